@@ -1,0 +1,74 @@
+/** Source text to a module, and a module's entry point to something that can be compiled. */
+import type { Diagnostic } from '../base/diagnostics.ts';
+import { errorAt, HeddleError } from '../base/diagnostics.ts';
+import { Source } from '../base/source.ts';
+import { roundUp } from '../ir/layout.ts';
+import type { EntryPoint, Module, Triple } from '../ir/module.ts';
+import type { Literal, Override, Variable } from '../ir/values.ts';
+import { Constant } from '../ir/values.ts';
+import { readWgsl } from '../readers/wgsl/index.ts';
+import { givenOverrides } from './overrides.ts';
+
+export { WGSL_LANGUAGE_FEATURES } from '../readers/wgsl/index.ts';
+
+export interface Shader {
+  readonly module: Module;
+  readonly warnings: readonly Diagnostic[];
+}
+
+export interface ReadOptions {
+  /** What diagnostics call the source. */
+  readonly name?: string | undefined;
+  /** The extensions that the source may enable, by WGSL's names. By default, all. */
+  readonly features?: ReadonlySet<string> | undefined;
+}
+
+export function readShader(text: string, { name = 'shader', features }: ReadOptions = {}): Shader {
+  return readWgsl(new Source(name, text), { features });
+}
+
+/** An entry point with its overrides resolved. Making one finds every pipeline-creation error, and compiles nothing. */
+export interface Pipeline {
+  readonly module: Module;
+  readonly entryPoint: EntryPoint;
+  readonly overrides: ReadonlyMap<Override, Literal>;
+  readonly workgroupSize: Triple;
+  /** As WebGPU counts them against its limit. */
+  readonly workgroupBytes: number;
+  /** The buffers, textures and samplers that it uses. A binding's slot is its index here. */
+  readonly bindings: readonly Variable[];
+}
+
+/** `constants` are keyed by name or by decimal id. */
+export function createPipeline(
+  module: Module,
+  entryPoint: EntryPoint,
+  constants: Readonly<Record<string, number | boolean>> = {},
+): Pipeline {
+  const overrides = module.resolveOverrides(entryPoint, givenOverrides(module, constants));
+  const whole = (value: Constant | Override): number => {
+    const resolved = value.kind === 'override' ? overrides.get(value) : value;
+    if (resolved instanceof Constant && resolved.value >= 1) return resolved.value;
+    throw errorAt('invalid-constant', 'a workgroup size or an array length must be at least 1', entryPoint.span);
+  };
+  const [x = 1, y = 1, z = 1] = entryPoint.workgroupSize.map(whole);
+  let workgroupBytes = 0;
+  for (const { type } of entryPoint.variables) {
+    if (type.kind !== 'pointer' || type.space !== 'workgroup') continue;
+    const count = type.layout.type.kind === 'array' ? type.layout.type.count : undefined;
+    workgroupBytes += roundUp(type.layout.size * (typeof count === 'object' ? whole(count) : 1), 16);
+  }
+  const bindings = entryPoint.variables.filter((variable) => variable.bindingPoint);
+  return { module, entryPoint, overrides, workgroupSize: [x, y, z], workgroupBytes, bindings };
+}
+
+/** The compute entry point of that name, or the only one. */
+export function findComputeEntryPoint(module: Module, name?: string): EntryPoint {
+  const candidates = module.entryPoints.filter((entryPoint) => entryPoint.stage === 'compute');
+  const found = name === undefined ? candidates : candidates.filter((entryPoint) => entryPoint.name === name);
+  if (found.length === 1) return found[0];
+  const names = candidates.map((entryPoint) => `'${entryPoint.name}'`).join(', ');
+  if (candidates.length === 0) throw new HeddleError('invalid-argument', 'the shader has no compute entry point');
+  const problem = name === undefined ? 'name the entry point to run' : `there is no compute entry point '${name}'`;
+  throw new HeddleError('invalid-argument', `${problem}; the shader has ${names}`);
+}

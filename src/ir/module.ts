@@ -1,0 +1,70 @@
+/** The units that the compiler's stages hand to each other. */
+import type { Span } from '../base/source.ts';
+import type { Func } from './nodes.ts';
+import type { Type } from './types.ts';
+import type { Constant, Literal, Override, Variable } from './values.ts';
+
+export type Stage = 'compute' | 'vertex' | 'fragment';
+
+/** A value that enters or leaves a stage. Builtins have WGSL's names, such as `global_invocation_id`. */
+export interface StageVariable {
+  readonly name: string;
+  readonly type: Type;
+  readonly builtin?: string;
+  readonly location?: number;
+  readonly blendSource?: number;
+  readonly interpolation?: { readonly type: string; readonly sampling?: string };
+  readonly invariant?: boolean;
+}
+
+export interface EntryPoint {
+  readonly name: string;
+  readonly stage: Stage;
+  /** Has no parameters and no result: it uses the ops `input` and `output`. */
+  readonly func: Func;
+  readonly inputs: readonly StageVariable[];
+  readonly outputs: readonly StageVariable[];
+  /** Three integers for a compute stage, and otherwise empty. */
+  readonly workgroupSize: readonly (Constant | Override)[];
+  /** What the entry point statically uses by the language's rules, even where no instruction remains to show it. */
+  readonly variables: readonly Variable[];
+  /** The declared overrides that it statically uses. */
+  readonly overrides: readonly Override[];
+  readonly span: Span | undefined;
+}
+
+/** What a reader gives. It is at the high level and never changes. */
+export interface Module {
+  /** A function comes after those that it calls. */
+  readonly functions: readonly Func[];
+  readonly variables: readonly Variable[];
+  /** The declared ones. */
+  readonly overrides: readonly Override[];
+  readonly entryPoints: readonly EntryPoint[];
+  /**
+   * Gives a value to every override that the entry point uses, derived ones included, from `given` and the defaults.
+   * It is the reader's job because the rules are the language's. It throws a `HeddleError` with the code
+   * `invalid-constant` for a missing value and for each of the language's pipeline-creation errors.
+   */
+  resolveOverrides(entryPoint: EntryPoint, given: ReadonlyMap<Override, Constant>): Map<Override, Literal>;
+}
+
+export type Triple = readonly [number, number, number];
+
+/** Invocations in a subgroup, on every back end. */
+export const SUBGROUP_SIZE = 8;
+
+/**
+ * One compute entry point at the lowered or the machine level.
+ *
+ * Lowered, `entry` has no parameters and is the work of one invocation. At the machine level its four `u32`
+ * parameters are `x, y, z, count`: it runs `count` workgroups (at least one) in order of x, then y, then z, from
+ * the one given.
+ */
+export interface Kernel {
+  readonly level: 'lowered' | 'machine';
+  readonly entry: Func;
+  /** What `entry` calls, directly or not. A function comes after those that it calls. */
+  readonly callees: readonly Func[];
+  readonly workgroupSize: Triple;
+}

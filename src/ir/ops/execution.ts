@@ -1,0 +1,86 @@
+/** Ops that concern the invocation itself: calls, its place in the dispatch, and its neighbours. */
+import type { Level } from '../nodes.ts';
+import { bool, u32, vector, voidType } from '../types.ts';
+import type { Effect, OpDefinition, Signature } from './definition.ts';
+import { alike, EVERY_LEVEL, exactly, FLOAT, HIGH, isOf, LOW, NUMBER } from './definition.ts';
+
+export type Axis = 0 | 1 | 2;
+
+export interface InvocationId {
+  /** `index` is the local invocation index, and has the axis 0. */
+  readonly of: 'global' | 'local' | 'workgroup' | 'index';
+  readonly axis: Axis;
+}
+
+export interface SubgroupScan {
+  readonly op: 'add' | 'mul' | 'min' | 'max' | 'and' | 'or' | 'xor';
+  /** Whether an invocation's result covers all running invocations, those up to itself, or those before it. */
+  readonly covers: 'all' | 'inclusive' | 'exclusive';
+}
+
+export interface TextureCall {
+  /** WGSL's name for the builtin, such as `textureSampleLevel`. */
+  readonly builtin: string;
+  /** WGSL's name for each operand, such as `t`, `s`, `coords` and `level`. */
+  readonly roles: readonly string[];
+}
+
+const row = (levels: readonly Level[], effect: Effect, accepts: Signature): OpDefinition => ({
+  levels,
+  effect,
+  accepts,
+});
+
+const BEFORE_LANES: readonly Level[] = ['high', 'lowered'];
+const nothing = exactly([], voidType);
+
+export const EXECUTION_OPS = {
+  /**
+   * The attribute is the function, and the verifier checks the types against it. With several results, the type is
+   * a struct of them.
+   */
+  call: row(EVERY_LEVEL, 'write', (operands) => !operands.includes(voidType)),
+
+  /** The attribute is the stage variable. */
+  input: row(HIGH, 'none', (operands) => operands.length === 0),
+  output: row(HIGH, 'write', (operands, result) => operands.length === 1 && result === voidType),
+  discard: row(HIGH, 'write', nothing),
+  /** The attribute is WGSL's name for it, such as `dpdxFine`. */
+  derivative: row(HIGH, 'read', alike(1, FLOAT)),
+  texture: row(HIGH, 'write', (operands) => operands.some((type) => type.kind === 'handle')),
+
+  /** Only in a kernel's entry function. */
+  id: row(['lowered'], 'none', exactly([], u32)),
+  /** The dispatch's workgroups along the axis that is the attribute. */
+  workgroupCount: row(LOW, 'none', exactly([], u32)),
+  /** Waits for the workgroup. The attribute is the memory that it orders, though on a CPU it orders all. */
+  barrier: row(BEFORE_LANES, 'write', nothing),
+  /** Stops the whole kernel if its dispatch has been cancelled. */
+  poll: row(LOW, 'write', nothing),
+  /**
+   * A guess that the code after it relies on. It stands only where nothing has been done that cannot be done again:
+   * if it fails for any invocation, its whole vector starts again in code that makes no guesses.
+   */
+  assume: row(['lowered'], 'write', exactly([bool], voidType)),
+
+  /** A bit for each running invocation of the subgroup whose operand is true. WGSL's result is this and three zeros. */
+  subgroupBallot: row(BEFORE_LANES, 'read', exactly([bool], u32)),
+  /** `(value, lane)`: the value of that invocation of the subgroup, modulo its size. Zero if it is not running. */
+  subgroupShuffle: row(
+    BEFORE_LANES,
+    'read',
+    ([value, lane], result) => value === result && isOf(result, NUMBER) && lane === u32,
+  ),
+  /**
+   * Combines the values of the subgroup's invocations in order, starting from the op's identity. The identity of a
+   * float `add` is +0, and of `min` and `max` an infinity.
+   */
+  subgroupScan: row(BEFORE_LANES, 'read', alike(1, NUMBER)),
+  /** WGSL's other subgroup and quad builtins, named by the attribute, which lowering writes in terms of those three. */
+  subgroup: row(
+    HIGH,
+    'read',
+    (operands, result) =>
+      operands.length <= 2 && (result === bool || result === vector(u32, 4) || result === operands[0]),
+  ),
+} satisfies Record<string, OpDefinition>;

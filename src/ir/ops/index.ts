@@ -1,0 +1,44 @@
+/** The op table. The verifier, the folder, the interpreter and the scalariser all read it. */
+import type { StageVariable } from '../module.ts';
+import type { Func } from '../nodes.ts';
+import { BUILTINS } from './builtins.ts';
+import { COMPOSITES } from './composites.ts';
+import type { OpDefinition } from './definition.ts';
+import type { Axis, InvocationId, SubgroupScan, TextureCall } from './execution.ts';
+import { EXECUTION_OPS } from './execution.ts';
+import type { AtomicOperation, RecordShape } from './memory.ts';
+import { MEMORY_OPS } from './memory.ts';
+import { PRIMITIVES } from './primitives.ts';
+
+const TABLE = { ...PRIMITIVES, ...BUILTINS, ...COMPOSITES, ...MEMORY_OPS, ...EXECUTION_OPS };
+
+export type OpName = keyof typeof TABLE;
+export type PrimitiveName = keyof typeof PRIMITIVES;
+
+export const OPS: Readonly<Record<OpName, OpDefinition>> = TABLE;
+
+/** What an instruction holds beside its operands, for the ops that hold anything. */
+interface Attributes {
+  shuffle: readonly number[];
+  atomic: AtomicOperation;
+  update: AtomicOperation;
+  declare: boolean;
+  read: 1 | 2 | undefined;
+  readUniformly: 1 | 2 | undefined;
+  write: 1 | 2 | undefined;
+  readRecord: RecordShape;
+  writeRecord: RecordShape;
+  call: Func;
+  input: StageVariable;
+  output: StageVariable;
+  derivative: string;
+  texture: TextureCall;
+  id: InvocationId;
+  workgroupCount: Axis;
+  barrier: 'workgroup' | 'storage' | 'texture';
+  subgroupScan: SubgroupScan;
+  subgroup: string;
+}
+
+export type Attribute = Attributes[keyof Attributes];
+export type AttributeOf<Name extends OpName> = Name extends keyof Attributes ? Attributes[Name] : undefined;
