@@ -1,0 +1,131 @@
+/** What a module declares, as plain data that survives `JSON.stringify`. Types are spelled as in WGSL. */
+import type { Layout } from '../ir/layout.ts';
+import type { EntryPoint, Module, Stage, StageVariable } from '../ir/module.ts';
+import type { Func } from '../ir/nodes.ts';
+import { typeName } from '../ir/types.ts';
+import type { BindingPoint, Override, Variable } from '../ir/values.ts';
+
+export interface Reflection {
+  readonly entryPoints: readonly EntryPointReflection[];
+  /** Those that are not entry points. */
+  readonly functions: readonly FunctionReflection[];
+  readonly overrides: readonly OverrideReflection[];
+  readonly bindings: readonly BindingReflection[];
+}
+
+export interface EntryPointReflection {
+  readonly name: string;
+  readonly stage: Stage;
+  /** Compute only. A size that depends on overrides is `null`. */
+  readonly workgroupSize?: readonly (number | null)[];
+  readonly inputs: readonly StageVariableReflection[];
+  readonly outputs: readonly StageVariableReflection[];
+  /** The names of the bindings and of the overrides that it uses. */
+  readonly bindings: readonly string[];
+  readonly overrides: readonly string[];
+}
+
+export type StageVariableReflection = Omit<StageVariable, 'type'> & { readonly type: string };
+
+export interface FunctionReflection {
+  readonly name: string;
+  readonly parameters: readonly { readonly name: string; readonly type: string }[];
+  readonly result: string | null;
+}
+
+export interface OverrideReflection {
+  readonly name: string;
+  readonly id: number | null;
+  readonly type: string;
+  readonly hasDefault: boolean;
+}
+
+export interface BindingReflection extends BindingPoint {
+  readonly name: string;
+  readonly kind: 'uniform' | 'storage' | 'sampler' | 'texture' | 'storage-texture' | 'external-texture';
+  readonly access: 'read' | 'write' | 'read_write';
+  readonly type: string;
+  /** Buffers only. */
+  readonly layout?: LayoutReflection;
+}
+
+/** Sizes and offsets are in bytes. A runtime-sized array has the `count` `null` and the `size` of one element. */
+export type LayoutReflection = { readonly type: string; readonly size: number; readonly align: number } & (
+  | { readonly kind: 'scalar'; readonly atomic: boolean }
+  | {
+      readonly kind: 'vector' | 'matrix' | 'array';
+      readonly count: number | null;
+      readonly stride: number;
+      readonly element: LayoutReflection;
+    }
+  | { readonly kind: 'struct'; readonly members: readonly MemberReflection[] }
+);
+
+export type MemberReflection = { readonly name: string; readonly offset: number } & LayoutReflection;
+
+export function reflect(module: Module): Reflection {
+  const entryFunctions = new Set(module.entryPoints.map(({ func }) => func));
+  return {
+    entryPoints: module.entryPoints.map(reflectEntryPoint),
+    functions: module.functions.filter((func) => !entryFunctions.has(func)).map(reflectFunction),
+    overrides: module.overrides.map(reflectOverride),
+    bindings: module.variables.flatMap((variable) =>
+      variable.bindingPoint ? [reflectBinding(variable, variable.bindingPoint)] : [],
+    ),
+  };
+}
+
+function reflectEntryPoint(entryPoint: EntryPoint): EntryPointReflection {
+  const { name, stage } = entryPoint;
+  const workgroupSize = entryPoint.workgroupSize.map((size) => (size.kind === 'constant' ? size.value : null));
+  const reflectVariable = (variable: StageVariable): StageVariableReflection => ({
+    ...variable,
+    type: typeName(variable.type),
+  });
+  return {
+    name,
+    stage,
+    ...(stage === 'compute' && { workgroupSize }),
+    inputs: entryPoint.inputs.map(reflectVariable),
+    outputs: entryPoint.outputs.map(reflectVariable),
+    bindings: entryPoint.variables.filter((variable) => variable.bindingPoint).map((variable) => variable.name),
+    overrides: entryPoint.overrides.map((override) => override.name),
+  };
+}
+
+function reflectFunction({ name, parameters, resultTypes }: Func): FunctionReflection {
+  return {
+    name,
+    parameters: parameters.map((parameter, index) => ({
+      name: parameter.name ?? `${index}`,
+      type: typeName(parameter.type),
+    })),
+    result: resultTypes.length > 0 ? typeName(resultTypes[0]) : null,
+  };
+}
+
+function reflectOverride({ name, type, declaration }: Override): OverrideReflection {
+  return { name, id: declaration?.id ?? null, type: typeName(type), hasDefault: declaration?.hasDefault ?? false };
+}
+
+function reflectBinding({ name, type, writable }: Variable, { group, binding }: BindingPoint): BindingReflection {
+  if (type.kind === 'handle') {
+    const access = type.handle.kind === 'storage-texture' ? type.handle.access : 'read';
+    return { name, group, binding, kind: type.handle.kind, access, type: typeName(type) };
+  }
+  const kind = type.space === 'uniform' ? 'uniform' : 'storage';
+  const layout = reflectLayout(type.layout);
+  return { name, group, binding, kind, access: writable ? 'read_write' : 'read', type: layout.type, layout };
+}
+
+function reflectLayout(layout: Layout): LayoutReflection {
+  const extent = { type: typeName(layout.type), size: layout.size, align: layout.align };
+  if (layout.kind === 'scalar') return { kind: 'scalar', ...extent, atomic: layout.atomic };
+  if (layout.kind === 'struct') {
+    const members = layout.members.map(({ name, offset, layout }) => ({ name, offset, ...reflectLayout(layout) }));
+    return { kind: 'struct', ...extent, members };
+  }
+  const { kind, count } = layout.type;
+  const element = reflectLayout(layout.element);
+  return { kind, ...extent, count: typeof count === 'number' ? count : null, stride: layout.stride, element };
+}
