@@ -1,0 +1,15 @@
+/** What the runtime needs to know of the process and the machine. */
+
+/** Node's modules are loaded at first use, because each adds to the start-up time of every program. */
+export const builtin: typeof process.getBuiltinModule = (name: string) => process.getBuiltinModule(name);
+
+/** An empty variable counts as one that is not set. */
+export function environmentVariable(name: string): string | undefined {
+  return process.env[name] || undefined;
+}
+
+let processors: number | undefined;
+
+export function processorCount(): number {
+  return (processors ??= builtin('node:os').availableParallelism());
+}

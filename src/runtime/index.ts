@@ -1,0 +1,7 @@
+/** The runtime as the doors see it: settings, the heap, and kernels that can be dispatched. */
+export type { HeapRange } from './heap.ts';
+export { heap } from './heap.ts';
+export { prepareRuntime, RunnableKernel } from './kernel.ts';
+export type { Binding, DispatchRequest } from './request.ts';
+export type { Backend, SettingOptions, Settings } from './settings.ts';
+export { resolveSettings, SETTING_NAMES, settingsFromFlags } from './settings.ts';
