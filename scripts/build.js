@@ -1,0 +1,38 @@
+/**
+ * Builds the package. Every entry point, as an ES module and as CommonJS, is a thin wrapper around one CommonJS
+ * bundle, so a process has one heap, one thread pool and one `HeddleError` however it loads Heddle.
+ *
+ *     node scripts/build.js [--out DIR] [--no-types]
+ */
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { bundleCommand, bundleCore, bundleRegister, hashSources, ROOT } from './build/bundles.js';
+import { createCodeCache } from './build/code-cache.js';
+import { emitDeclarations } from './build/declarations.js';
+import { replaceFile } from './build/replace-file.js';
+
+const { values: options } = parseArgs({ options: { out: { type: 'string' }, 'no-types': { type: 'boolean' } } });
+const out = resolve(options.out ?? join(ROOT, 'dist'));
+const write = (name, contents, mode) => replaceFile(join(out, name), contents, mode);
+
+function writeDoor(door, names) {
+  const assignments = names.map((name) => `exports.${name} = door.${name};\n`).join('');
+  write(`${door}.cjs`, `'use strict';\nconst door = require('./load-core.cjs').${door};\n${assignments}`);
+  write(`${door}.js`, `import core from './load-core.cjs';\nexport const { ${names.join(', ')} } = core.${door};\n`);
+}
+
+const hash = hashSources();
+const core = bundleCore(hash);
+write('package.json', '{ "type": "module" }\n');
+write('core.cjs', core);
+write('core.cache', createCodeCache(core));
+write('load-core.cjs', readFileSync(join(ROOT, 'scripts/build/load-core.cjs')));
+
+const doors = createRequire(import.meta.url)(join(out, 'core.cjs'));
+for (const [door, exported] of Object.entries(doors)) writeDoor(door, Object.keys(exported));
+write('register.cjs', await bundleRegister());
+write('register.js', "import './register.cjs';\n");
+write('heddle.cjs', bundleCommand(hash), 0o755);
+if (!options['no-types']) await emitDeclarations(out);

@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, buildSync } from 'esbuild';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+const COMMON = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  format: 'cjs',
+  platform: 'node',
+  target: 'node20.19',
+  packages: 'external',
+  // A script that runs from V8's code cache has no `import()`.
+  supported: { 'dynamic-import': false },
+  write: false,
+};
+
+/** Changes whenever the compiler does, so it belongs in the key of anything that is cached on disk. */
+export function hashSources() {
+  const hash = createHash('sha256');
+  const names = readdirSync(join(ROOT, 'src'), { recursive: true }).filter((name) => name.endsWith('.ts'));
+  for (const name of names.sort()) hash.update(`${name}\0`).update(readFileSync(join(ROOT, 'src', name)));
+  return hash.digest('hex').slice(0, 32);
+}
+
+function bundleWithHash(hash, input) {
+  const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const define = {
+    HEDDLE_SOURCE_HASH: JSON.stringify(hash),
+    HEDDLE_VERSION: JSON.stringify(version),
+    // Only `createRequire` is given this, and it takes a path as well as a URL.
+    'import.meta.url': '__filename',
+  };
+  return buildSync({ ...COMMON, ...input, define }).outputFiles[0].text;
+}
+
+/** The library and the WebGPU API. The first line identifies the text, for the code cache. */
+export function bundleCore(hash) {
+  const contents = "export * as index from './src/api/index.ts'; export * as webgpu from './src/webgpu/index.ts';";
+  const text = bundleWithHash(hash, { stdin: { contents, resolveDir: ROOT } });
+  return `// ${createHash('sha256').update(text).digest('hex')}\n'use strict';\n${text}`;
+}
+
+export function bundleCommand(hash) {
+  return bundleWithHash(hash, { entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } });
+}
+
+/** `heddle/register` acts when it is loaded, so it stays outside the core and calls it. */
+export async function bundleRegister() {
+  const setup = (bundler) =>
+    bundler.onResolve({ filter: /^\.\.?\// }, ({ path, kind }) => {
+      if (kind === 'entry-point') return undefined;
+      if (path !== './index.ts') throw new Error(`register.ts may import only ./index.ts, not ${path}`);
+      return { path: './webgpu.cjs', external: true };
+    });
+  const plugins = [{ name: 'shared-core', setup }];
+  return (await build({ ...COMMON, entryPoints: ['src/webgpu/register.ts'], plugins })).outputFiles[0].text;
+}
