@@ -1,0 +1,79 @@
+/** The two shapes that an expansion has, and the small steps that many of them share. */
+import type { Builder, Operand } from '../ir/builder.ts';
+import type { Value } from '../ir/nodes.ts';
+import type { ScalarType, Type } from '../ir/types.ts';
+import { f32, i32, u32 } from '../ir/types.ts';
+import { constant } from '../ir/values.ts';
+
+/** A scalar, a vector, or a matrix column by column. */
+export type Scalars = readonly Value[];
+
+/** Gives one component of a component-wise builtin. */
+export type ComponentExpansion = (builder: Builder, ...operands: Value[]) => Value;
+
+/** Gives all of a builtin's result. */
+export type Expansion = (
+  builder: Builder,
+  operands: readonly Scalars[],
+  result: ScalarType,
+  operandTypes: readonly Type[],
+) => Value[];
+
+export const SIGN_BIT = 0x80000000;
+export const FRACTION_BITS = 23;
+export const EXPONENT_BIAS = 127;
+export const GREATEST_FLOAT = (2 - 2 ** -23) * 2 ** 127;
+
+/** Adding this rounds an `f32` of less than 2^22 to a whole number, and leaves that number in the sum's low bits. */
+export const ROUNDER = 1.5 * 2 ** 23;
+
+export function componentWise(expand: ComponentExpansion): Expansion {
+  return (builder, operands) => operands[0].map((_, index) => expand(builder, ...operands.map((each) => each[index])));
+}
+
+export function float(value: number): Value {
+  return constant(f32, value);
+}
+
+/** A NaN stays a NaN. */
+export function clamp(builder: Builder, x: Value, low: Operand, high: Operand): Value {
+  return builder.apply('min', builder.apply('max', x, low), high);
+}
+
+/** A NaN becomes `low`, at no extra cost. */
+export function clampToNumber(builder: Builder, x: Value, low: number, high: number): Value {
+  return builder.apply('min', builder.apply('max', builder.operand(x.type, low), x), high);
+}
+
+export function subtractFrom(builder: Builder, minuend: number, x: Value): Value {
+  return builder.sub(builder.operand(x.type, minuend), x);
+}
+
+export function divideInto(builder: Builder, dividend: number, x: Value): Value {
+  return builder.div(builder.operand(x.type, dividend), x);
+}
+
+/** By Horner's rule. The constant term comes first. */
+export function polynomial(builder: Builder, x: Value, coefficients: readonly number[]): Value {
+  let sum = float(coefficients[coefficients.length - 1]);
+  for (let power = coefficients.length - 2; power >= 0; power--) {
+    sum = builder.add(builder.mul(x, sum), coefficients[power]);
+  }
+  return sum;
+}
+
+/** `x × P(x²)`, which keeps its relative accuracy however small `x` is. */
+export function oddPolynomial(builder: Builder, x: Value, coefficients: readonly number[]): Value {
+  return builder.mul(x, polynomial(builder, builder.mul(x, x), coefficients));
+}
+
+/** Sets the sign bit of the `f32` `magnitude` if that of `source` is set. */
+export function withSignOf(builder: Builder, magnitude: Value, source: Value): Value {
+  const sign = builder.and(builder.bitcast(source, u32), SIGN_BIT);
+  return builder.bitcast(builder.or(builder.bitcast(magnitude, u32), sign), f32);
+}
+
+/** For a word below 2^31, whose signed conversion is several times cheaper than the unsigned one. */
+export function smallToFloat(builder: Builder, word: Value): Value {
+  return builder.convert(builder.bitcast(word, i32), f32);
+}
