@@ -172,6 +172,10 @@ export function sameType(a: Type, b: Type): boolean {
   return a.kind === b.kind && a.count === b.count && sameType(a.element, b.element);
 }
 
+export function sameTypes(a: readonly Type[], b: readonly Type[]): boolean {
+  return a.length === b.length && a.every((type, index) => sameType(type, b[index]));
+}
+
 /** The type as WGSL would spell it, for messages and reflection. */
 export function typeName(type: Type): string {
   switch (type.kind) {
