@@ -1,0 +1,84 @@
+import type { Bits } from '../../ir/bits.ts';
+import { encode } from '../../ir/bits.ts';
+import type { Operation, OperationOf } from '../../ir/nodes.ts';
+import { isOp } from '../../ir/nodes.ts';
+import type { Evaluator } from '../../ir/ops/definition.ts';
+import type { AtomicOperation } from '../../ir/ops/memory.ts';
+import type { ScalarType, Type } from '../../ir/types.ts';
+import { scalarOf, u16, u32, u8 } from '../../ir/types.ts';
+import { evaluatorOf } from './evaluator.ts';
+import type { State, Step } from './state.ts';
+
+export function compileAccess(operation: Operation, state: State): Step {
+  const { op, type, operands, attribute } = operation;
+  const stored = (value: Type) => (attribute === 1 ? u8 : attribute === 2 ? u16 : scalarOf(value));
+  if (op === 'read' || op === 'readUniformly') return compileRead(operation, stored(type), state);
+  if (op === 'write') return compileWrite(operation, stored(operands[3].type), state);
+  if (op === 'readRecord') return compileRead(operation, u32, state);
+  if (op === 'writeRecord') return compileWrite(operation, u32, state);
+  if (isOp(operation, 'update')) return compileUpdate(operation, state);
+  if (isOp(operation, 'declare')) return compileDeclare(operation, state);
+  throw new Error(`a lowered kernel has no '${op}'`);
+}
+
+function addressOf({ operands: [memory, offset, valid] }: Operation, state: State) {
+  return { memory: state.memory(memory), offsets: state.column(offset) as number[], valid: state.column(valid) };
+}
+
+/** Reads one scalar, or the words of a record. */
+function compileRead(operation: Operation, type: ScalarType, state: State): Step {
+  const { memory, offsets, valid } = addressOf(operation, state);
+  const results = state.columns(operation);
+  const zero = encode(type, 0);
+  return (lanes) => {
+    for (let word = 0; word < results.length; word++) {
+      const result = results[word];
+      for (const lane of lanes) result[lane] = valid[lane] ? memory.read(lane, offsets[lane] + 4 * word, type) : zero;
+    }
+  };
+}
+
+function compileWrite(operation: Operation, type: ScalarType, state: State): Step {
+  const { memory, offsets, valid } = addressOf(operation, state);
+  const values = state.columnsOf(operation.operands.slice(3));
+  return (lanes) => {
+    for (const lane of lanes) {
+      if (!valid[lane]) continue;
+      for (let word = 0; word < values.length; word++)
+        memory.write(lane, offsets[lane] + 4 * word, type, values[word][lane]);
+    }
+  };
+}
+
+function compileUpdate(operation: OperationOf<'update'>, state: State): Step {
+  const type = scalarOf(operation.operands.at(3)?.type ?? operation.type);
+  if (operation.attribute === 'load') return compileRead(operation, type, state);
+  if (operation.attribute === 'store') return compileWrite(operation, type, state);
+  const { memory, offsets, valid } = addressOf(operation, state);
+  const combine = combination(operation.attribute, type);
+  const [first, second = first] = state.columnsOf(operation.operands.slice(3));
+  const result = state.column(operation);
+  const zero = encode(type, 0);
+  return (lanes) => {
+    for (const lane of lanes) {
+      const old: Bits = valid[lane] ? memory.read(lane, offsets[lane], type) : zero;
+      if (valid[lane]) memory.write(lane, offsets[lane], type, combine(old, first[lane], second[lane]));
+      result[lane] = old;
+    }
+  };
+}
+
+function combination(operation: Exclude<AtomicOperation, 'load' | 'store'>, type: ScalarType): Evaluator {
+  if (operation === 'exchange') return (_, value) => value;
+  if (operation === 'compareExchange') return (old, expected, value) => (old === expected ? value : old);
+  return evaluatorOf(operation, type);
+}
+
+function compileDeclare({ operands: [declared], attribute: zeroed }: OperationOf<'declare'>, state: State): Step {
+  const memory = state.memory(declared);
+  const isShared = declared.kind === 'memory' && declared.space === 'workgroup';
+  return (lanes) => {
+    if (!isShared) for (const lane of lanes) memory.declare(lane, zeroed);
+    else if (state.firstIndex === 0) memory.declare(0, zeroed);
+  };
+}

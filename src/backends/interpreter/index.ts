@@ -1,0 +1,40 @@
+/**
+ * The reference: what a lowered kernel means, said as simply as possible.
+ *
+ * The invocations of a workgroup go through the code together, one instruction at a time. Where they part, each
+ * party runs in program order, and they meet again at the end of the region. So a barrier has nothing left to do
+ * and cannot hang, and a subgroup op sees every invocation that could be with it.
+ *
+ * It also checks the passes, and throws where they broke a promise: a valid access that is outside its memory or
+ * misaligned, a read of memory that was never written, and an `assume` that fails.
+ */
+import type { Kernel } from '../../ir/module.ts';
+import { SUBGROUP_SIZE } from '../../ir/module.ts';
+import { functionsOf, someNode } from '../../ir/walk.ts';
+import { Program } from './control.ts';
+import type { Dispatch } from './state.ts';
+import { State } from './state.ts';
+
+/** Yields the number of workgroups that have finished, every few milliseconds and at the end. */
+export function* interpret(kernel: Kernel, dispatch: Dispatch): Generator<number, void> {
+  if (kernel.level !== 'lowered') throw new Error('the interpreter runs lowered kernels');
+  const [sizeX, sizeY, sizeZ] = kernel.workgroupSize;
+  const [countX, countY, countZ] = dispatch.workgroups;
+  const invocations = sizeX * sizeY * sizeZ;
+  // Without barriers the subgroups can take turns, which needs less memory.
+  const width = hasBarrier(kernel) ? invocations : Math.min(invocations, SUBGROUP_SIZE);
+  const state = new State(kernel.workgroupSize, dispatch, width);
+  const run = new Program(state).compile(functionsOf(kernel));
+  for (; state.finished < countX * countY * countZ; state.finished++) {
+    for (state.firstIndex = 0; state.firstIndex < invocations; state.firstIndex += width) {
+      yield* run(Array.from({ length: Math.min(width, invocations - state.firstIndex) }, (_, lane) => lane));
+    }
+  }
+  yield state.finished;
+}
+
+function hasBarrier(kernel: Kernel): boolean {
+  return functionsOf(kernel).some(({ body }) =>
+    someNode(body, (node) => node.kind === 'operation' && node.op === 'barrier'),
+  );
+}

@@ -1,0 +1,82 @@
+import type { Bits } from '../../ir/bits.ts';
+import type { Triple } from '../../ir/module.ts';
+import type { Value } from '../../ir/nodes.ts';
+import { partCount } from '../../ir/types.ts';
+import type { Memory } from '../../ir/values.ts';
+import { CheckedMemory } from './checked-memory.ts';
+
+export interface Dispatch {
+  /** By slot. */
+  readonly bindings: readonly Uint8Array[];
+  readonly workgroups: Triple;
+}
+
+/** Some of the invocations that go through the code together, by their places among those, in rising order. */
+export type Lanes = readonly number[];
+
+/** One value, by lane. Functions never recurse, so each value needs only one. */
+export type Column = Bits[];
+
+/** Runs one instruction. */
+export type Step = (lanes: Lanes) => void;
+
+/** Everything that a running dispatch holds. */
+export class State {
+  readonly workgroupSize: Triple;
+  readonly dispatch: Dispatch;
+  /** Workgroups run in order, so this is also the number of the current one. */
+  finished = 0;
+  /** The local invocation index of lane 0. */
+  firstIndex = 0;
+  readonly #width: number;
+  readonly #columns = new Map<Value, Column[]>();
+  readonly #memories = new Map<Memory, CheckedMemory>();
+
+  constructor(workgroupSize: Triple, dispatch: Dispatch, width: number) {
+    this.workgroupSize = workgroupSize;
+    this.dispatch = dispatch;
+    this.#width = width;
+  }
+
+  newColumn(bits: Bits = 0): Column {
+    return new Array<Bits>(this.#width).fill(bits);
+  }
+
+  /** None for `void`, one for a scalar, and one for each part of what `call` or `readRecord` gives. */
+  columns(value: Value): Column[] {
+    let columns = this.#columns.get(value);
+    if (!columns) {
+      const { type } = value;
+      const length = type.kind === 'void' ? 0 : type.kind === 'scalar' ? 1 : partCount(type);
+      columns = Array.from({ length }, () => this.newColumn(value.kind === 'constant' ? value.bits : 0));
+      this.#columns.set(value, columns);
+    }
+    return columns;
+  }
+
+  column(value: Value): Column {
+    return this.columns(value)[0];
+  }
+
+  columnsOf(values: readonly Value[]): Column[] {
+    return values.map((value) => this.column(value));
+  }
+
+  memory(value: Value): CheckedMemory {
+    if (value.kind !== 'memory') throw new Error('an access must name its memory');
+    let memory = this.#memories.get(value);
+    if (!memory) this.#memories.set(value, (memory = new CheckedMemory(value, this.dispatch.bindings, this.#width)));
+    return memory;
+  }
+}
+
+/** All of `sources` are read before any of `targets` is written, since a loop's parameters may trade places. */
+export function copying(sources: readonly Column[], targets: readonly Column[]): Step {
+  const held: Bits[] = [];
+  return (lanes) => {
+    for (const lane of lanes) {
+      for (let index = 0; index < sources.length; index++) held[index] = sources[index][lane];
+      for (let index = 0; index < sources.length; index++) targets[index][lane] = held[index];
+    }
+  };
+}
