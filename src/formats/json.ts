@@ -1,0 +1,53 @@
+/** Buffers as JSON, which has no numbers that are not finite: those are the strings that `String` gives for them. */
+import { HeddleError } from '../base/diagnostics.ts';
+import type { Layout } from '../ir/layout.ts';
+import { partLayout } from '../ir/layout.ts';
+import type { PlainValue } from '../values/index.ts';
+import { unpackValue } from '../values/index.ts';
+
+const NOT_FINITE = /^(nan|-?inf(inity)?)$/i;
+
+function reviveNumber(_key: string, value: unknown): unknown {
+  if (typeof value !== 'string' || !NOT_FINITE.test(value)) return value;
+  return value.toLowerCase() === 'nan' ? NaN : value.startsWith('-') ? -Infinity : Infinity;
+}
+
+export function parseJson(text: string, origin: string): unknown {
+  try {
+    // A reviver makes parsing several times slower, and most large files have no strings.
+    return JSON.parse(text, text.includes('"') ? reviveNumber : undefined);
+  } catch (cause) {
+    throw new HeddleError('invalid-data', `${origin} is not valid JSON: ${(cause as Error).message}`, { cause });
+  }
+}
+
+export function formatJson(layout: Layout, bytes: Uint8Array): string {
+  return formatValue(layout, unpackValue(layout, bytes));
+}
+
+function formatValue(layout: Layout, value: PlainValue): string {
+  if (Array.isArray(value)) {
+    const element = partLayout(layout, 0).layout;
+    return `[${value.map((part) => formatValue(element, part)).join(',')}]`;
+  }
+  if (typeof value === 'object') {
+    const members = Object.entries(value).map(
+      ([name, part], index) => `${JSON.stringify(name)}:${formatValue(partLayout(layout, index).layout, part)}`,
+    );
+    return `{${members.join(',')}}`;
+  }
+  if (typeof value !== 'number') return String(value);
+  if (!Number.isFinite(value)) return `"${value}"`;
+  if (Object.is(value, -0)) return '-0.0';
+  const isSingle = layout.kind === 'scalar' && layout.type.name === 'f32';
+  return String(isSingle && !Number.isSafeInteger(value) ? shortenSingle(value) : value);
+}
+
+/** The number with the fewest digits that rounds to the same `f32`: 0.1, and not 0.10000000149011612. */
+function shortenSingle(value: number): number {
+  for (let digits = 6; digits < 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return short;
+  }
+  return Number(value.toPrecision(9));
+}
