@@ -1,0 +1,93 @@
+/** What both code generators ask of a machine-level kernel. */
+import { HeddleError } from '../base/diagnostics.ts';
+import type { Kernel } from '../ir/module.ts';
+import type { Func, Operation, Value } from '../ir/nodes.ts';
+import { isOp } from '../ir/nodes.ts';
+import type { ScalarType, Type } from '../ir/types.ts';
+import { scalarOf } from '../ir/types.ts';
+import type { Constant, Memory } from '../ir/values.ts';
+import { someNode } from '../ir/walk.ts';
+
+/** The scalar that a value is made of, which must be one that the code generators have. */
+export function supportedScalar(type: Type): ScalarType {
+  const scalar = scalarOf(type);
+  if (scalar.bits !== 32) throw new HeddleError('unsupported', `compiled kernels cannot compute with ${scalar.name}`);
+  return scalar;
+}
+
+/**
+ * The callees that may return early because the dispatch was cancelled. The flag is never cleared during a dispatch,
+ * so their callers learn of it by polling again.
+ */
+export function pollingCallees(kernel: Kernel): Set<Func> {
+  const polling = new Set<Func>();
+  for (const func of kernel.callees) {
+    if (someNode(func.body, (node) => isOp(node, 'poll') || (isOp(node, 'call') && polling.has(node.attribute)))) {
+      polling.add(func);
+    }
+  }
+  return polling;
+}
+
+/** The scalar that is in every lane of a vector, if it can be seen. */
+export function splatted(vector: Value): Value | undefined {
+  if (isOp(vector, 'splat')) return vector.operands[0];
+  if (vector.kind !== 'composite') return undefined;
+  const first = vector.part(0);
+  return (vector.parts ?? []).every((part) => part === first) ? first : undefined;
+}
+
+/** A scalar constant, or the one that fills a vector. */
+export function uniformConstant(value: Value): Constant | undefined {
+  const scalar = splatted(value) ?? value;
+  return scalar.kind === 'constant' ? scalar : undefined;
+}
+
+/** One description of `read`, `write`, `readRecord`, `writeRecord` and `update`. */
+export interface Access {
+  readonly memory: Memory;
+  readonly offset: Value;
+  /** A scalar if it is the same for all lanes, and absent if it is always true. */
+  readonly valid: Value | undefined;
+  /** What is written, or the operands of an update. */
+  readonly values: readonly Value[];
+  /** Of each field: a scalar, or a vector with one for each lane. */
+  readonly type: Type;
+  /** How many neighbouring scalars each lane accesses. */
+  readonly fields: number;
+  readonly fieldBytes: number;
+  /** With a scalar offset, the bytes from one lane to the next. */
+  readonly stride: number;
+}
+
+export function describeAccess(operation: Operation): Access {
+  const [memory, offset, condition, ...values] = operation.operands;
+  const result = operation.type;
+  const type = values.length > 0 ? values[0].type : result.kind === 'array' ? result.element : result;
+  supportedScalar(type);
+  const valid = splatted(condition) ?? condition;
+  const isRecord = isOp(operation, 'readRecord') || isOp(operation, 'writeRecord');
+  const fieldBytes = typeof operation.attribute === 'number' ? operation.attribute : 4;
+  return {
+    memory: memory as Memory,
+    offset,
+    valid: valid.kind === 'constant' && valid.value ? undefined : valid,
+    values,
+    type,
+    fields: !isRecord ? 1 : result.kind === 'array' ? (result.count as number) : values.length,
+    fieldBytes,
+    stride: isRecord ? operation.attribute.stride | 0 : fieldBytes,
+  };
+}
+
+/** Do the lanes fill one range of bytes, in order and without gaps? */
+export function isDense({ offset, stride, fields, fieldBytes }: Access): boolean {
+  return offset.type.kind === 'scalar' && stride === fields * fieldBytes;
+}
+
+/** `[make(0), make(1), ...]`. */
+export function tabulate<Item>(count: number, make: (index: number) => Item): Item[] {
+  const items: Item[] = [];
+  for (let index = 0; index < count; index++) items.push(make(index));
+  return items;
+}

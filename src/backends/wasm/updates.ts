@@ -1,0 +1,139 @@
+/** `update`: atomics on memory that threads share, and plain loads and stores on the rest. */
+import { lengthOf } from '../../ir/ops/definition.ts';
+import type { AtomicOperation } from '../../ir/ops/memory.ts';
+import type { ScalarType } from '../../ir/types.ts';
+import { scalarOf } from '../../ir/types.ts';
+import type { Access } from '../machine.ts';
+import { splatted, tabulate } from '../machine.ts';
+import { firstAddress, laneAddresses, laneMask, writableAddresses, zeroUnlessValid } from './addresses.ts';
+import type { Address, Assembler, Input } from './assembler.ts';
+import { isInScratch, PART_BYTES, VECTOR_BYTES } from './data.ts';
+import type { Frame } from './frame.ts';
+import { localTypes, partCountOf } from './frame.ts';
+import { ATOMIC, I32, I32X4, TYPE, V128 } from './instructions.ts';
+import type { Local } from './locals.ts';
+import { integerExtreme } from './scalars.ts';
+
+/** Updates one word, and gives its old value. */
+type UpdateWord = (address: Address, operands: readonly Input[]) => Input;
+
+export function update(frame: Frame, access: Access, operation: AtomicOperation): readonly Input[] {
+  const { code } = frame;
+  const { type, memory, values } = access;
+  const isOwned = isInScratch(memory);
+  const updateWord: UpdateWord = (address, operands) =>
+    (isOwned ? updatePlainly : updateAtomically)(code, operation, scalarOf(type), address, operands);
+  return zeroUnlessValid(frame, access, localTypes(type), () => {
+    if (type.kind === 'scalar')
+      return [
+        updateWord(
+          firstAddress(frame, access),
+          values.map((value) => frame.scalar(value)),
+        ),
+      ];
+    const old = (isOwned ? updateUnrolled : updateInLoop)(frame, access, updateWord);
+    const mask = laneMask(access);
+    return mask ? frame.parts(mask).map((lanes, part) => code.apply(V128.and, old[part], lanes)) : old;
+  });
+}
+
+function updateUnrolled(frame: Frame, access: Access, updateWord: UpdateWord): Local[] {
+  const { code } = frame;
+  const addresses = writableAddresses(frame, access);
+  const values = access.values.map((value) => ({ common: splatted(value), parts: frame.parts(value) }));
+  return tabulate(partCountOf(access.type), (part) =>
+    addresses(part).reduce((old, address, lane) => {
+      const operands = values.map(({ common, parts }) =>
+        common ? frame.scalar(common) : code.lane(I32X4.extractLane, parts[part], lane),
+      );
+      return code.lane(I32X4.replaceLane, old, lane, updateWord(address, operands));
+    }, frame.filled(0)),
+  );
+}
+
+/**
+ * An atomic is slow and may be a loop itself, so there is one copy of it. The lanes' addresses and operands wait in
+ * the scratch, where the address of a lane that is off is zero, and each old value replaces its address.
+ */
+function updateInLoop(frame: Frame, access: Access, updateWord: UpdateWord): Local[] {
+  const { code, scratch } = frame;
+  const mask = laneMask(access);
+  const masks = mask && frame.parts(mask);
+  const addresses = laneAddresses(frame, access).map((lanes, part) =>
+    masks ? code.apply(V128.and, lanes, masks[part]) : lanes,
+  );
+  [addresses, ...access.values.map((value) => frame.parts(value))].forEach((parts, row) => {
+    parts.forEach((lanes, part) => {
+      code.store(V128.store, { base: scratch, offset: row * VECTOR_BYTES + part * PART_BYTES }, [lanes]);
+    });
+  });
+  const end = code.apply(I32.add, scratch, lengthOf(access.type) * 4);
+  const cursor = code.apply(I32.add, scratch, 0);
+  code.loop((again) => {
+    const slot = (row: number) => ({ base: cursor, offset: row * VECTOR_BYTES });
+    const base = code.load(I32.load, slot(0));
+    code.if(base, () => {
+      const operands = access.values.map((_, index) => code.load(I32.load, slot(index + 1)));
+      code.store(I32.store, slot(0), [updateWord({ base, offset: 0 }, operands)]);
+    });
+    code.assign([cursor], [code.apply(I32.add, cursor, 4)]);
+    code.branch(again, code.apply(I32.ne, cursor, end));
+  });
+  return addresses.map((_, part) => code.load(V128.load, { base: scratch, offset: part * PART_BYTES }));
+}
+
+function updatePlainly(
+  code: Assembler,
+  operation: AtomicOperation,
+  type: ScalarType,
+  address: Address,
+  operands: readonly Input[],
+): Input {
+  const old = operation === 'store' ? 0 : code.load(I32.load, address);
+  if (operation !== 'load') code.store(I32.store, address, [newValue(code, operation, type, old, operands)]);
+  return old;
+}
+
+function newValue(
+  code: Assembler,
+  operation: Exclude<AtomicOperation, 'load'>,
+  type: ScalarType,
+  old: Input,
+  [value, replacement]: readonly Input[],
+): Input {
+  switch (operation) {
+    case 'store':
+    case 'exchange':
+      return value;
+    case 'compareExchange':
+      return code.apply(I32.select, replacement, old, code.apply(I32.eq, old, value));
+    case 'min':
+    case 'max':
+      return integerExtreme(code, operation, type, old, value);
+    default:
+      return code.apply(I32[operation], old, value);
+  }
+}
+
+function updateAtomically(
+  code: Assembler,
+  operation: AtomicOperation,
+  type: ScalarType,
+  address: Address,
+  operands: readonly Input[],
+): Input {
+  if (operation === 'store') {
+    code.store(ATOMIC.store, address, operands);
+    return 0;
+  }
+  if (operation !== 'min' && operation !== 'max') return code.load(ATOMIC[operation], address, operands);
+  const old = code.local(TYPE.i32);
+  code.loop((again) => {
+    code.assign([old], [code.load(ATOMIC.load, address)]);
+    const extreme = integerExtreme(code, operation, type, old, operands[0]);
+    code.if(code.apply(I32.ne, extreme, old), () => {
+      code.branch(again, code.apply(I32.ne, code.load(ATOMIC.compareExchange, address, [old, extreme]), old));
+    });
+  });
+  return old;
+}
