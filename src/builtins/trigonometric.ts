@@ -4,8 +4,8 @@ import type { Value } from '../ir/nodes.ts';
 import { f32, i32, u32 } from '../ir/types.ts';
 import { clamp, divideInto, oddPolynomial, polynomial, ROUNDER, subtractFrom, withSignOf } from './expansion.ts';
 
-/** sin(x) / x in x² for x up to 1.6, with a relative error of 3e-8. It errs upwards at π/2, so that it reaches one. */
-const SIN = [1, -0.16666658, 0.008333033, -0.00019806834, 2.59932e-6];
+/** sin(x) / x in x² for x up to 1.6, with a relative error below 1e-7. It errs upwards at π/2, so that it reaches one. */
+const SIN = [1, -0.16666658, 0.008333033, -0.00019806834, 2.6004e-6];
 /** tan(x) / x in x² for x up to 0.79, with a relative error of 2e-8. */
 const TAN = [1, 0.3333314, 0.13339221, 0.05337609, 0.024556778, 0.002914997, 0.009507762];
 /** atan(x) / x in x² for x up to 1, with a relative error of 1.1e-7. */
@@ -21,11 +21,11 @@ const PI_PARTS = [201 / 2 ** 6, 2029 / 2 ** 21, Math.PI - 201 / 2 ** 6 - 2029 / 
 /** `x - count × step × π`, where `count` is about `x / (step × π)` and `step` is a power of two. */
 function reduce(builder: Builder, x: Value, count: Value, step: number): Value {
   let rest = x;
-  for (const part of PI_PARTS) rest = builder.sub(rest, builder.mul(count, part * step));
+  for (const part of PI_PARTS) rest = builder.add(rest, builder.mul(count, -part * step));
   // From some millions on, the count is too coarse to leave a small rest. Wrapping it keeps the results spread out,
   // which the hashes that take the sine of an index rely on.
   const period = 2 * step * Math.PI;
-  return builder.sub(rest, builder.mul(builder.apply('round', builder.mul(rest, 1 / period)), period));
+  return builder.add(rest, builder.mul(builder.apply('round', builder.mul(rest, 1 / period)), -period));
 }
 
 /** The sine of `rest` and a number of half turns, which lies in the low bits of `rounded`. */
