@@ -1,0 +1,59 @@
+import { heap } from '../runtime/index.ts';
+import { Mapping } from './mapping.ts';
+import type { Timeline } from './timeline.ts';
+
+/** Until the heap holds this much, dropped buffers may wait for whenever the collector happens to run. */
+const BYTES_BEFORE_BALLAST = 256 << 20;
+const LEAST_BALLAST = 64 << 10;
+
+const collected = new FinalizationRegistry<Allocation>((allocation) => allocation.reclaim());
+
+/**
+ * A buffer's part of the heap. It lasts until it is destroyed or its owner is collected, and so it must not lead back
+ * to that owner, as a reference to the device could.
+ */
+export class Allocation {
+  readonly address: number;
+  readonly mapping: Mapping;
+  destroyed = false;
+  readonly #siblings: Set<Allocation>;
+  /**
+   * The collector cannot see the heap fill up, and would leave dropped buffers alone until it was full. It does count
+   * an `ArrayBuffer`, whose pages cost nothing while they are untouched.
+   */
+  ballast: ArrayBuffer | undefined;
+
+  /** It stays in `siblings` while it lasts. */
+  constructor(owner: object, size: number, siblings: Set<Allocation>) {
+    if (size >= LEAST_BALLAST && heap.allocatedBytes > BYTES_BEFORE_BALLAST) this.ballast = createBallast(size);
+    this.address = heap.allocate(size);
+    this.mapping = new Mapping(this.address);
+    this.#siblings = siblings.add(this);
+    collected.register(owner, this);
+  }
+
+  /** Ends the mapping now, and frees the memory after the work that is on the timeline. */
+  destroy(timeline: Timeline): void {
+    this.mapping.unmap();
+    if (this.#retire()) timeline.afterWork(() => heap.free(this.address));
+  }
+
+  /** Work would have kept the owner alive, so there is none. A mapped range is a copy, and stays readable. */
+  reclaim(): void {
+    if (this.#retire()) heap.free(this.address);
+  }
+
+  #retire(): boolean {
+    this.destroyed = true;
+    this.ballast = undefined;
+    return this.#siblings.delete(this);
+  }
+}
+
+function createBallast(size: number): ArrayBuffer | undefined {
+  try {
+    return new ArrayBuffer(size);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,91 @@
+import type { Pipeline } from '../compiler/shader.ts';
+import { createPipeline } from '../compiler/shader.ts';
+import { RunnableKernel } from '../runtime/index.ts';
+import type { Device } from './device.ts';
+import type { Failure } from './errors.ts';
+import { GPUPipelineError } from './errors.ts';
+import { ShaderStage } from './flags.ts';
+import type { PipelineLayout } from './layouts.ts';
+import { BindGroupLayout, GPUBindGroupLayout, GPUPipelineLayout, GroupShape } from './layouts.ts';
+import type { Limits } from './limits.ts';
+import { checkLimit } from './limits.ts';
+import type { Invalid } from './objects.ts';
+import { DeviceObject, GPUObjectBase, innerOf, usable } from './objects.ts';
+import type { BindingSource } from './shader-bindings.ts';
+import { automaticLayout, findBindingSource } from './shader-bindings.ts';
+import type { StageDescriptor } from './stage.ts';
+import { findEntryPoint, toOverrideValues, toStageDescriptor } from './stage.ts';
+import type { Dictionary } from './webidl.ts';
+import { toEnum, toLabel, toSize32 } from './webidl.ts';
+
+export class ComputePipeline extends DeviceObject {
+  readonly kernel: RunnableKernel;
+  readonly layout: PipelineLayout;
+  /** By the kernel's slots. */
+  readonly sources: readonly BindingSource[];
+
+  constructor(device: Device, label: string, layout: PipelineLayout | Invalid | 'auto', stage: StageDescriptor) {
+    super(device, 'compute pipeline', label);
+    this.kernel = kernelOf(device, stage);
+    const { pipeline } = this.kernel;
+    checkWorkgroup(device.limits, pipeline);
+    const { COMPUTE } = ShaderStage;
+    this.layout = layout === 'auto' ? automaticLayout(device, pipeline.bindings, COMPUTE) : usable(layout, device);
+    this.sources = pipeline.bindings.map((variable) => findBindingSource(this.layout, variable, COMPUTE));
+  }
+}
+
+function kernelOf(device: Device, stage: StageDescriptor): RunnableKernel {
+  const shader = usable(stage.module, device);
+  const { module, kernels } = shader.program;
+  const entryPoint = findEntryPoint(shader, 'compute', stage.entryPoint);
+  const constants = toOverrideValues(module, stage.constants);
+  const key = JSON.stringify([entryPoint.name, constants, device.settings], (_name, value: unknown) =>
+    Object.is(value, -0) ? '-0' : value,
+  );
+  return kernels.get(key, () => new RunnableKernel(createPipeline(module, entryPoint, constants), device.settings));
+}
+
+function checkWorkgroup(limits: Limits, { workgroupSize: [x, y, z], workgroupBytes }: Pipeline): void {
+  checkLimit(limits, 'maxComputeWorkgroupSizeX', "the workgroup's width", x);
+  checkLimit(limits, 'maxComputeWorkgroupSizeY', "the workgroup's height", y);
+  checkLimit(limits, 'maxComputeWorkgroupSizeZ', "the workgroup's depth", z);
+  checkLimit(limits, 'maxComputeInvocationsPerWorkgroup', 'the number of invocations in a workgroup', x * y * z);
+  checkLimit(limits, 'maxComputeWorkgroupStorageSize', 'the size of the workgroup variables', workgroupBytes);
+}
+
+export class GPUComputePipeline
+  extends GPUObjectBase<ComputePipeline | Invalid>
+  implements globalThis.GPUComputePipeline
+{
+  declare readonly __brand: 'GPUComputePipeline';
+
+  getBindGroupLayout(index: number): GPUBindGroupLayout {
+    const group = toSize32(index, 'index');
+    const pipeline = innerOf(this);
+    const { device } = pipeline;
+    const make = () => {
+      const { groups } = usable(pipeline, device).layout;
+      checkLimit(device.limits, 'maxBindGroups', 'the number of bind groups', group + 1);
+      return new BindGroupLayout(device, '', groups.at(group) ?? new GroupShape(device, [], false));
+    };
+    return new GPUBindGroupLayout(device.create('bind group layout', '', make));
+  }
+}
+
+export function createComputePipeline(
+  device: Device,
+  descriptor: Dictionary,
+  onFailure?: (failure: Failure) => void,
+): GPUComputePipeline {
+  const label = toLabel(descriptor.label);
+  const given = descriptor.layout;
+  const layout = given instanceof GPUPipelineLayout ? innerOf(given) : toEnum(given, 'layout', ['auto']);
+  const stage = toStageDescriptor(descriptor.compute, 'compute');
+  const make = () => new ComputePipeline(device, label, layout, stage);
+  return new GPUComputePipeline(device.create('compute pipeline', label, make, onFailure));
+}
+
+export function throwPipelineError({ filter, message }: Failure): never {
+  throw new GPUPipelineError(message, { reason: filter === 'validation' ? filter : 'internal' });
+}

@@ -1,0 +1,78 @@
+/** What a browser with WebGPU has on its global object. */
+import { GPU, GPUAdapter, GPUAdapterInfo } from './adapter.ts';
+import { GPUBindGroup } from './bind-group.ts';
+import { GPUCommandBuffer, GPUCommandEncoder } from './command-encoder.ts';
+import { GPUCompilationInfo, GPUCompilationMessage } from './compilation-info.ts';
+import { GPUComputePassEncoder } from './compute-pass.ts';
+import { GPUComputePipeline } from './compute-pipeline.ts';
+import { GPUEncoderBase } from './encoder.ts';
+import {
+  GPUDeviceLostInfo,
+  GPUError,
+  GPUInternalError,
+  GPUOutOfMemoryError,
+  GPUPipelineError,
+  GPUUncapturedErrorEvent,
+  GPUValidationError,
+} from './errors.ts';
+import { GPUSupportedFeatures, NameSet, WGSLLanguageFeatures } from './features.ts';
+import { BufferUsage, ColorWrite, MapMode, ShaderStage, TextureUsage } from './flags.ts';
+import { GPUBuffer } from './gpu-buffer.ts';
+import { GPUDevice } from './gpu-device.ts';
+import { GPUBindGroupLayout, GPUPipelineLayout } from './layouts.ts';
+import { GPUSupportedLimits } from './limits.ts';
+import { GPUObjectBase } from './objects.ts';
+import { GPUQuerySet } from './query-set.ts';
+import { GPUQueue } from './queue.ts';
+import { GPUSampler } from './sampler.ts';
+import { GPUShaderModule } from './shader-module.ts';
+import { GRAPHICS_INTERFACES } from './unsupported.ts';
+import { defineInterface } from './webidl.ts';
+
+const INTERFACES = {
+  GPU,
+  GPUAdapter,
+  GPUAdapterInfo,
+  GPUBindGroup,
+  GPUBindGroupLayout,
+  GPUBuffer,
+  GPUCommandBuffer,
+  GPUCommandEncoder,
+  GPUCompilationInfo,
+  GPUCompilationMessage,
+  GPUComputePassEncoder,
+  GPUComputePipeline,
+  GPUDevice,
+  GPUDeviceLostInfo,
+  GPUError,
+  GPUInternalError,
+  GPUOutOfMemoryError,
+  GPUPipelineError,
+  GPUPipelineLayout,
+  GPUQuerySet,
+  GPUQueue,
+  GPUSampler,
+  GPUShaderModule,
+  GPUSupportedFeatures,
+  GPUSupportedLimits,
+  GPUUncapturedErrorEvent,
+  GPUValidationError,
+  WGSLLanguageFeatures,
+  ...GRAPHICS_INTERFACES,
+};
+
+const NAMESPACES = {
+  GPUBufferUsage: BufferUsage,
+  GPUColorWrite: ColorWrite,
+  GPUMapMode: MapMode,
+  GPUShaderStage: ShaderStage,
+  GPUTextureUsage: TextureUsage,
+};
+
+for (const [name, type] of Object.entries({ GPUObjectBase, GPUEncoderBase, NameSet, ...INTERFACES }))
+  defineInterface(name, type);
+
+export const globals: Readonly<Record<keyof typeof INTERFACES, object> & typeof NAMESPACES> = {
+  ...INTERFACES,
+  ...NAMESPACES,
+};

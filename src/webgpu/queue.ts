@@ -1,0 +1,74 @@
+import { heap } from '../runtime/index.ts';
+import type { Buffer } from './buffer.ts';
+import { CommandBuffer, GPUCommandBuffer } from './command-encoder.ts';
+import type { Device } from './device.ts';
+import type { Recording } from './encoder.ts';
+import { refuse } from './errors.ts';
+import { GPUBuffer } from './gpu-buffer.ts';
+import type { DeviceObject, Invalid } from './objects.ts';
+import { GPUObjectBase, innerOf, toInner, usable } from './objects.ts';
+import { unsupported } from './unsupported.ts';
+import { toDataRange, toSequence, toSize64 } from './webidl.ts';
+
+export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.GPUQueue {
+  declare readonly __brand: 'GPUQueue';
+
+  submit(commandBuffers: Iterable<globalThis.GPUCommandBuffer>): undefined {
+    const given = toSequence(commandBuffers, 'commandBuffers', toCommandBuffer);
+    const { device } = innerOf(this);
+    device.attempt('submit', () => {
+      const recordings = given.map((commandBuffer) => takeRecording(usable(commandBuffer, device)));
+      for (const { commands } of recordings) device.timeline.run(commands);
+    });
+    // A submission that fails still uses up all that it was given.
+    for (const commandBuffer of given) if (commandBuffer instanceof CommandBuffer) commandBuffer.recording = undefined;
+  }
+
+  onSubmittedWorkDone(): Promise<undefined> {
+    // The extra step is the one that `mapAsync` takes, whose promises must settle before this one.
+    return innerOf(this)
+      .device.timeline.workDone()
+      .then(() => undefined);
+  }
+
+  writeBuffer(
+    buffer: globalThis.GPUBuffer,
+    bufferOffset: number,
+    data: GPUAllowSharedBufferSource,
+    dataOffset?: number,
+    size?: number,
+  ): undefined {
+    const target = toInner(buffer, 'buffer', GPUBuffer);
+    const offset = toSize64(bufferOffset, 'bufferOffset');
+    const bytes = toDataRange(data, dataOffset, size);
+    const { device } = innerOf(this);
+    device.attempt('writeBuffer', () => write(device, usable(target, device), offset, bytes));
+  }
+
+  writeTexture(): never {
+    unsupported('writeTexture');
+  }
+
+  copyExternalImageToTexture(): never {
+    unsupported('copyExternalImageToTexture');
+  }
+}
+
+function toCommandBuffer(value: unknown): CommandBuffer | Invalid {
+  return toInner(value, 'a command buffer', GPUCommandBuffer);
+}
+
+function takeRecording(commandBuffer: CommandBuffer): Recording {
+  const recording = commandBuffer.recording ?? refuse(`${commandBuffer.name} has been submitted already`);
+  commandBuffer.recording = undefined;
+  for (const resource of recording.resources) resource.checkAvailable();
+  return recording;
+}
+
+function write({ timeline }: Device, buffer: Buffer, offset: number, bytes: Uint8Array): void {
+  buffer.checkAvailable();
+  buffer.checkAccess('COPY_DST', offset, bytes.length);
+  // The caller may change its data as soon as this returns.
+  const contents = timeline.idle ? bytes : bytes.slice();
+  timeline.run([() => heap.bytes.set(contents, buffer.address + offset)]);
+}

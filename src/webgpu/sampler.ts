@@ -1,0 +1,70 @@
+import type { Device } from './device.ts';
+import { refuse } from './errors.ts';
+import type { Invalid } from './objects.ts';
+import { DeviceObject, GPUObjectBase } from './objects.ts';
+import type { Dictionary } from './webidl.ts';
+import { toEnum, toFloat, toLabel } from './webidl.ts';
+
+const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'] as const;
+const FILTERS = ['nearest', 'linear'] as const;
+const COMPARISONS = [
+  'never',
+  'less',
+  'equal',
+  'less-equal',
+  'greater',
+  'not-equal',
+  'greater-equal',
+  'always',
+] as const;
+
+interface SamplerState {
+  /** For u, v and w. */
+  readonly addressModes: readonly GPUAddressMode[];
+  /** For magnifying, for minifying, and between mip levels. */
+  readonly filters: readonly GPUFilterMode[];
+  readonly lodMinClamp: number;
+  readonly lodMaxClamp: number;
+  readonly compare: GPUCompareFunction | undefined;
+  readonly maxAnisotropy: number;
+}
+
+export class Sampler extends DeviceObject {
+  readonly state: SamplerState;
+
+  constructor(device: Device, label: string, state: SamplerState) {
+    super(device, 'sampler', label);
+    const { lodMinClamp, lodMaxClamp, maxAnisotropy, filters } = state;
+    if (lodMinClamp < 0) refuse(`lodMinClamp, ${lodMinClamp}, is negative`);
+    if (lodMaxClamp < lodMinClamp) refuse(`lodMaxClamp, ${lodMaxClamp}, is less than lodMinClamp, ${lodMinClamp}`);
+    if (maxAnisotropy < 1) refuse('maxAnisotropy must be at least 1');
+    if (maxAnisotropy > 1 && filters.includes('nearest')) refuse("with anisotropy, every filter must be 'linear'");
+    this.state = state;
+  }
+
+  suits(type: GPUSamplerBindingType): boolean {
+    if (this.state.compare !== undefined) return type === 'comparison';
+    return type === 'filtering' || (type === 'non-filtering' && !this.state.filters.includes('linear'));
+  }
+}
+
+export class GPUSampler extends GPUObjectBase<Sampler | Invalid> implements globalThis.GPUSampler {
+  declare readonly __brand: 'GPUSampler';
+}
+
+export function createSampler(device: Device, descriptor: Dictionary): GPUSampler {
+  const { lodMinClamp = 0, lodMaxClamp = 32, maxAnisotropy = 1, compare } = descriptor;
+  const choose = <T extends string>(name: string, choices: readonly T[]): T =>
+    descriptor[name] === undefined ? choices[0] : toEnum(descriptor[name], name, choices);
+  const state: SamplerState = {
+    addressModes: ['addressModeU', 'addressModeV', 'addressModeW'].map((name) => choose(name, ADDRESS_MODES)),
+    filters: ['magFilter', 'minFilter', 'mipmapFilter'].map((name) => choose(name, FILTERS)),
+    lodMinClamp: toFloat(lodMinClamp, 'lodMinClamp'),
+    lodMaxClamp: toFloat(lodMaxClamp, 'lodMaxClamp'),
+    compare: compare === undefined ? undefined : toEnum(compare, 'compare', COMPARISONS),
+    // WebIDL clamps this one, and rounds a half to the even neighbour, which is how a clamped array stores.
+    maxAnisotropy: Uint8ClampedArray.of(Number(maxAnisotropy))[0],
+  };
+  const label = toLabel(descriptor.label);
+  return new GPUSampler(device.create('sampler', label, () => new Sampler(device, label, state)));
+}

@@ -1,0 +1,118 @@
+/** How the variables of a shader meet a pipeline layout: the layout that they imply, and whether a given one suits. */
+import type { Handle } from '../ir/types.ts';
+import { typeName } from '../ir/types.ts';
+import type { BindingPoint, Variable } from '../ir/values.ts';
+import type { Device } from './device.ts';
+import { refuse } from './errors.ts';
+import type { LayoutEntryDescriptor, ResourceLayout } from './layout-entries.ts';
+import { GroupShape, PipelineLayout } from './layouts.ts';
+import { checkLimit } from './limits.ts';
+
+/** Where a pipeline finds one of its shader's variables. */
+export interface BindingSource {
+  readonly variable: Variable;
+  readonly group: number;
+  /** Among the entries of that group. */
+  readonly index: number;
+  /** The fewest bytes that may be bound. */
+  readonly size: number;
+}
+
+const SAMPLE_TYPES = { f32: 'float', i32: 'sint', u32: 'uint', depth: 'depth' } as const;
+const ACCESSES = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
+
+function impliedLayout({ type, writable }: Variable): ResourceLayout {
+  if (type.kind === 'handle') return handleLayout(type.handle);
+  const storage = writable ? 'storage' : 'read-only-storage';
+  const bufferType = type.space === 'uniform' ? 'uniform' : storage;
+  return { kind: 'buffer', type: bufferType, hasDynamicOffset: false, minBindingSize: type.layout.size };
+}
+
+function handleLayout(handle: Handle): ResourceLayout {
+  switch (handle.kind) {
+    case 'sampler':
+      return { kind: 'sampler', type: handle.comparison ? 'comparison' : 'filtering' };
+    case 'texture': {
+      const { dimension: viewDimension, multisampled } = handle;
+      const unfilterable = multisampled && handle.sampleType === 'f32';
+      const sampleType = unfilterable ? 'unfilterable-float' : SAMPLE_TYPES[handle.sampleType];
+      return { kind: 'texture', sampleType, viewDimension, multisampled };
+    }
+    case 'storage-texture': {
+      const format = handle.format as GPUTextureFormat;
+      return { kind: 'storageTexture', access: ACCESSES[handle.access], format, viewDimension: handle.dimension };
+    }
+    case 'external-texture':
+      return { kind: 'externalTexture' };
+  }
+}
+
+function bindingPointOf({ bindingPoint, name }: Variable): BindingPoint {
+  if (!bindingPoint) throw new Error(`'${name}' is not a binding`);
+  return bindingPoint;
+}
+
+export function automaticLayout(device: Device, variables: readonly Variable[], visibility: number): PipelineLayout {
+  const groups: LayoutEntryDescriptor[][] = [];
+  for (const variable of variables) {
+    const { group, binding } = bindingPointOf(variable);
+    checkLimit(device.limits, 'maxBindGroups', 'the number of bind groups', group + 1);
+    while (groups.length <= group) groups.push([]);
+    groups[group].push({ binding, visibility, resources: [impliedLayout(variable)] });
+  }
+  const shapes = groups.map((entries) => new GroupShape(device, entries, true));
+  return new PipelineLayout(device, '', shapes);
+}
+
+/** Checks that the layout has an entry that suits the variable in the given stage. */
+export function findBindingSource(layout: PipelineLayout, variable: Variable, stage: number): BindingSource {
+  const { group, binding } = bindingPointOf(variable);
+  const fail = (problem: string): never =>
+    refuse(
+      `the shader uses '${variable.name}' at @group(${group}) @binding(${binding}), but ${layout.name} ${problem}`,
+    );
+  const index = layout.groups.at(group)?.indexOf(binding) ?? -1;
+  if (index < 0) fail('has no such entry');
+  const { visibility, resource } = layout.groups[group].entries[index];
+  if (!(visibility & stage)) fail('does not make it visible to this stage');
+  const needed = impliedLayout(variable);
+  if (!suits(resource, needed)) fail(`has ${JSON.stringify(resource)}, which does not suit ${describe(variable)}`);
+  return { variable, group, index, size: needed.kind === 'buffer' ? needed.minBindingSize : 0 };
+}
+
+function describe(variable: Variable): string {
+  const needed = impliedLayout(variable);
+  if (needed.kind !== 'buffer') return `a ${typeName(variable.type)}`;
+  return `a '${needed.type}' buffer of at least ${needed.minBindingSize} bytes`;
+}
+
+function suits(given: ResourceLayout, needed: ResourceLayout): boolean {
+  switch (needed.kind) {
+    case 'buffer':
+      return (
+        given.kind === 'buffer' &&
+        given.type === needed.type &&
+        (given.minBindingSize === 0 || given.minBindingSize >= needed.minBindingSize)
+      );
+    case 'sampler':
+      return given.kind === 'sampler' && (given.type === 'comparison') === (needed.type === 'comparison');
+    case 'texture':
+      return (
+        given.kind === 'texture' &&
+        given.viewDimension === needed.viewDimension &&
+        given.multisampled === needed.multisampled &&
+        (needed.sampleType.endsWith('float')
+          ? !given.sampleType.endsWith('int')
+          : given.sampleType === needed.sampleType)
+      );
+    case 'storageTexture':
+      return (
+        given.kind === 'storageTexture' &&
+        given.viewDimension === needed.viewDimension &&
+        given.format === needed.format &&
+        (given.access === needed.access || (given.access === 'read-write' && needed.access === 'write-only'))
+      );
+    case 'externalTexture':
+      return given.kind === 'externalTexture';
+  }
+}

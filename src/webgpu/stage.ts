@@ -1,0 +1,46 @@
+/** One stage of a pipeline: a module, an entry point and the values of overrides. */
+import type { EntryPoint, Module, Stage } from '../ir/module.ts';
+import { isInteger } from '../ir/types.ts';
+import { refuse } from './errors.ts';
+import type { Invalid } from './objects.ts';
+import { toInner } from './objects.ts';
+import type { ShaderModule } from './shader-module.ts';
+import { GPUShaderModule } from './shader-module.ts';
+import { optional, required, toDictionary, toDouble, toEntries, toText } from './webidl.ts';
+
+export interface StageDescriptor {
+  readonly module: ShaderModule | Invalid;
+  readonly entryPoint: string | undefined;
+  readonly constants: readonly (readonly [string, number])[];
+}
+
+export function toStageDescriptor(value: unknown, name: string): StageDescriptor {
+  const { module, entryPoint, constants } = toDictionary(required(value, name), name);
+  return {
+    constants: toEntries(constants, 'constants').map(([key, number]) => [key, toDouble(number, `constants.${key}`)]),
+    entryPoint: optional(entryPoint, 'entryPoint', toText),
+    module: toInner(module, 'module', GPUShaderModule),
+  };
+}
+
+export function findEntryPoint(shader: ShaderModule, stage: Stage, name: string | undefined): EntryPoint {
+  const candidates = shader.program.module.entryPoints.filter((entryPoint) => entryPoint.stage === stage);
+  const found = candidates.filter((entryPoint) => name === undefined || entryPoint.name === name);
+  if (found.length === 1) return found[0];
+  const names = candidates.map((entryPoint) => `'${entryPoint.name}'`).join(', ') || 'none';
+  const problem = name === undefined ? 'entryPoint must be given' : `there is no entry point '${name}'`;
+  refuse(`${problem}; for the ${stage} stage, ${shader.name} has ${names}`);
+}
+
+/** WebGPU is stricter than the compiler about keys, since an id replaces the name, and laxer about fractions. */
+export function toOverrideValues(module: Module, constants: StageDescriptor['constants']): Record<string, number> {
+  if (constants.length === 0) return {};
+  const byKey = new Map(module.overrides.map((override) => [`${override.declaration?.id ?? override.name}`, override]));
+  const known = () => [...byKey.keys()].map((key) => `'${key}'`).join(', ') || 'none';
+  return Object.fromEntries(
+    constants.map(([key, value]) => {
+      const { type } = byKey.get(key) ?? refuse(`no override has the key '${key}'; the shader has ${known()}`);
+      return [key, isInteger(type) ? Math.trunc(value) : value];
+    }),
+  );
+}

@@ -1,0 +1,27 @@
+/** Textures and rendering, which Heddle does not have. */
+import { HeddleError } from '../base/diagnostics.ts';
+
+export function unsupported(method: string): never {
+  throw new HeddleError('unsupported', `${method}: Heddle has no textures or rendering yet, only compute on buffers`);
+}
+
+/** An interface that has no instances, because clients of the compute side still name it after `instanceof`. */
+function emptyInterface(): new () => object {
+  return class extends Object {
+    constructor() {
+      super();
+      throw new TypeError('Illegal constructor');
+    }
+  };
+}
+
+export const GRAPHICS_INTERFACES = {
+  GPUCanvasContext: emptyInterface(),
+  GPUExternalTexture: emptyInterface(),
+  GPURenderBundle: emptyInterface(),
+  GPURenderBundleEncoder: emptyInterface(),
+  GPURenderPassEncoder: emptyInterface(),
+  GPURenderPipeline: emptyInterface(),
+  GPUTexture: emptyInterface(),
+  GPUTextureView: emptyInterface(),
+};
