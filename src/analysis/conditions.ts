@@ -1,7 +1,8 @@
 /** Takes conditions and expressions apart. */
+import type { Comparison } from '../ir/builder.ts';
+import { isComparison, MIRRORED, NEGATED } from '../ir/comparisons.ts';
 import type { Operation, Value } from '../ir/nodes.ts';
 import { isInteger } from '../ir/types.ts';
-import type { Comparison } from '../ir/builder.ts';
 import type { Guard } from './guards.ts';
 
 /** That `value` is true, or that it is false. */
@@ -26,9 +27,6 @@ export interface Expression {
 /** Larger conditions and expressions are left whole, which keeps the work for each constant. */
 const MOST_CONJUNCTS = 32;
 const MOST_EXPRESSION_VALUES = 128;
-
-const NEGATED: Record<Comparison, Comparison> = { eq: 'ne', ne: 'eq', lt: 'ge', le: 'gt', gt: 'le', ge: 'lt' };
-const MIRRORED: Record<Comparison, Comparison> = { eq: 'eq', ne: 'ne', lt: 'gt', le: 'ge', gt: 'lt', ge: 'le' };
 
 /** What taking the step says, if it is a branch. */
 export function conditionOf({ kind, region }: Guard): Condition | undefined {
@@ -57,10 +55,6 @@ export function relationOf({ value, holds }: Condition): Relation | undefined {
   if (value.kind !== 'operation' || !isComparison(value.op)) return undefined;
   const [left, right] = value.operands;
   return isInteger(left.type) ? { op: holds ? value.op : NEGATED[value.op], left, right } : undefined;
-}
-
-function isComparison(op: string): op is Comparison {
-  return op in NEGATED;
 }
 
 export function mirrored({ op, left, right }: Relation): Relation {

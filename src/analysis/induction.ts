@@ -11,7 +11,8 @@ import type { Guard } from './guards.ts';
 import { stepsBetween } from './guards.ts';
 import type { Loop, LoopNest } from './loops.ts';
 import type { Polynomial } from './polynomials.ts';
-import { factorsOf, isWord, minus, plus, times, variable } from './polynomials.ts';
+import { factorsOf, minus, plus, times, variable } from './polynomials.ts';
+import { isWord } from './ranges.ts';
 
 const STEP_OPS = ['add', 'sub', 'mul', 'div', 'shl', 'shr'] as const;
 

@@ -1,7 +1,9 @@
 /** The loops of lowered code: how they nest, what they cost, what changes in them and when they end. */
 import type { Block, Func, Operation, Region, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
+import { OPS } from '../ir/ops/index.ts';
 import { memoryOf } from '../ir/walk.ts';
+import { expressionOf } from './conditions.ts';
 import { isMovable } from './dispatch-facts.ts';
 import { Guards } from './guards.ts';
 import type { ExitTest, Induction, Recurrence } from './induction.ts';
@@ -44,6 +46,13 @@ export class Loop extends Body {
   get repeats(): boolean {
     return this.block.end.form === 'continue';
   }
+}
+
+export interface Origins {
+  /** The instructions that are no primitives, and the parameters that are no recurrences. */
+  readonly leaves: readonly Value[];
+  /** The loops whose recurrences lie on the way. */
+  readonly loops: ReadonlySet<Loop>;
 }
 
 export class LoopNest {
@@ -105,6 +114,26 @@ export class LoopNest {
   /** The values that a region's result, or a parameter of a function that is called, may take. */
   incomingOf(value: Value): readonly Value[] | undefined {
     return this.incoming.get(value);
+  }
+
+  /** What the values are computed from, through primitives and recurrences. Undefined if that is a long way. */
+  originsOf(values: readonly Value[]): Origins | undefined {
+    const origins = { leaves: [] as Value[], loops: new Set<Loop>() };
+    const seen = new Set<Value>();
+    for (let pending = values; pending.length > 0;) {
+      const expression = expressionOf(pending, ({ op }) => OPS[op].evaluate !== undefined);
+      if (!expression) return undefined;
+      pending = expression.leaves.flatMap((leaf) => {
+        if (seen.has(leaf)) return [];
+        seen.add(leaf);
+        const loop = this.homeOf(leaf);
+        const recurrence = loop?.recurrences.get(leaf);
+        if (loop && recurrence) origins.loops.add(loop);
+        else origins.leaves.push(leaf);
+        return recurrence ? [recurrence.start, recurrence.next] : [];
+      });
+    }
+    return origins;
   }
 
   private walk(block: Block, body: Body, loop: Loop | undefined): void {

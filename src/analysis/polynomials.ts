@@ -1,9 +1,9 @@
 /** 32-bit integers as sums of products of other values, modulo 2^32. Signedness plays no part at that modulus. */
 import type { Builder } from '../ir/builder.ts';
 import type { Operation, Value } from '../ir/nodes.ts';
-import type { Type } from '../ir/types.ts';
-import { i32, u32 } from '../ir/types.ts';
+import { u32 } from '../ir/types.ts';
 import { constant } from '../ir/values.ts';
+import { isWord } from './ranges.ts';
 
 export interface Term {
   /** Signed, and never zero. */
@@ -19,10 +19,6 @@ export type Polynomial = readonly Term[];
 const MOST_TERMS = 16;
 const MOST_FACTORS = 5;
 const MOST_DEPTH = 48;
-
-export function isWord(type: Type): boolean {
-  return type === u32 || type === i32;
-}
 
 export function whole(value: number): Polynomial {
   return (value | 0) === 0 ? [] : [{ coefficient: value | 0, factors: [] }];

@@ -2,10 +2,9 @@
 import type { Kernel } from '../ir/module.ts';
 import type { Block, Operation, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
-import { OPS } from '../ir/ops/index.ts';
 import { isInteger } from '../ir/types.ts';
 import { functionsOf, memoryOf } from '../ir/walk.ts';
-import { conjunctsOf, expressionOf } from './conditions.ts';
+import { conjunctsOf } from './conditions.ts';
 import type { UniformSource } from './dispatch-facts.ts';
 import { uniformKey, uniformSourceOf } from './dispatch-facts.ts';
 import type { ExitTest } from './induction.ts';
@@ -44,7 +43,7 @@ class Ranking {
   constructor(kernel: Kernel) {
     this.nest = new LoopNest(functionsOf(kernel));
     for (const loop of this.nest.loops)
-      for (const test of loop.tests) this.credit(this.decidersOf(loop, test), SAVING.tripCount, loop);
+      for (const test of loop.tests) this.credit(this.decidersOf(test), SAVING.tripCount, loop);
     for (const func of functionsOf(kernel)) this.visitBlock(func.body, undefined);
   }
 
@@ -59,36 +58,20 @@ class Ranking {
     }
   }
 
-  /** The uniforms that would give the test a known, small bound on its passes. */
-  private decidersOf(loop: Loop, { value, count }: ExitTest): UniformSource[] | undefined {
-    const direct = this.sourcesOf([value], loop);
-    if (direct || !count) return direct;
-    const gaps = count.gaps.map((gap) => this.sourcesOf([...factorsOf(gap), ...factorsOf(count.slope)], loop));
-    return gaps.find((sources) => sources);
+  /** The uniforms that would bound the test's passes. Local ids have few values, so they may take part. */
+  private decidersOf({ value, count }: ExitTest): UniformSource[] | undefined {
+    const gaps = count?.gaps.map((gap) => [...factorsOf(gap), ...factorsOf(count.slope)]) ?? [];
+    for (const values of [[value], ...gaps]) {
+      const sources = asSources(this.nest.originsOf(values)?.leaves.filter((leaf) => !isLocalId(leaf)));
+      if (sources) return sources;
+    }
+    return undefined;
   }
 
-  /**
-   * The uniforms that the values are made from, if nothing else is in them. Where a loop is given, they may also be
-   * made from local ids and from the recurrences of that loop and those around it, which all have few values.
-   */
-  private sourcesOf(values: readonly Value[], loop?: Loop): UniformSource[] | undefined {
-    const sources: UniformSource[] = [];
-    const seen = new Set<Value>();
-    for (let pending = values; pending.length > 0;) {
-      const leaves = leavesOf(pending)?.filter((leaf) => !seen.has(leaf));
-      if (!leaves) return undefined;
-      const next: Value[] = [];
-      for (const leaf of leaves) {
-        seen.add(leaf);
-        const source = uniformSourceOf(leaf);
-        const recurrence = loop && this.nest.homeOf(leaf)?.recurrences.get(leaf);
-        if (source) sources.push(source);
-        else if (recurrence) next.push(recurrence.start, recurrence.next);
-        else if (!loop || !isLocalId(leaf)) return undefined;
-      }
-      pending = next;
-    }
-    return sources;
+  /** The uniforms that the value is made from, if knowing them makes it a constant. */
+  private sourcesOf(value: Value): UniformSource[] | undefined {
+    const origins = this.nest.originsOf([value]);
+    return origins?.loops.size === 0 ? asSources(origins.leaves) : undefined;
   }
 
   private visitBlock(block: Block, loop: Loop | undefined): void {
@@ -104,15 +87,15 @@ class Ranking {
 
   private visitCondition(value: Value, loop: Loop | undefined): void {
     const parts = [true, false].flatMap((holds) => conjunctsOf({ value, holds }).map((part) => part.value));
-    const sources = [...new Set(parts)].flatMap((part) => this.sourcesOf([part]) ?? []);
+    const sources = [...new Set(parts)].flatMap((part) => this.sourcesOf(part) ?? []);
     this.credit(sources, SAVING.branch, loop);
   }
 
   private visitOperation(operation: Operation, loop: Loop | undefined): void {
     const { op, type, operands } = operation;
-    if ((op === 'div' || op === 'rem') && isInteger(type) && !this.sourcesOf([operands[0]]))
-      this.credit(this.sourcesOf([operands[1]]), SAVING.divisor, loop);
-    else if (op === 'select' && !this.sourcesOf(operands.slice(1))) this.visitCondition(operands[0], loop);
+    if ((op === 'div' || op === 'rem') && isInteger(type) && !this.sourcesOf(operands[0]))
+      this.credit(this.sourcesOf(operands[1]), SAVING.divisor, loop);
+    else if (op === 'select' && !this.sourcesOf(operation)) this.visitCondition(operands[0], loop);
     else if (memoryOf(operation) && operands.length > 2) this.visitOffset(operands[1], loop);
   }
 
@@ -120,23 +103,22 @@ class Ranking {
   private visitOffset(offset: Value, loop: Loop | undefined): void {
     for (const { factors } of this.nest.polynomials.of(offset)) {
       if (factors.length < 2 || !factors.some((factor) => this.steps(factor))) continue;
-      const sources = factors.flatMap((factor) => this.sourcesOf([factor]) ?? []);
+      const sources = factors.flatMap((factor) => this.sourcesOf(factor) ?? []);
       this.credit(sources, SAVING.stride, loop);
     }
   }
 
   /** Does it go with the lane, or with a loop's counter? */
   private steps(value: Value): boolean {
-    const stepping = (leaf: Value) =>
-      isOp(leaf, 'id')
-        ? leaf.attribute.axis === 0 && leaf.attribute.of !== 'workgroup'
-        : this.nest.homeOf(leaf)?.inductions.has(leaf);
-    return leavesOf([value])?.some(stepping) ?? false;
+    const isLane = (leaf: Value) => isOp(leaf, 'id') && leaf.attribute.axis === 0 && leaf.attribute.of !== 'workgroup';
+    const origins = this.nest.originsOf([value]);
+    return origins !== undefined && (origins.loops.size > 0 || origins.leaves.some(isLane));
   }
 }
 
-function leavesOf(values: readonly Value[]): readonly Value[] | undefined {
-  return expressionOf(values, ({ op }) => OPS[op].evaluate !== undefined)?.leaves;
+function asSources(leaves: readonly Value[] | undefined): UniformSource[] | undefined {
+  const sources = leaves?.flatMap((leaf) => uniformSourceOf(leaf) ?? []);
+  return sources?.length === leaves?.length ? sources : undefined;
 }
 
 function isLocalId(value: Value): boolean {

@@ -3,7 +3,6 @@ import type { Triple } from '../ir/module.ts';
 import type { Operation, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import type { InvocationId } from '../ir/ops/execution.ts';
-import { OPS } from '../ir/ops/index.ts';
 import { i32, u32 } from '../ir/types.ts';
 import { memoryOf } from '../ir/walk.ts';
 import type { Condition } from './conditions.ts';
@@ -11,10 +10,10 @@ import type { UniformSource } from './dispatch-facts.ts';
 import { bitsRead, uniformSourceOf } from './dispatch-facts.ts';
 import type { Guard } from './guards.ts';
 import type { Count, ExitTest } from './induction.ts';
-import type { Interval } from './intervals.ts';
-import { anyOf, hasIntervals, hull, intervalOf, isPoint, point, product, sum, wrapped } from './intervals.ts';
+import { anyOf, hasRanges, hull, isPoint, point, product, rangeOfResult, sum, wrapped } from './intervals.ts';
 import type { Loop, LoopNest } from './loops.ts';
 import type { Polynomial } from './polynomials.ts';
+import type { Range } from './ranges.ts';
 import { passesOf } from './trip-counts.ts';
 
 export interface Knowledge {
@@ -27,9 +26,7 @@ export interface Knowledge {
 }
 
 /** How many times a loop goes round: its body starts once more than that. */
-export interface Trips {
-  readonly least: number;
-  readonly greatest: number;
+export interface Trips extends Range {
   /** A branch that leaves the loop if it has gone round `greatest` times. */
   readonly limit?: Guard;
 }
@@ -46,7 +43,7 @@ export class Valuation {
   private readonly knowledge: Knowledge;
   /** Set where the answers are for one iteration of a loop. */
   private readonly within: { readonly loop: Loop; readonly outer: Valuation } | undefined;
-  private readonly ranges = new Map<Value, Interval>();
+  private readonly ranges = new Map<Value, Range>();
   private readonly knownTrips = new Map<Loop, Trips>();
   /** Shared with the valuations of iterations. */
   private readonly recursion: { depth: number };
@@ -58,8 +55,8 @@ export class Valuation {
     this.recursion = within?.outer.recursion ?? { depth: 0 };
   }
 
-  range(value: Value): Interval {
-    if (!hasIntervals(value.type)) return anyOf(value.type);
+  range(value: Value): Range {
+    if (!hasRanges(value.type)) return anyOf(value.type);
     if (value.kind === 'constant') return point(Number(value.bits));
     let range = this.ranges.get(value);
     if (range) return range;
@@ -76,7 +73,7 @@ export class Valuation {
   /** Undefined if it may go either way. */
   decide({ value, holds }: Condition): boolean | undefined {
     const range = this.range(value);
-    return isPoint(range) ? (range.low === 1) === holds : undefined;
+    return isPoint(range) ? (range.least === 1) === holds : undefined;
   }
 
   trips(loop: Loop): Trips {
@@ -100,7 +97,10 @@ export class Valuation {
       recurrences.forEach(({ parameter }, index) => iteration.ranges.set(parameter, state[index]));
       yield iteration;
       const next = recurrences.map((recurrence) => iteration.range(recurrence.next));
-      if (next.every(({ low, high }, index) => low === state[index].low && high === state[index].high)) return;
+      if (
+        next.every(({ least, greatest }, index) => least === state[index].least && greatest === state[index].greatest)
+      )
+        return;
       state = next;
     }
   }
@@ -114,7 +114,7 @@ export class Valuation {
     return trips;
   }
 
-  private passes({ op, counter: { type }, start, slope, bound, gaps }: Count): Interval {
+  private passes({ op, counter: { type }, start, slope, bound, gaps }: Count): Range {
     return passesOf({
       op,
       limits: anyOf(type),
@@ -126,35 +126,35 @@ export class Valuation {
   }
 
   /** How often the test passes, looking no further than the iteration `last`. */
-  private simulate(loop: Loop, test: ExitTest, last: number): Interval {
+  private simulate(loop: Loop, test: ExitTest, last: number): Range {
     const stop = Math.min(last, this.knowledge.patience ?? USUAL_PATIENCE);
     let doubtful = Infinity;
     let passed = 0;
     for (const iteration of this.iterations(loop, test.drivers)) {
       const passes = iteration.decide(test);
       if (!passes) doubtful = Math.min(doubtful, passed);
-      if (passes === false) return { low: doubtful, high: passed };
-      if (++passed > stop) return { low: Math.min(doubtful, passed), high: Infinity };
+      if (passes === false) return { least: doubtful, greatest: passed };
+      if (++passed > stop) return { least: Math.min(doubtful, passed), greatest: Infinity };
     }
-    return { low: doubtful, high: Infinity };
+    return { least: doubtful, greatest: Infinity };
   }
 
   /** Modulo 2^32. */
-  private evaluate(polynomial: Polynomial): Interval {
+  private evaluate(polynomial: Polynomial): Range {
     let total = point(0);
     for (const { coefficient, factors } of polynomial) {
       let term = point(coefficient);
       for (const factor of factors) {
         const range = this.range(factor);
-        term = isPoint(term) && isPoint(range) ? point(Math.imul(term.low, range.low)) : product(term, range);
-        if (Math.max(-term.low, term.high) > 2 ** 40) return anyOf(u32);
+        term = isPoint(term) && isPoint(range) ? point(Math.imul(term.least, range.least)) : product(term, range);
+        if (Math.max(-term.least, term.greatest) > 2 ** 40) return anyOf(u32);
       }
       total = sum(total, term);
     }
     return total;
   }
 
-  private rangeOfParameter(value: Value): Interval {
+  private rangeOfParameter(value: Value): Range {
     const incoming = this.nest.incomingOf(value);
     if (incoming && incoming.length <= MOST_INCOMING) return incoming.map((other) => this.range(other)).reduce(hull);
     const loop = this.nest.homeOf(value);
@@ -162,53 +162,42 @@ export class Valuation {
     if (!loop || induction?.op !== 'stride') return anyOf(value.type);
     const { greatest } = this.trips(loop);
     if (greatest === Infinity) return anyOf(value.type);
-    const travel = product(wrapped(i32, this.evaluate(induction.stride)), { low: 0, high: greatest });
+    const travel = product(wrapped(i32, this.evaluate(induction.stride)), { least: 0, greatest: greatest });
     return wrapped(value.type, sum(this.range(induction.start), travel));
   }
 
-  private rangeOfOperation(operation: Operation): Interval {
-    const { op, type, operands } = operation;
-    if (OPS[op].evaluate) {
-      const ranges = operands.map((operand) => this.range(operand));
-      return intervalOf(op, operands[0].type, type, ranges);
-    }
-    if (isOp(operation, 'id')) return wrapped(u32, this.rangeOfId(operation.attribute));
-    if (op === 'read') return this.rangeOfRead(operation);
+  private rangeOfOperation(operation: Operation): Range {
+    if (operation.op === 'read') return this.rangeOfRead(operation);
     const source = uniformSourceOf(operation);
-    return source ? this.rangeOfUniform(source) : anyOf(type);
+    const known = source ? this.uniform(source) : isOp(operation, 'id') && this.rangeOfId(operation.attribute);
+    return known || rangeOfResult(operation, (operand) => this.range(operand));
   }
 
-  private rangeOfUniform(source: UniformSource): Interval {
+  private uniform(source: UniformSource): Range | undefined {
     const value = this.knowledge.uniform?.(source);
-    if (value !== undefined) return point(value);
-    return source.kind === 'byteLength' ? { low: 0, high: 2 ** 31 - 1 } : anyOf(u32);
+    return value === undefined ? undefined : point(value);
   }
 
-  private rangeOfRead(read: Operation): Interval {
+  private rangeOfRead(read: Operation): Range {
     const memory = memoryOf(read);
     if (memory?.space !== 'uniform') return anyOf(read.type);
     const [offset, valid] = read.operands.slice(1).map((operand) => this.range(operand));
-    if (!isPoint(offset) || valid.low === 0 || offset.low >= memory.size) return anyOf(read.type);
-    const word = this.rangeOfUniform({ kind: 'word', slot: memory.slot, offset: offset.low & ~3 });
-    return isPoint(word) ? point(Number(bitsRead(read, offset.low, word.low))) : anyOf(read.type);
+    if (!isPoint(offset) || valid.least === 0 || offset.least >= memory.size) return anyOf(read.type);
+    const word = this.uniform({ kind: 'word', slot: memory.slot, offset: offset.least & ~3 });
+    return word ? point(Number(bitsRead(read, offset.least, word.least))) : anyOf(read.type);
   }
 
-  private rangeOfId({ of, axis }: InvocationId): Interval {
+  private rangeOfId({ of, axis }: InvocationId): Range | undefined {
     const { workgroupSize: size, localId } = this.knowledge;
-    if (!size) return anyOf(u32);
-    if (of === 'index') {
-      const [x, y, z] = localId ?? size.map((extent) => extent - 1);
-      const last = x + size[0] * (y + size[1] * z);
-      return { low: localId ? last : 0, high: last };
-    }
-    const local = localId ? point(localId[axis]) : { low: 0, high: size[axis] - 1 };
-    if (of === 'local') return local;
-    const workgroup = { low: 0, high: Math.max(0, this.rangeOfUniform({ kind: 'workgroupCount', axis }).high - 1) };
-    return of === 'workgroup' ? workgroup : sum(product(workgroup, point(size[axis])), local);
+    if (!size) return undefined;
+    if (of === 'index') return localId && point(localId[0] + size[0] * (localId[1] + size[1] * localId[2]));
+    if (of === 'local') return localId && point(localId[axis]);
+    const workgroups = this.uniform({ kind: 'workgroupCount', axis });
+    return workgroups && { least: 0, greatest: Math.max(0, workgroups.least * (of === 'global' ? size[axis] : 1) - 1) };
   }
 }
 
-function narrowed(trips: Trips, passes: Interval, guard: Guard): Trips {
-  const least = Math.min(trips.least, passes.low);
-  return passes.high < trips.greatest ? { least, greatest: passes.high, limit: guard } : { ...trips, least };
+function narrowed(trips: Trips, passes: Range, guard: Guard): Trips {
+  const least = Math.min(trips.least, passes.least);
+  return passes.greatest < trips.greatest ? { least, greatest: passes.greatest, limit: guard } : { ...trips, least };
 }
