@@ -1,0 +1,77 @@
+/** The command line's grammar. */
+import { Command, Option } from 'commander';
+import { assignmentsOf, readConstant, readCounts, readSeconds, readSize, readThreads } from './arguments.ts';
+import { check } from './check.ts';
+import { compile, TARGETS } from './compile.ts';
+import { readDataFile, readDataSource } from './data.ts';
+import { doctor } from './doctor.ts';
+import { run } from './run.ts';
+
+declare const HEDDLE_VERSION: string;
+
+const RUN_HELP = `
+VALUE is inline JSON, zeros:N (N elements), zeros:WxH (a blank picture), or a .json, .bin or .png file.
+With no --out, the buffers that the shader can write are printed as one JSON object.
+
+Example:
+  heddle run saxpy.wgsl --invocations 3 --bind 'params={"n":3,"a":2}' --bind 'x=[1,2,3]' --bind y=zeros:3`;
+
+const languageOption = (): Option => new Option('--language <name>', 'whatever the extension says').choices(['wgsl']);
+const mathOption = (): Option =>
+  new Option('--math <mode>', 'strict gives the same bits everywhere').choices(['fast', 'strict']);
+
+function pipelineCommand(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument('<file>', 'the shader')
+    .option('--entry <name>', 'the entry point, where there are several')
+    .option('--constant <NAME=VALUE>', "an override's value; repeatable", assignmentsOf(readConstant))
+    .addOption(languageOption());
+}
+
+function addRun(program: Command): void {
+  const invocations = new Option('--invocations <X,Y,Z>', 'how many invocations, rounded up to whole workgroups');
+  pipelineCommand(program, 'run', 'run a compute shader')
+    .option('--workgroups <X,Y,Z>', 'how many workgroups (default: 1)', readCounts)
+    .addOption(invocations.argParser(readCounts).conflicts('workgroups'))
+    .option('--bind <NAME=VALUE>', "a buffer's contents; repeatable", assignmentsOf(readDataSource))
+    .option(
+      '--out <NAME=FILE>',
+      'write a buffer to a .json, .bin or .png file; repeatable',
+      assignmentsOf(readDataFile),
+    )
+    .option('--size <WxH>', 'the size of the pictures written, where nothing else shows it', readSize)
+    .addOption(new Option('--backend <name>', 'what runs the shader').choices(['wasm', 'llvm', 'interpreter']))
+    .option('--threads <count>', 'how many threads (default: one for each core)', readThreads)
+    .addOption(mathOption())
+    .option('--timeout <seconds>', 'stop a run that takes longer', readSeconds)
+    .addHelpText('after', RUN_HELP)
+    .action(run);
+}
+
+export function createCommand(): Command {
+  const program = new Command('heddle')
+    .description('Run WGSL compute shaders on the CPU, in SIMD and on every core.')
+    .version(HEDDLE_VERSION)
+    .showHelpAfterError('(add --help for the options)')
+    .exitOverride();
+  addRun(program);
+  program
+    .command('check')
+    .description('report the errors and warnings in shaders')
+    .argument('<files...>', 'the shaders')
+    .addOption(languageOption())
+    .action(check);
+  pipelineCommand(program, 'compile', 'write the code that would run on this machine')
+    .addOption(new Option('--to <target>', 'the kind of code').choices(TARGETS).makeOptionMandatory())
+    .option('-o, --output <file>', 'where to write it (default: standard output)')
+    .addOption(mathOption())
+    .action(compile);
+  program
+    .command('doctor')
+    .description('show the back ends and processor features that were found')
+    .option('--json', 'print them as JSON')
+    .action(doctor);
+  return program;
+}

@@ -1,0 +1,25 @@
+import type { SettingOptions } from '../runtime/index.ts';
+import { resolveSettings } from '../runtime/index.ts';
+import { UsageError } from './arguments.ts';
+import { writeFile } from './files.ts';
+import { openKernel } from './kernel.ts';
+import type { PipelineOptions } from './shader-file.ts';
+
+export const TARGETS = ['wasm', 'llvm', 'ir'] as const;
+
+export interface CompileOptions extends PipelineOptions, SettingOptions {
+  readonly to: (typeof TARGETS)[number];
+  readonly output?: string;
+}
+
+/** `heddle compile`. */
+export function compile(path: string, options: CompileOptions): void {
+  const { to, output } = options;
+  if (to === 'wasm' && output === undefined && process.stdout.isTTY) {
+    throw new UsageError('WebAssembly is binary: add -o FILE, or redirect the output');
+  }
+  const [kernel] = openKernel(path, options, resolveSettings(options));
+  const code = kernel.emit(to);
+  if (output === undefined) process.stdout.write(code);
+  else writeFile(output, code);
+}

@@ -1,0 +1,28 @@
+/** From a file to a kernel. Unlike the library's callers, the command also needs the pipeline, for its layouts. */
+import { Kernel } from '../api/kernel.ts';
+import { HeddleError } from '../base/diagnostics.ts';
+import type { Pipeline } from '../compiler/shader.ts';
+import { createPipeline, findComputeEntryPoint, readShader } from '../compiler/shader.ts';
+import type { Variable } from '../ir/values.ts';
+import type { Settings } from '../runtime/index.ts';
+import type { PipelineOptions } from './shader-file.ts';
+import { printDiagnostics, readShaderText } from './shader-file.ts';
+
+export function openKernel(path: string, options: PipelineOptions, settings: Settings): [Kernel, Pipeline] {
+  const { module, warnings } = readShader(readShaderText(path, options), { name: path });
+  printDiagnostics(warnings);
+  const constants = Object.fromEntries(options.constant ?? []);
+  const pipeline = createPipeline(module, findComputeEntryPoint(module, options.entry), constants);
+  return [new Kernel(pipeline, settings), pipeline];
+}
+
+/** By name or by `group:binding`, which entry points may share: the pipeline's own bindings come first. */
+export function findBinding({ bindings, module }: Pipeline, key: string): Variable {
+  const declared = module.variables.filter(({ bindingPoint }) => bindingPoint);
+  const found = [...bindings, ...declared].find(
+    ({ name, bindingPoint }) => key === name || key === `${bindingPoint?.group}:${bindingPoint?.binding}`,
+  );
+  if (found) return found;
+  const known = declared.map(({ name }) => `'${name}'`).join(', ') || 'none';
+  throw new HeddleError('invalid-binding', `the shader has no binding '${key}'; it has ${known}`);
+}
