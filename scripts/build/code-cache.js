@@ -1,4 +1,4 @@
-import { wrap } from 'node:module';
+import Module from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
@@ -8,7 +8,7 @@ import { Script } from 'node:vm';
  */
 export function createCodeCache(bundle) {
   setFlagsFromString('--no-lazy');
-  const script = new Script(wrap(bundle));
+  const script = new Script(Module.wrap(bundle));
   // V8 accepts a cache only under the flags that it was saved with.
   setFlagsFromString('--lazy');
   return Buffer.concat([Buffer.from(bundle.slice(0, bundle.indexOf('\n') + 1)), script.createCachedData()]);
