@@ -17,10 +17,14 @@ const { values: options } = parseArgs({ options: { out: { type: 'string' }, 'no-
 const out = resolve(options.out ?? join(ROOT, 'dist'));
 const write = (name, contents, mode) => replaceFile(join(out, name), contents, mode);
 
+/** Importing CommonJS would start Node's lexer, a few milliseconds. Bundlers get the CommonJS files, by "module". */
+const REQUIRE = "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);\n";
+
 function writeDoor(door, names) {
+  const exported = `require('./load-core.cjs').${door}`;
   const assignments = names.map((name) => `exports.${name} = door.${name};\n`).join('');
-  write(`${door}.cjs`, `'use strict';\nconst door = require('./load-core.cjs').${door};\n${assignments}`);
-  write(`${door}.js`, `import core from './load-core.cjs';\nexport const { ${names.join(', ')} } = core.${door};\n`);
+  write(`${door}.cjs`, `'use strict';\nconst door = ${exported};\n${assignments}`);
+  write(`${door}.js`, `${REQUIRE}export const { ${names.join(', ')} } = ${exported};\n`);
 }
 
 const hash = hashSources();
@@ -33,6 +37,6 @@ write('load-core.cjs', readFileSync(join(ROOT, 'scripts/build/load-core.cjs')));
 const doors = createRequire(import.meta.url)(join(out, 'core.cjs'));
 for (const [door, exported] of Object.entries(doors)) writeDoor(door, Object.keys(exported));
 write('register.cjs', await bundleRegister());
-write('register.js', "import './register.cjs';\n");
+write('register.js', `${REQUIRE}require('./register.cjs');\n`);
 write('heddle.cjs', bundleCommand(hash), 0o755);
 if (!options['no-types']) await emitDeclarations(out);

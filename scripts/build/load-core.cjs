@@ -5,7 +5,7 @@ const { wrap } = require('node:module');
 const { join } = require('node:path');
 const { runInThisContext, Script } = require('node:vm');
 
-function compileFromCache() {
+function loadFromCache() {
   // Jest runs modules in a realm of its own, whose globals are the ones that Heddle must see.
   if (runInThisContext('globalThis') !== globalThis) return undefined;
   let filename, source, cache;
@@ -21,9 +21,9 @@ function compileFromCache() {
   const firstLine = source.slice(0, source.indexOf('\n') + 1);
   if (cache.toString('latin1', 0, firstLine.length) !== firstLine) return undefined;
   const script = new Script(wrap(source), { filename, cachedData: cache.subarray(firstLine.length) });
-  return () => script.runInThisContext()(module.exports, require, module, filename, __dirname);
+  const core = { exports: {} };
+  script.runInThisContext()(core.exports, require, core, filename, __dirname);
+  return core.exports;
 }
 
-const runCached = compileFromCache();
-if (runCached) runCached();
-else module.exports = require('./core.cjs');
+module.exports = loadFromCache() ?? require('./core.cjs');
