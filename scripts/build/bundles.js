@@ -37,10 +37,15 @@ function bundleWithHash(hash, input) {
   return buildSync({ ...COMMON, ...input, define }).outputFiles[0].text;
 }
 
+/** Text in ASCII loads without being decoded. esbuild leaves other characters in comments and regular expressions. */
+function toAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 /** The library and the WebGPU API. The first line identifies the text, for the code cache. */
 export function bundleCore(hash) {
   const contents = "export * as index from './src/api/index.ts'; export * as webgpu from './src/webgpu/index.ts';";
-  const text = bundleWithHash(hash, { stdin: { contents, resolveDir: ROOT } });
+  const text = toAscii(bundleWithHash(hash, { stdin: { contents, resolveDir: ROOT } }));
   return `// ${createHash('sha256').update(text).digest('hex')}\n'use strict';\n${text}`;
 }
 

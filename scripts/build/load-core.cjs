@@ -11,7 +11,7 @@ function loadFromCache() {
   let filename, source, cache;
   try {
     filename = join(__dirname, 'core.cjs');
-    source = readFileSync(filename, 'utf8');
+    source = readFileSync(filename, 'latin1');
     cache = readFileSync(join(__dirname, 'core.cache'));
   } catch {
     // A bundler has moved this code away from its files.
