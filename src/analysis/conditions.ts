@@ -2,6 +2,7 @@
 import type { Comparison } from '../ir/builder.ts';
 import { isComparison, MIRRORED, NEGATED } from '../ir/comparisons.ts';
 import type { Operation, Value } from '../ir/nodes.ts';
+import { isOp } from '../ir/nodes.ts';
 import { isInteger } from '../ir/types.ts';
 import type { Guard } from './guards.ts';
 
@@ -35,19 +36,24 @@ export function conditionOf({ kind, region }: Guard): Condition | undefined {
     : undefined;
 }
 
-/** Conditions that together say the same as the given one. */
-export function conjunctsOf(condition: Condition): Condition[] {
+/** Conditions that together say the same as the given one. `splitOther` may know more ways to split one. */
+export function conjunctsOf(
+  condition: Condition,
+  splitOther?: (part: Condition) => Condition[] | undefined,
+): Condition[] {
   const conjuncts: Condition[] = [];
   const pending = [condition];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const { value, holds } = next;
-    const splits = value.kind === 'operation' && (value.op === 'not' || value.op === (holds ? 'and' : 'or'));
-    if (!splits || conjuncts.length + pending.length >= MOST_CONJUNCTS) conjuncts.push(next);
-    else
-      for (const part of value.operands.toReversed())
-        pending.push({ value: part, holds: holds !== (value.op === 'not') });
+    const parts = conjuncts.length + pending.length < MOST_CONJUNCTS && (split(next) ?? splitOther?.(next));
+    if (parts) pending.push(...parts.reverse());
+    else conjuncts.push(next);
   }
   return conjuncts;
+}
+
+function split({ value, holds }: Condition): Condition[] | undefined {
+  if (isOp(value, 'not')) return [{ value: value.operands[0], holds: !holds }];
+  return isOp(value, holds ? 'and' : 'or') ? value.operands.map((part) => ({ value: part, holds })) : undefined;
 }
 
 /** The condition as a comparison of integers. Those of floats cannot be negated, because of NaN. */

@@ -4,6 +4,7 @@ import type { Parameter, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import { OPS } from '../ir/ops/index.ts';
 import { isInteger } from '../ir/types.ts';
+import { FALSE, TRUE } from '../ir/values.ts';
 import type { Condition, Relation } from './conditions.ts';
 import { conditionOf, conjunctsOf, expressionOf, mirrored, relationOf } from './conditions.ts';
 import { isMovable } from './dispatch-facts.ts';
@@ -120,7 +121,7 @@ export function findExitTests(nest: LoopNest, loop: Loop): Pick<Loop, 'tests' | 
   for (const guard of stepsBetween(nest.guards.of(loop.block), nest.guards.of(loop.block.end))) {
     const whole = conditionOf(guard);
     hasOtherExits ||= !whole;
-    for (const condition of whole ? conjunctsOf(whole) : []) {
+    for (const condition of whole ? conjunctsOf(whole, (part) => shortCircuited(nest, part)) : []) {
       const relation = relationOf(condition);
       const count = relation && countOf(nest, loop, relation);
       const leaves = changingLeaves(nest, loop, condition.value) ?? [];
@@ -128,6 +129,20 @@ export function findExitTests(nest: LoopNest, loop: Loop): Pick<Loop, 'tests' | 
     }
   }
   return { tests, hasOtherExits };
+}
+
+/** The two sides of a `&&` or `||` that is still an `if`, because its second side is costly. */
+function shortCircuited(nest: LoopNest, { value, holds }: Condition): Condition[] | undefined {
+  const region = nest.regionOf(value);
+  if (region?.form !== 'if' || region.exits.length !== 2 || region.bodies.some(({ end }) => end.target !== region))
+    return undefined;
+  const arms = region.bodies.map(({ end }) => end.operands[region.results.findIndex((result) => result === value)]);
+  const failing = arms.indexOf(holds ? FALSE : TRUE);
+  if (failing < 0) return undefined;
+  return [
+    { value: region.operands[0], holds: failing === 1 },
+    { value: arms[1 - failing], holds },
+  ];
 }
 
 /** The comparison is never rearranged: `i + 1 < n` is not `i < n - 1`, which wraps when `n` is 0. */

@@ -66,6 +66,7 @@ export class LoopNest {
   private readonly homes = new Map<Value, Loop>();
   private readonly variance = new Map<Value, Loop>();
   private readonly incoming = new Map<Value, Value[]>();
+  private readonly regionsByResult = new Map<Value, Region>();
   private knownGuards: Guards | undefined;
 
   constructor(functions: readonly Func[]) {
@@ -111,6 +112,11 @@ export class LoopNest {
     return (this.homes.get(value)?.depth ?? 0) < loop.depth;
   }
 
+  /** The region of which the value is a result. */
+  regionOf(value: Value): Region | undefined {
+    return this.regionsByResult.get(value);
+  }
+
   /** The values that a region's result, or a parameter of a function that is called, may take. */
   incomingOf(value: Value): readonly Value[] | undefined {
     return this.incoming.get(value);
@@ -146,6 +152,7 @@ export class LoopNest {
       if (node.form === 'loop') this.visitLoop(node, body, loop);
       else for (const inner of node.bodies) this.walk(inner, body, loop);
       this.define(node.results, loop);
+      for (const result of node.results) this.regionsByResult.set(result, node);
     }
     if (block.end.form === 'exit' && block.end.target) this.pass(block.end.operands, block.end.target.results);
   }

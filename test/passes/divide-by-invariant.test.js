@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Builder } from '../../src/ir/builder.ts';
+import { Func, Parameter } from '../../src/ir/nodes.ts';
+import { OPS } from '../../src/ir/ops/index.ts';
+import { i32, u32, vector } from '../../src/ir/types.ts';
+import { constant } from '../../src/ir/values.ts';
+import { verifyFunc } from '../../src/ir/verifier.ts';
+import { divideByInvariant, divideByInvariants } from '../../src/passes/divide-by-invariant.ts';
+import { kernelOf, operationsOf, run, tidy } from '../analysis/kernels.js';
+
+const EDGES = [0, 1, 2, 3, 5, 6, 7, 10, 14, 641, 2 ** 16, 2 ** 16 + 1, 2 ** 30, 2 ** 31 - 1, 2 ** 31].flatMap((n) => [
+  n,
+  -n,
+]);
+const word = fc.oneof(
+  fc.constantFrom(...EDGES),
+  fc.tuple(fc.integer(), fc.nat(31)).map(([seed, shift]) => Math.imul(seed, 2654435761) >> shift),
+);
+
+/** The sequence as a function of its operands, and whether it divides a word. */
+function build(op, type, divisor) {
+  const func = new Func('divide', [new Parameter(type), new Parameter(type)], [type]);
+  const builder = new Builder(func.body);
+  builder.return([divideByInvariant(builder, op, func.parameters[0], divisor ?? func.parameters[1])]);
+  return func;
+}
+
+function evaluate(func, ...operands) {
+  const values = new Map(func.parameters.map((parameter, index) => [parameter, operands[index]]));
+  const valueOf = (value) => values.get(value) ?? value.bits;
+  for (const node of func.body.nodes)
+    values.set(node, OPS[node.op].evaluate(node.operands[0].type, node.type)(...node.operands.map(valueOf)));
+  return valueOf(func.body.end.operands[0]);
+}
+
+describe.each([
+  ['u32', u32, (value) => value >>> 0],
+  ['i32', i32, (value) => value | 0],
+])('%s', (_, type, wrap) => {
+  /** WGSL: where the divisor is zero or the quotient overflows, `/` gives the dividend and `%` zero. */
+  const expected = (op, a, b) => {
+    if (b === 0 || (a === -(2 ** 31) && b === -1)) return op === 'div' ? a : 0;
+    return Number(op === 'div' ? BigInt(a) / BigInt(b) : BigInt(a) % BigInt(b));
+  };
+
+  test.each(['div', 'rem'])('%s is exact, by a variable and by a constant', (op) => {
+    const byVariable = build(op, type);
+    const check = (dividend, raw) => {
+      const divisor = wrap(raw);
+      const byConstant = build(op, type, constant(type, divisor));
+      // An error in the multiplier shows first just below the greatest multiple.
+      const multiples = [2 ** 31 - 1, 2 ** 32 - 1, -(2 ** 31)].map((end) => end - (end % (divisor || 1)));
+      for (const a of [dividend, ...EDGES, ...multiples.flatMap((n) => [n - 1, n, n + 1])].map(wrap)) {
+        const results = [evaluate(byVariable, a, divisor), evaluate(byConstant, a, divisor)];
+        if (results.some((result) => result !== expected(op, a, divisor))) return false;
+      }
+      return true;
+    };
+    fc.assert(fc.property(word, word, check), { numRuns: 300, examples: EDGES.map((edge) => [0, edge]) });
+  });
+
+  test.each([undefined, 7, 8, 10, -3])('a vector divided by %s has only scalar divisions', (divisor) => {
+    const lanes = vector(type, 8);
+    const func = new Func('divide', [new Parameter(lanes), new Parameter(type)], [lanes]);
+    const builder = new Builder(func.body);
+    const scalar = divisor === undefined ? func.parameters[1] : constant(type, divisor);
+    builder.return([divideByInvariant(builder, 'rem', func.parameters[0], scalar)]);
+    verifyFunc(func, 'machine');
+    expect(operationsOf(func.body, 'div').filter((division) => division.type.kind !== 'scalar')).toEqual([]);
+  });
+});
+
+test('the pass leaves divisions whose divisor varies or whose dividend does not', () => {
+  const body = 'let x = id.x * 1000u; out[id.x] = x / 7u + x % (p.a + 1u) + p.b / p.a + 5000u / id.x;';
+  const kernel = kernelOf(body, { size: 4 });
+  expect(divideByInvariants(kernel.entry)).toBe(true);
+  const ofWords = (op) => operationsOf(tidy(kernel).entry.body, op).filter((division) => division.type === u32);
+  expect([ofWords('div').length, ofWords('rem').length]).toEqual([2, 0]);
+  const expected = [0, 1, 2, 3].map(
+    (x) => Math.floor((x * 1000) / 7) + ((x * 1000) % 13) + 4 + Math.floor(5000 / (x || 1)),
+  );
+  expect(run(kernel, [12, 50]).slice(0, 4)).toEqual(expected);
+});
