@@ -7,6 +7,23 @@ import type { ScalarType, Type } from '../ir/types.ts';
 import { scalarOf } from '../ir/types.ts';
 import type { Constant, Memory } from '../ir/values.ts';
 import { someNode } from '../ir/walk.ts';
+import { ARGUMENTS, BINDING } from './abi.ts';
+
+/** Of the widest vector. */
+export const VECTOR_BYTES = 256;
+
+/** The columns of an instruction table: signed integers, unsigned ones and booleans, and floats. */
+export const FAMILY_COLUMN = { signed: 0, unsigned: 1, bool: 1, float: 2 } as const;
+
+/** Such memory belongs to one thread. */
+export function isInScratch({ space }: Memory): boolean {
+  return space === 'private' || space === 'workgroup';
+}
+
+/** Where one of `BINDING`'s fields lies in the argument block. */
+export function bindingField({ slot }: Memory, field: number): number {
+  return ARGUMENTS.bindings + slot * BINDING.size + field;
+}
 
 /** The scalar that a value is made of, which must be one that the code generators have. */
 export function supportedScalar(type: Type): ScalarType {
@@ -78,6 +95,18 @@ export function describeAccess(operation: Operation): Access {
     fieldBytes,
     stride: isRecord ? operation.attribute.stride | 0 : fieldBytes,
   };
+}
+
+/** The mask of an access whose lanes are not all valid together. */
+export function laneMask({ valid }: Access): Value | undefined {
+  return valid?.type.kind === 'vector' ? valid : undefined;
+}
+
+/** An offset as a value and a constant term, which is below `limit`. */
+export function splitConstant(offset: Value, limit: number): [Value, number] {
+  if (!isOp(offset, 'add')) return [offset, 0];
+  const term = uniformConstant(offset.operands[1]);
+  return term && term.value < limit ? [offset.operands[0], term.value] : [offset, 0];
 }
 
 /** Do the lanes fill one range of bytes, in order and without gaps? */

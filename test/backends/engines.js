@@ -1,8 +1,10 @@
 /** Runs machine-level kernels on each back end, with guard patterns around everything that they may touch. */
 import v8 from 'node:v8';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { ARGUMENTS, BINDING, HEAP_MARGIN } from '../../src/backends/abi.ts';
+import { printLlvm } from '../../src/backends/llvm/index.ts';
 import { encodeWasm, RELAXED_SIMD_PROBE } from '../../src/backends/wasm/index.ts';
+import { loadLlvm, openLlvm } from '../../src/host/llvm/index.ts';
 import { roundUp } from '../../src/ir/layout.ts';
 
 const GUARD = 0xa5;
@@ -64,9 +66,38 @@ function wasm(name, relaxedSimd, tierFlag) {
   };
 }
 
+/** Why the LLVM tests cannot run, if they cannot. */
+export const LLVM_MISSING = (() => {
+  try {
+    return void loadLlvm();
+  } catch (error) {
+    if (error.code !== 'missing-tool') throw error;
+    return error.message;
+  }
+})();
+
+function native(name, cpuChanges, effort) {
+  if (LLVM_MISSING) return { name, missing: LLVM_MISSING };
+  const llvm = openLlvm(cpuChanges);
+  return {
+    name,
+    fused: llvm.processor.fusedMultiplyAdd,
+    compile(kernel) {
+      const printed = printLlvm(kernel, llvm.processor);
+      const linked = llvm.link(llvm.compile(printed.text, effort));
+      onTestFinished(linked.free);
+      return runner(printed, llvm.addressOf(bytes), llvm.entry(linked.native, heap));
+    },
+  };
+}
+
 export const ENGINES = [
   wasm('wasm, baseline', false, '--liftoff'),
   wasm('wasm, optimised', false, '--no-liftoff'),
   wasm('relaxed wasm, baseline', true, '--liftoff'),
   wasm('relaxed wasm, optimised', true, '--no-liftoff'),
+  native('LLVM, quick', '', 'quick'),
+  native('LLVM, 8 lanes', 'lanes=8', 'full'),
+  native('LLVM, 16 lanes', 'lanes=16', 'full'),
+  native('LLVM, 4 lanes', process.arch === 'x64' ? '-avx' : '', 'full'),
 ];

@@ -1,10 +1,8 @@
 /** Turns an access's offsets into addresses that cannot trap, whichever lanes are valid. */
-import type { Value } from '../../ir/nodes.ts';
-import { isOp } from '../../ir/nodes.ts';
 import { lengthOf } from '../../ir/ops/definition.ts';
 import { HEAP_MARGIN } from '../abi.ts';
 import type { Access } from '../machine.ts';
-import { tabulate, uniformConstant } from '../machine.ts';
+import { laneMask, splitConstant, tabulate } from '../machine.ts';
 import type { Address, Input } from './assembler.ts';
 import { displaced } from './assembler.ts';
 import { PART_LANES } from './data.ts';
@@ -16,11 +14,6 @@ import { blend } from './vectors.ts';
 
 /** How far before or after a memory an address may lie. What is loaded there must still end within the margin. */
 const REACH = HEAP_MARGIN / 2;
-
-/** The mask of an access whose lanes are not all valid together. */
-export function laneMask({ valid }: Access): Value | undefined {
-  return valid?.type.kind === 'vector' ? valid : undefined;
-}
 
 /** Runs `write` under the access's condition, if that is one for all lanes. */
 export function whenValid(frame: Frame, { valid }: Access, write: () => void): void {
@@ -55,7 +48,7 @@ export function firstAddress(frame: Frame, { memory, offset }: Access): Address 
   const { code } = frame;
   const start = frame.startOf(memory);
   if (offset.kind === 'constant' && offset.value < 2 ** 31) return displaced(start, offset.value);
-  const [variable, constant] = splitConstant(offset);
+  const [variable, constant] = splitConstant(offset, Infinity);
   const folded = constant % REACH;
   const base = code.apply(I32.add, start.base, frame.scalar(variable));
   return {
@@ -87,8 +80,7 @@ export function readableAddresses(frame: Frame, access: Access): PartAddresses {
     return (part) => tabulate(PART_LANES, (lane) => displaced(first, (part * PART_LANES + lane) * access.stride));
   }
   const start = frame.startOf(access.memory);
-  const [variable, constant] = splitConstant(access.offset);
-  const [offset, folded] = constant < REACH ? [variable, constant] : [access.offset, 0];
+  const [offset, folded] = splitConstant(access.offset, REACH);
   const offsets = laneOffsets(frame, { ...access, offset });
   const base = code.apply(I32X4.splat, start.base);
   const masks = mask && frame.parts(mask);
@@ -137,9 +129,4 @@ function spanOf({ type, stride }: Access): number {
 function isCompact(access: Access): boolean {
   if (access.offset.type.kind !== 'scalar' || access.stride < 0) return false;
   return !laneMask(access) || spanOf(access) <= REACH;
-}
-
-function splitConstant(offset: Value): [Value, number] {
-  const constant = isOp(offset, 'add') ? uniformConstant(offset.operands[1]) : undefined;
-  return constant && isOp(offset, 'add') ? [offset.operands[0], constant.value] : [offset, 0];
 }

@@ -3,12 +3,11 @@ import type { Kernel } from '../../ir/module.ts';
 import type { Memory } from '../../ir/values.ts';
 import type { KernelData, Placement } from '../abi.ts';
 import { placeMemories } from '../abi.ts';
+import { isInScratch, VECTOR_BYTES } from '../machine.ts';
 import { concatenate } from './binary.ts';
 
 export const PART_LANES = 4;
 export const PART_BYTES = 16;
-/** Of the widest vector. */
-export const VECTOR_BYTES = 256;
 
 /**
  * The scratch starts with room for four vectors, and ends with room for one. Lanes that are off store into the first,
@@ -50,8 +49,4 @@ export class DataLayout {
       constants: concatenate([this.placement.constants, new Uint8Array(new Int32Array(this.pool).buffer)]),
     };
   }
-}
-
-export function isInScratch({ space }: Memory): boolean {
-  return space === 'private' || space === 'workgroup';
 }

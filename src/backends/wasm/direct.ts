@@ -1,14 +1,13 @@
 /** The primitives that are one instruction. */
 import type { OpName } from '../../ir/ops/index.ts';
 import type { ScalarType } from '../../ir/types.ts';
+import { FAMILY_COLUMN } from '../machine.ts';
 import type { Instruction } from './instructions.ts';
 import { F32, F32X4, I32, I32X4, V128 } from './instructions.ts';
 
-/** For signed integers, for unsigned ones and booleans, and for floats. */
 type Row = readonly (Instruction | undefined)[];
 type Table = Partial<Record<OpName, Row>>;
 
-const COLUMN = { signed: 0, unsigned: 1, bool: 1, float: 2 };
 const integers = (instruction: Instruction, float?: Instruction): Row => [instruction, instruction, float];
 const floats = (instruction: Instruction): Row => [undefined, undefined, instruction];
 
@@ -66,9 +65,9 @@ const VECTOR: Table = {
 };
 
 export function scalarInstruction(op: OpName, operand: ScalarType): Instruction | undefined {
-  return SCALAR[op]?.[COLUMN[operand.family]];
+  return SCALAR[op]?.[FAMILY_COLUMN[operand.family]];
 }
 
 export function vectorInstruction(op: OpName, operand: ScalarType): Instruction | undefined {
-  return VECTOR[op]?.[COLUMN[operand.family]];
+  return VECTOR[op]?.[FAMILY_COLUMN[operand.family]];
 }

@@ -4,11 +4,11 @@ import { bool, f32 } from '../../ir/types.ts';
 import type { Composite, Constant, Memory } from '../../ir/values.ts';
 import { constant } from '../../ir/values.ts';
 import { ARGUMENTS, BINDING } from '../abi.ts';
-import { supportedScalar, tabulate } from '../machine.ts';
+import { bindingField, isInScratch, supportedScalar, tabulate } from '../machine.ts';
 import type { Address, Input } from './assembler.ts';
 import { Assembler } from './assembler.ts';
 import type { DataLayout } from './data.ts';
-import { isInScratch, PART_BYTES, PART_LANES } from './data.ts';
+import { PART_BYTES, PART_LANES } from './data.ts';
 import type { ValueType } from './instructions.ts';
 import { F32X4, I32, I32X4, TYPE, V128 } from './instructions.ts';
 import type { Local } from './locals.ts';
@@ -153,8 +153,4 @@ export class Frame {
   private loadConstant(words: readonly number[]): Local {
     return this.code.load(V128.load, { base: this.argument(ARGUMENTS.constants), offset: this.data.intern(words) });
   }
-}
-
-function bindingField({ slot }: Memory, field: number): number {
-  return ARGUMENTS.bindings + slot * BINDING.size + field;
 }
