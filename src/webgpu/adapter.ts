@@ -103,7 +103,13 @@ export class GPUAdapter implements globalThis.GPUAdapter {
     const settings = this.#settings;
     prepareRuntime(settings);
     this.#consumed = true;
-    return new GPUDevice(CONSTRUCTOR_KEY, { ...labels, settings, features, limits, adapterInfo: this.#info });
+    return new GPUDevice(CONSTRUCTOR_KEY, {
+      ...labels,
+      settings,
+      features,
+      limits,
+      adapterInfo: new GPUAdapterInfo(CONSTRUCTOR_KEY, settings),
+    });
   }
 }
 

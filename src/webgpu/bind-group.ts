@@ -45,7 +45,7 @@ export class BindGroup extends DeviceObject {
     const resources = new Array<Resource | undefined>(shape.entries.length);
     for (const { binding, resource } of entries) {
       const index = shape.indexOf(binding);
-      const hint = shape.automatic ? "; layout 'auto' leaves out what the entry point does not use" : '';
+      const hint = shape.owner ? "; layout 'auto' leaves out what the entry point does not use" : '';
       if (index < 0) refuse(`${layout.name} has no binding ${binding}${hint}`);
       if (resources[index]) refuse(`binding ${binding} is given twice`);
       resources[index] = resource;

@@ -28,7 +28,7 @@ export function bindPipeline(pipeline: ComputePipeline, groups: readonly (BoundG
     if (shape.entries.length === 0) return [];
     const { group, bindings } = groups[index] ?? refuse(`${pipeline.name} needs a bind group at index ${index}`);
     if (!group.shape.matches(shape)) {
-      const automatic = shape.automatic || group.shape.automatic;
+      const automatic = shape.owner ?? group.shape.owner;
       const hint = automatic ? "; a layout from a pipeline with layout 'auto' suits only that pipeline" : '';
       refuse(`the layout of ${group.name} is not the one that ${pipeline.name} has at index ${index}${hint}`);
     }

@@ -12,7 +12,7 @@ import { checkLimit } from './limits.ts';
 import type { Invalid } from './objects.ts';
 import { DeviceObject, GPUObjectBase, innerOf, usable } from './objects.ts';
 import type { BindingSource } from './shader-bindings.ts';
-import { automaticLayout, findBindingSource } from './shader-bindings.ts';
+import { automaticLayout, findBindingSources } from './shader-bindings.ts';
 import type { StageDescriptor } from './stage.ts';
 import { findEntryPoint, toOverrideValues, toStageDescriptor } from './stage.ts';
 import type { Dictionary } from './webidl.ts';
@@ -30,8 +30,8 @@ export class ComputePipeline extends DeviceObject {
     const { pipeline } = this.kernel;
     checkWorkgroup(device.limits, pipeline);
     const { COMPUTE } = ShaderStage;
-    this.layout = layout === 'auto' ? automaticLayout(device, pipeline.bindings, COMPUTE) : usable(layout, device);
-    this.sources = pipeline.bindings.map((variable) => findBindingSource(this.layout, variable, COMPUTE));
+    this.layout = layout === 'auto' ? automaticLayout(device, pipeline, COMPUTE) : usable(layout, device);
+    this.sources = findBindingSources(this.layout, pipeline, COMPUTE);
   }
 }
 
@@ -67,7 +67,7 @@ export class GPUComputePipeline
     const make = () => {
       const { groups } = usable(pipeline, device).layout;
       checkLimit(device.limits, 'maxBindGroups', 'the number of bind groups', group + 1);
-      return new BindGroupLayout(device, '', groups.at(group) ?? new GroupShape(device, [], false));
+      return new BindGroupLayout(device, '', groups.at(group) ?? new GroupShape(device, []));
     };
     return new GPUBindGroupLayout(device.create('bind group layout', '', make));
   }

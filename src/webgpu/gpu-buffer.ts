@@ -67,11 +67,7 @@ export class GPUBuffer extends GPUObjectBase<Buffer | Invalid> implements global
   #map(mode: number, start: number, size: number): Promise<undefined> {
     const inner = innerOf(this);
     const { device } = inner;
-    if (this.#mapping.state !== 'unmapped') {
-      const message = `mapAsync: ${inner.name} is ${this.#mapping.state} already`;
-      device.report({ filter: 'validation', message });
-      throw operationError(message);
-    }
+    if (this.#mapping.isRequested) throw operationError(`mapAsync: ${inner.name} is waiting to be mapped already`);
     try {
       usable(inner, device).checkMappable(mode, start, size);
     } catch (thrown) {

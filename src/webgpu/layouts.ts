@@ -13,13 +13,13 @@ import { toLabel, toSequence, toSize32 } from './webidl.ts';
 export class GroupShape {
   /** In order of binding. */
   readonly entries: readonly LayoutEntry[];
-  /** A shape that `layout: 'auto'` made suits only the pipeline that it was made for. */
-  readonly automatic: boolean;
+  /** Stands for the pipeline whose `layout: 'auto'` made the shape, which then suits no other. */
+  readonly owner: symbol | undefined;
   #text: string | undefined;
 
-  constructor(device: Device, entries: readonly LayoutEntryDescriptor[], automatic: boolean) {
+  constructor(device: Device, entries: readonly LayoutEntryDescriptor[], owner?: symbol) {
     this.entries = entries.map((entry) => checkLayoutEntry(device.limits, entry)).sort((a, b) => a.binding - b.binding);
-    this.automatic = automatic;
+    this.owner = owner;
     this.entries.forEach(({ binding }, index) => {
       if (index > 0 && this.entries[index - 1].binding === binding) refuse(`binding ${binding} is listed twice`);
     });
@@ -32,7 +32,7 @@ export class GroupShape {
 
   matches(other: GroupShape): boolean {
     if (this === other) return true;
-    if (this.automatic || other.automatic) return false;
+    if (this.owner !== other.owner) return false;
     return (this.#text ??= JSON.stringify(this.entries)) === (other.#text ??= JSON.stringify(other.entries));
   }
 }
@@ -56,7 +56,7 @@ export class GPUBindGroupLayout
 export function createBindGroupLayout(device: Device, descriptor: Dictionary): GPUBindGroupLayout {
   const label = toLabel(descriptor.label);
   const entries = toSequence(descriptor.entries, 'entries', toLayoutEntry);
-  const make = () => new BindGroupLayout(device, label, new GroupShape(device, entries, false));
+  const make = () => new BindGroupLayout(device, label, new GroupShape(device, entries));
   return new GPUBindGroupLayout(device.create('bind group layout', label, make));
 }
 
@@ -93,8 +93,8 @@ export function createPipelineLayout(device: Device, descriptor: Dictionary): GP
 }
 
 function explicitShape(device: Device, layout: BindGroupLayout | Invalid | undefined): GroupShape {
-  if (!layout) return new GroupShape(device, [], false);
+  if (!layout) return new GroupShape(device, []);
   const { shape } = usable(layout, device);
-  if (shape.automatic) refuse(`${layout.name} comes from a pipeline with layout 'auto', and suits only that pipeline`);
+  if (shape.owner) refuse(`${layout.name} comes from a pipeline with layout 'auto', and suits only that pipeline`);
   return shape;
 }

@@ -7,8 +7,8 @@ export type Limits = Readonly<Record<LimitName, number>>;
 
 const MEBIBYTE = 1 << 20;
 
-/** Generated code takes a binding's length to be under 2 GiB. */
-const LARGEST_BUFFER = 2047 * MEBIBYTE;
+/** Generated code takes a binding's length to be under 2 GiB, and two of these fit in the heap. */
+const LARGEST_BUFFER = 1984 * MEBIBYTE;
 
 export const DEFAULT_LIMITS: Limits = {
   maxTextureDimension1D: 8192,
@@ -61,8 +61,6 @@ export const ADAPTER_LIMITS: Limits = {
   maxUniformBuffersPerShaderStage: 64,
   maxUniformBufferBindingSize: 128 * MEBIBYTE,
   maxStorageBufferBindingSize: LARGEST_BUFFER,
-  minUniformBufferOffsetAlignment: 32,
-  minStorageBufferOffsetAlignment: 32,
   maxBufferSize: LARGEST_BUFFER,
   maxComputeWorkgroupStorageSize: 65536,
   maxComputeInvocationsPerWorkgroup: 1024,

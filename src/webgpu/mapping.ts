@@ -34,7 +34,11 @@ export class Mapping {
 
   get state(): GPUBufferMapState {
     if (this.#range) return 'mapped';
-    return this.#rejectRequest ? 'pending' : 'unmapped';
+    return this.isRequested ? 'pending' : 'unmapped';
+  }
+
+  get isRequested(): boolean {
+    return this.#rejectRequest !== undefined;
   }
 
   map(range: MappedRange): void {

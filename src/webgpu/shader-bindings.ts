@@ -1,4 +1,6 @@
 /** How the variables of a shader meet a pipeline layout: the layout that they imply, and whether a given one suits. */
+import { samplingsOf } from '../compiler/samplings.ts';
+import type { Pipeline } from '../compiler/shader.ts';
 import type { Handle } from '../ir/types.ts';
 import { typeName } from '../ir/types.ts';
 import type { BindingPoint, Variable } from '../ir/values.ts';
@@ -18,7 +20,7 @@ export interface BindingSource {
   readonly size: number;
 }
 
-const SAMPLE_TYPES = { f32: 'float', i32: 'sint', u32: 'uint', depth: 'depth' } as const;
+const SAMPLE_TYPES = { f32: 'unfilterable-float', i32: 'sint', u32: 'uint', depth: 'depth' } as const;
 const ACCESSES = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
 
 function impliedLayout({ type, writable }: Variable): ResourceLayout {
@@ -34,9 +36,7 @@ function handleLayout(handle: Handle): ResourceLayout {
       return { kind: 'sampler', type: handle.comparison ? 'comparison' : 'filtering' };
     case 'texture': {
       const { dimension: viewDimension, multisampled } = handle;
-      const unfilterable = multisampled && handle.sampleType === 'f32';
-      const sampleType = unfilterable ? 'unfilterable-float' : SAMPLE_TYPES[handle.sampleType];
-      return { kind: 'texture', sampleType, viewDimension, multisampled };
+      return { kind: 'texture', sampleType: SAMPLE_TYPES[handle.sampleType], viewDimension, multisampled };
     }
     case 'storage-texture': {
       const format = handle.format as GPUTextureFormat;
@@ -52,20 +52,43 @@ function bindingPointOf({ bindingPoint, name }: Variable): BindingPoint {
   return bindingPoint;
 }
 
-export function automaticLayout(device: Device, variables: readonly Variable[], visibility: number): PipelineLayout {
+export function automaticLayout(device: Device, pipeline: Pipeline, visibility: number): PipelineLayout {
+  const sampled = new Set(samplingsOf(pipeline).map(({ texture }) => texture));
   const groups: LayoutEntryDescriptor[][] = [];
-  for (const variable of variables) {
+  for (const variable of pipeline.bindings) {
     const { group, binding } = bindingPointOf(variable);
     checkLimit(device.limits, 'maxBindGroups', 'the number of bind groups', group + 1);
     while (groups.length <= group) groups.push([]);
-    groups[group].push({ binding, visibility, resources: [impliedLayout(variable)] });
+    const resource = impliedLayout(variable);
+    groups[group].push({ binding, visibility, resources: [sampled.has(variable) ? filterable(resource) : resource] });
   }
-  const shapes = groups.map((entries) => new GroupShape(device, entries, true));
+  const owner = Symbol();
+  const shapes = groups.map((entries) => new GroupShape(device, entries, owner));
   return new PipelineLayout(device, '', shapes);
 }
 
-/** Checks that the layout has an entry that suits the variable in the given stage. */
-export function findBindingSource(layout: PipelineLayout, variable: Variable, stage: number): BindingSource {
+function filterable(resource: ResourceLayout): ResourceLayout {
+  const isFloat = resource.kind === 'texture' && resource.sampleType === 'unfilterable-float';
+  return isFloat ? { ...resource, sampleType: 'float' } : resource;
+}
+
+/** Checks that the layout suits the pipeline in the given stage, and gives a source for each of its slots. */
+export function findBindingSources(layout: PipelineLayout, pipeline: Pipeline, stage: number): BindingSource[] {
+  const resourceOf = (variable: Variable): ResourceLayout => {
+    const { group, index } = findBindingSource(layout, variable, stage);
+    return layout.groups[group].entries[index].resource;
+  };
+  for (const sampling of samplingsOf(pipeline)) {
+    const texture = resourceOf(sampling.texture);
+    const sampler = resourceOf(sampling.sampler);
+    const filters = sampler.kind === 'sampler' && sampler.type === 'filtering';
+    if (filters && texture.kind === 'texture' && texture.sampleType !== 'float')
+      refuse(`'${sampling.sampler.name}' filters '${sampling.texture.name}', whose sampleType is not 'float'`);
+  }
+  return pipeline.bindings.map((variable) => findBindingSource(layout, variable, stage));
+}
+
+function findBindingSource(layout: PipelineLayout, variable: Variable, stage: number): BindingSource {
   const { group, binding } = bindingPointOf(variable);
   const fail = (problem: string): never =>
     refuse(
@@ -101,9 +124,7 @@ function suits(given: ResourceLayout, needed: ResourceLayout): boolean {
         given.kind === 'texture' &&
         given.viewDimension === needed.viewDimension &&
         given.multisampled === needed.multisampled &&
-        (needed.sampleType.endsWith('float')
-          ? !given.sampleType.endsWith('int')
-          : given.sampleType === needed.sampleType)
+        (given.sampleType === 'float' ? 'unfilterable-float' : given.sampleType) === needed.sampleType
       );
     case 'storageTexture':
       return (

@@ -1,0 +1,130 @@
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { expect, test } from 'vitest';
+import { heap } from '../../src/runtime/index.ts';
+import {
+  bindGroupOf,
+  DOUBLE,
+  encode,
+  encodeDispatch,
+  encodePass,
+  errorOf,
+  gpu,
+  openDevice,
+  pipelineOf,
+  readWords,
+  SLOW,
+  storageBuffer,
+} from './support.js';
+
+const MEBIBYTE = 2 ** 20;
+const { STORAGE, COPY_SRC } = GPUBufferUsage;
+
+setFlagsFromString('--expose-gc');
+const gc = runInNewContext('gc');
+
+async function collect() {
+  for (let round = 0; round < 3; round++) {
+    await setImmediate();
+    gc();
+  }
+  await setImmediate();
+}
+
+test.each([false, true])('a dropped buffer is given back (mapped: %s)', async (mappedAtCreation) => {
+  const device = await openDevice();
+  const before = heap.allocatedBytes;
+  device.createBuffer({ size: 8 * MEBIBYTE, usage: STORAGE, mappedAtCreation });
+  expect(heap.allocatedBytes - before).toBe(8 * MEBIBYTE);
+  await collect();
+  expect(heap.allocatedBytes).toBeLessThanOrEqual(before);
+});
+
+test('the buffers of a dropped device are given back, even those that its listeners hold', async () => {
+  const before = heap.allocatedBytes;
+  await (async () => {
+    const device = await (await gpu.requestAdapter()).requestDevice();
+    const buffer = device.createBuffer({ size: 8 * MEBIBYTE, usage: STORAGE });
+    device.onuncapturederror = () => buffer.destroy();
+  })();
+  await collect();
+  expect(heap.allocatedBytes).toBeLessThanOrEqual(before);
+});
+
+test('destroying a device gives back its buffers at once', async () => {
+  const device = await openDevice();
+  const before = heap.allocatedBytes;
+  const buffer = device.createBuffer({ size: 8 * MEBIBYTE, usage: STORAGE });
+  device.destroy();
+  expect(heap.allocatedBytes).toBe(before);
+  buffer.destroy();
+  expect(heap.allocatedBytes).toBe(before);
+});
+
+test('a bind group keeps a dropped buffer', async () => {
+  const device = await openDevice();
+  const pipeline = pipelineOf(
+    device,
+    `@group(0) @binding(0) var<storage> source: u32;
+     @group(0) @binding(1) var<storage, read_write> copy: u32;
+     @compute @workgroup_size(1) fn main() { copy = source; }`,
+  );
+  const copy = storageBuffer(device, [0]);
+  const group = bindGroupOf(device, pipeline.getBindGroupLayout(0), [storageBuffer(device, [42]), copy]);
+  await collect();
+  for (let count = 0; count < 100; count++) storageBuffer(device, [7]);
+  const commands = encodePass(device, (pass) => {
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, group);
+    pass.dispatchWorkgroups(1);
+  });
+  device.queue.submit([commands]);
+  expect(await readWords(device, copy)).toEqual([42]);
+});
+
+test('running and waiting work keep their dropped buffers', async () => {
+  const device = await openDevice();
+  await collect();
+  const before = heap.allocatedBytes;
+  (() => {
+    const [running, waiting] = [1, 2].map(() => storageBuffer(device, Array(MEBIBYTE).fill(0xffffffff)));
+    const endless = pipelineOf(device, SLOW.replace('i++', 'i = (i + 1) & 0xffff'));
+    device.queue.submit([
+      encodeDispatch(device, endless, [running], 1),
+      encode(device, (encoder) => encoder.clearBuffer(waiting)),
+    ]);
+  })();
+  await collect();
+  expect(heap.allocatedBytes - before).toBeGreaterThanOrEqual(8 * MEBIBYTE);
+});
+
+test('dropped buffers make the collector run before they fill the heap', async () => {
+  const device = await openDevice();
+  const error = await errorOf(
+    device,
+    async () => {
+      for (let count = 0; count < 100; count++) {
+        device.createBuffer({ size: 64 * MEBIBYTE, usage: STORAGE });
+        await setImmediate();
+      }
+    },
+    'out-of-memory',
+  );
+  expect(error).toBeUndefined();
+});
+
+test('a full heap is a GPUOutOfMemoryError, and the device still works', async () => {
+  const device = await openDevice();
+  const small = storageBuffer(device, [21]);
+  device.pushErrorScope('out-of-memory');
+  const large = Array.from({ length: 17 }, () => device.createBuffer({ size: 256 * MEBIBYTE, usage: COPY_SRC }));
+  expect(await device.popErrorScope()).toBeInstanceOf(GPUOutOfMemoryError);
+  device.queue.submit([encodeDispatch(device, pipelineOf(device, DOUBLE), [small], 1)]);
+  expect(await readWords(device, small)).toEqual([42]);
+
+  await device.queue.onSubmittedWorkDone();
+  for (const buffer of large) buffer.destroy();
+  const retry = () => device.createBuffer({ size: 256 * MEBIBYTE, usage: COPY_SRC });
+  expect(await errorOf(device, retry, 'out-of-memory')).toBeUndefined();
+});
