@@ -51,6 +51,9 @@ export interface Module {
 
 export type Triple = readonly [number, number, number];
 
+/** A dispatch has at most this many invocations along an axis. Compiled code relies on it. */
+export const MOST_INVOCATIONS_ALONG_AXIS = 2 ** 31 - 2 ** 16;
+
 /** Invocations in a subgroup, on every back end. */
 export const SUBGROUP_SIZE = 8;
 

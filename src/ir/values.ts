@@ -127,6 +127,8 @@ export class Memory {
   /** In bytes; for a binding, the least that may be bound. */
   readonly size: number;
   writable: boolean;
+  /** Storage memory that may share bytes with any other that is marked so. Unmarked memories share none. */
+  overlaps = false;
   /** Uniform and storage memory: which of the dispatch's bindings it is. */
   slot = -1;
   /** Constant memory: its bytes. */

@@ -10,6 +10,8 @@ export interface InvocationId {
   /** `index` is the local invocation index, and has the axis 0. */
   readonly of: 'global' | 'local' | 'workgroup' | 'index';
   readonly axis: Axis;
+  /** What the id is known to be less than. */
+  readonly below?: number;
 }
 
 export interface SubgroupScan {
@@ -62,6 +64,10 @@ export const EXECUTION_OPS = {
    * if it fails for any invocation, its whole vector starts again in code that makes no guesses.
    */
   assume: row(['lowered'], 'write', exactly([bool], voidType)),
+  /** In code that guesses: the operand's value in the first lane of the vector, whether or not that lane is running. */
+  firstLane: row(['lowered'], 'none', alike(1, NUMBER)),
+  /** In code that guesses: true only if the operand is true in every lane of the vector, and then nearly always. */
+  inEveryLane: row(['lowered'], 'none', exactly([bool], bool)),
 
   /** A bit for each running invocation of the subgroup whose operand is true. WGSL's result is this and three zeros. */
   subgroupBallot: row(BEFORE_LANES, 'read', exactly([bool], u32)),

@@ -1,0 +1,123 @@
+/** The CPU pipeline: from an entry point to the machine-level kernel that a back end prints. */
+import type { InlinedUniforms } from '../analysis/uniforms.ts';
+import type { Kernel } from '../ir/module.ts';
+import type { Func } from '../ir/nodes.ts';
+import { functionsOf } from '../ir/walk.ts';
+import { removeDeadCode } from '../passes/dead-code.ts';
+import { dropZeroFills } from '../passes/drop-zero-fills.ts';
+import { fuseMultiplyAdd } from '../passes/fuse-multiply-add.ts';
+import { hoistInvariants } from '../passes/hoist-invariants.ts';
+import { inlineUniforms } from '../passes/inline-uniforms.ts';
+import { insertPolls } from '../passes/insert-polls.ts';
+import { lower } from '../passes/lower/index.ts';
+import { promoteMemories } from '../passes/promote-memories.ts';
+import { cloneKernel, simplify } from '../passes/rebuild.ts';
+import { unrollLoops } from '../passes/unroll-loops.ts';
+import { widenHalf } from '../passes/widen-half.ts';
+import { vectorise } from '../simd/index.ts';
+import type { Target } from '../simd/target.ts';
+import type { Pipeline } from './shader.ts';
+
+export interface CompilerSettings {
+  readonly math: 'fast' | 'strict';
+  readonly target: Target;
+  readonly afterPass?: (name: string, kernel: Kernel) => void;
+}
+
+export interface VariantOptions {
+  /** `quick` gives narrow code in little time, and `full` the fastest code. */
+  readonly effort: 'quick' | 'full';
+  /** Whether a writable binding overlaps another. */
+  readonly aliased: boolean;
+  readonly uniforms?: InlinedUniforms | undefined;
+  /** Overrides the choice of width. */
+  readonly lanes?: number | undefined;
+}
+
+/** Unrolling a loop can give the loops inside it trip counts, and make indices constant. */
+const UNROLLING_ROUNDS = 4;
+
+/** Lowered and not optimised at all, for the reference interpreter. */
+export function lowerPipeline(pipeline: Pipeline): Kernel {
+  return lower(pipeline, true);
+}
+
+export class KernelCompiler {
+  readonly #pipeline: Pipeline;
+  readonly #settings: CompilerSettings;
+  #general: Kernel | undefined;
+  #aliased: Kernel | undefined;
+
+  constructor(pipeline: Pipeline, settings: CompilerSettings) {
+    this.#pipeline = pipeline;
+    this.#settings = settings;
+  }
+
+  /** What every variant starts from. Nothing after this changes a result's bits. */
+  get general(): Kernel {
+    return (this.#general ??= this.#prepare(false));
+  }
+
+  #prepare(aliased: boolean): Kernel {
+    const lowered = this.#after('lower', lower(this.#pipeline, aliased));
+    const kernel = this.#after('widen-half', widenHalf(lowered));
+    this.#run(kernel, promoteMemories);
+    this.#runOnEach(kernel, simplify, removeDeadCode);
+    if (this.#settings.math === 'fast' && this.#settings.target.fusedMultiplyAdd) {
+      this.#runOnEach(kernel, fuseMultiplyAdd, removeDeadCode);
+    }
+    return kernel;
+  }
+
+  /** A variant as it is just before it is vectorised. */
+  optimised({ effort, aliased, uniforms }: VariantOptions): Kernel {
+    const kernel = cloneKernel(aliased ? (this.#aliased ??= this.#prepare(true)) : this.general);
+    if (uniforms?.length) {
+      inlineUniforms(kernel, uniforms);
+      this.#runOnEach(kernel, removeDeadCode);
+    }
+    if (effort === 'full') {
+      for (let round = 0; round < UNROLLING_ROUNDS && functionsOf(kernel).map(unrollLoops).includes(true); round++) {
+        this.#after('unroll-loops', kernel);
+        this.#run(kernel, promoteMemories);
+        this.#runOnEach(kernel, simplify, removeDeadCode);
+      }
+      this.#run(kernel, dropZeroFills);
+    }
+    this.#run(kernel, insertPolls);
+    return kernel;
+  }
+
+  machine(options: VariantOptions): Kernel {
+    const { effort, lanes } = options;
+    const { target } = this.#settings;
+    const kernel = this.#after(
+      'vectorise',
+      vectorise(this.optimised(options), { target, lanes, fast: effort === 'full' }),
+    );
+    if (effort === 'full') {
+      // The vectoriser's cells become values first, so that the masks in them can fold.
+      this.#run(kernel, promoteMemories);
+      this.#runOnEach(kernel, removeDeadCode, hoistInvariants, simplify);
+    }
+    this.#runOnEach(kernel, removeDeadCode);
+    return kernel;
+  }
+
+  #run(kernel: Kernel, pass: (kernel: Kernel) => unknown): void {
+    pass(kernel);
+    this.#after(pass.name, kernel);
+  }
+
+  #runOnEach(kernel: Kernel, ...passes: ((func: Func) => unknown)[]): void {
+    for (const pass of passes) {
+      for (const func of functionsOf(kernel)) pass(func);
+      this.#after(pass.name, kernel);
+    }
+  }
+
+  #after(name: string, kernel: Kernel): Kernel {
+    this.#settings.afterPass?.(name, kernel);
+    return kernel;
+  }
+}

@@ -1,0 +1,13 @@
+/** How the six comparisons relate to each other. */
+import type { Comparison } from './builder.ts';
+import type { OpName } from './ops/index.ts';
+
+/** The same test, with the operands traded. */
+export const MIRRORED: Record<Comparison, Comparison> = { eq: 'eq', ne: 'ne', lt: 'gt', le: 'ge', gt: 'lt', ge: 'le' };
+
+/** The opposite test, for integers. A NaN makes both false. */
+export const NEGATED: Record<Comparison, Comparison> = { eq: 'ne', ne: 'eq', lt: 'ge', le: 'gt', gt: 'le', ge: 'lt' };
+
+export function isComparison(op: OpName): op is Comparison {
+  return op in MIRRORED;
+}

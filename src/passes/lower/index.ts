@@ -1,0 +1,128 @@
+/** From a reader's module to one lowered kernel. It only expands: the reference interpreter runs just this. */
+import { errorAt } from '../../base/diagnostics.ts';
+import { Builder } from '../../ir/builder.ts';
+import type { EntryPoint, Kernel, Module, Triple } from '../../ir/module.ts';
+import { Func, Parameter } from '../../ir/nodes.ts';
+import { bool, u32 } from '../../ir/types.ts';
+import type { Literal, Override, Variable } from '../../ir/values.ts';
+import { chooseRealCalls } from './inlining.ts';
+import type { LoweringContext, RealCallee, SharedMemories } from './instance.ts';
+import { FunctionInstance } from './instance.ts';
+import type { Lowered, Place } from './places.ts';
+import { isLarge, isPlace, newMemory, scalarTypes, startOf, store } from './places.ts';
+import { naturalLayout } from '../../ir/layout.ts';
+
+export interface LoweringInput {
+  readonly module: Module;
+  readonly entryPoint: EntryPoint;
+  readonly overrides: ReadonlyMap<Override, Literal>;
+  readonly workgroupSize: Triple;
+  readonly bindings: readonly Variable[];
+}
+
+/** With `aliased`, storage bindings may overlap each other. */
+export function lower(input: LoweringInput, aliased: boolean): Kernel {
+  return new KernelLowering(input, aliased).run();
+}
+
+class KernelLowering implements LoweringContext {
+  readonly overrides: ReadonlyMap<Override, Literal>;
+  readonly workgroupSize: Triple;
+  readonly realCalls: ReadonlySet<Func>;
+  readonly variables = new Map<Variable, Place>();
+  readonly tables = new Map<Literal, Place>();
+  readonly #input: LoweringInput;
+  readonly #aliased: boolean;
+  /** A callee is lowered once for each set of memories that its pointers point into. */
+  readonly #callees = new Map<Func, Map<string, RealCallee>>();
+  readonly #pending: (() => void)[] = [];
+  /** No function is running twice at once, so all the versions of one share its variables. */
+  readonly #calleeMemories: SharedMemories = new Map();
+
+  constructor(input: LoweringInput, aliased: boolean) {
+    this.#input = input;
+    this.#aliased = aliased;
+    this.overrides = input.overrides;
+    this.workgroupSize = input.workgroupSize;
+    this.realCalls = chooseRealCalls(input.module, input.entryPoint.func);
+  }
+
+  run(): Kernel {
+    const { module, entryPoint, workgroupSize } = this.#input;
+    const entry = new Func(entryPoint.name, [], []);
+    entry.span = entryPoint.span;
+    const builder = new Builder(entry.body);
+    const instance = new FunctionInstance(this, builder, entryPoint.func, undefined);
+    const isWorkgroup = ({ type }: Variable) => Number(type.kind === 'pointer' && type.space === 'workgroup');
+    for (const variable of entryPoint.variables.toSorted((a, b) => isWorkgroup(b) - isWorkgroup(a))) {
+      const place = this.#declare(builder, variable);
+      if (place && variable.initializer) store(builder, place, instance.lower(variable.initializer));
+    }
+    instance.inline([]);
+    if (builder.reachable) builder.return();
+
+    for (let next = this.#pending.pop(); next; next = this.#pending.pop()) next();
+    const versionsOf = (func: Func) => [...(this.#callees.get(func)?.values() ?? [])].map((callee) => callee.func);
+    return { level: 'lowered', entry, callees: module.functions.flatMap(versionsOf), workgroupSize };
+  }
+
+  #declare(builder: Builder, variable: Variable): Place | undefined {
+    const { type, name } = variable;
+    if (type.kind === 'handle') return undefined;
+    builder.span = variable.span;
+    const count = type.layout.type.kind === 'array' ? type.layout.type.count : undefined;
+    const length = typeof count === 'object' ? this.overrides.get(count) : undefined;
+    const size = type.layout.size * (length?.kind === 'constant' ? length.value : 1);
+    if (size >= 2 ** 31) throw errorAt('limit-exceeded', `'${name}' takes 2 GiB or more`, variable.span);
+    const memory = newMemory(builder, type.space === 'function' ? 'private' : type.space, name, size);
+    if (variable.bindingPoint) {
+      memory.slot = this.#input.bindings.indexOf(variable);
+      memory.overlaps = this.#aliased && type.space === 'storage';
+      memory.writable = variable.writable || memory.overlaps;
+    } else builder.perform('declare', [memory], true);
+    const place = startOf(memory, type.layout);
+    this.variables.set(variable, place);
+    return place;
+  }
+
+  realCallee(source: Func, operands: readonly Lowered[]): RealCallee {
+    const versions = this.#callees.get(source) ?? new Map<string, RealCallee>();
+    this.#callees.set(source, versions);
+    const key = operands.map((operand) => (isPlace(operand) ? this.#keyOf(operand) : '')).join();
+    const callee = versions.get(key) ?? this.#planCallee(source, operands, versions.size);
+    versions.set(key, callee);
+    return callee;
+  }
+
+  readonly #layoutKeys = new Map<Place['layout'], number>();
+
+  #keyOf({ memory, layout }: Place): string {
+    if (!this.#layoutKeys.has(layout)) this.#layoutKeys.set(layout, this.#layoutKeys.size);
+    return `${memory.id}:${this.#layoutKeys.get(layout)}`;
+  }
+
+  /** The body comes later, from a work list, so that a long chain of calls does not recurse. */
+  #planCallee(source: Func, operands: readonly Lowered[], version: number): RealCallee {
+    const parameters: Parameter[] = [];
+    const parameter = (type: Parameter['type']) => parameters[parameters.push(new Parameter(type)) - 1];
+    const received = operands.map((operand) =>
+      isPlace(operand)
+        ? { ...operand, offset: parameter(u32), valid: parameter(bool) }
+        : operand.map((scalar) => parameter(scalar.type)),
+    );
+    const large = source.resultTypes.find(isLarge);
+    const name = version === 0 ? source.name : `${source.name}.${version}`;
+    const func = new Func(name, parameters, large ? [] : source.resultTypes.flatMap(scalarTypes));
+    func.span = source.span;
+    const builder = new Builder(func.body);
+    const layout = large && naturalLayout(large);
+    const result =
+      layout && startOf(newMemory(builder, 'private', `the result of ${source.name}`, layout.size), layout);
+    this.#pending.push(() => {
+      const returned = new FunctionInstance(this, builder, source, this.#calleeMemories).inline(received);
+      if (builder.reachable && result) store(builder, result, returned);
+      if (builder.reachable) builder.return(isPlace(returned) ? [] : returned);
+    });
+    return { func, result };
+  }
+}

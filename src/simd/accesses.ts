@@ -1,0 +1,139 @@
+/** Vectorises reads, writes and atomics by the shapes of their offsets. */
+import { accessBytes } from '../analysis/aliasing.ts';
+import { isDecidable, isStrided } from '../analysis/lane-shape.ts';
+import type { Operation, Value } from '../ir/nodes.ts';
+import type { Attribute } from '../ir/ops/index.ts';
+import type { Type } from '../ir/types.ts';
+import { array, bool, u32 } from '../ir/types.ts';
+import type { Memory } from '../ir/values.ts';
+import { constant, TRUE } from '../ir/values.ts';
+import type { Lanes } from './lanes.ts';
+import type { Interleaved, PrivateMemories } from './private-memory.ts';
+
+export interface AccessContext {
+  readonly lanes: Lanes;
+  readonly privates: PrivateMemories;
+  /** The first lane's place in its row or workgroup. */
+  readonly position: Value;
+  /** Whether to spend code on a faster way for the usual case. */
+  readonly hot: boolean;
+}
+
+export function vectoriseAccess(context: AccessContext, access: Operation, memory: Memory): Value {
+  const { lanes } = context;
+  const { builder } = lanes;
+  const { op, type, operands, attribute } = access;
+  if (memory.space === 'private')
+    return accessPrivate(context, access, context.privates.interleave(memory, lanes.width));
+  if (op !== 'update' && operands.every((operand) => lanes.isUniform(operand)) && type.kind !== 'array') {
+    return builder.emit(
+      op,
+      type,
+      operands.map((operand) => lanes.code(operand)),
+      attribute,
+    );
+  }
+
+  const { stride } = lanes.shapes.of(operands[1]);
+  const values = operands.slice(3).map((value) => lanes.vector(value));
+  const resultType = type.kind === 'array' ? array(lanes.vectorType(u32), type.count) : lanes.vectorType(type);
+  const isRecord = op === 'readRecord' || op === 'writeRecord';
+  const isRegular = isRecord ? Boolean(stride) : op !== 'update' && stride === accessBytes(access);
+  const shape: Attribute = isRecord ? { stride: stride ?? 0 } : attribute;
+  const emit = (valid: Value): Value => {
+    if (!isRegular && stride && op !== 'update' && valid === TRUE) return accessOneByOne(lanes, access, stride, values);
+    const offset = isRegular ? lanes.code(operands[1]) : lanes.vector(operands[1]);
+    return builder.emit(op, resultType, [memory, offset, valid, ...values], shape);
+  };
+
+  const valid = operands[2];
+  if (!lanes.mask && lanes.isUniform(valid)) return emit(lanes.code(valid));
+  const masked = () => lanes.where(lanes.vector(valid));
+  if (!context.hot || !isDecidable(lanes.shapes.of(valid))) return emit(masked());
+  if (!lanes.mask)
+    return either(
+      lanes,
+      lanes.everywhere(valid),
+      resultType,
+      () => emit(TRUE),
+      () => emit(masked()),
+    );
+  if (op === 'read' && isRegular) {
+    // Reading for lanes that do not run does no harm, as long as it stays inside the memory.
+    const fits = fitsInside(lanes, memory, lanes.code(operands[1]), lanes.width * accessBytes(access));
+    return either(
+      lanes,
+      builder.and(lanes.everywhere(valid), fits),
+      resultType,
+      () => emit(TRUE),
+      () => emit(masked()),
+    );
+  }
+  if (!isStrided(lanes.shapes.of(operands[1]))) return emit(masked());
+  return emit(either(lanes, lanes.everywhere(valid), lanes.vectorType(bool), () => lanes.running(), masked));
+}
+
+/** Branches between two ways to get a value of `type`, which may be nothing or a record. */
+function either({ builder }: Lanes, condition: Value, type: Type, usual: () => Value, rare: () => Value): Value {
+  const count = type.kind === 'array' ? Number(type.count) : type.kind === 'void' ? 0 : 1;
+  const partsOf = (make: () => Value) => () => {
+    const value = make();
+    return Array.from({ length: count }, (_, index) => (type.kind === 'array' ? builder.extract(value, index) : value));
+  };
+  const types = new Array<Type>(count).fill(type.kind === 'array' ? type.element : type);
+  const results = builder.if(condition, types, partsOf(usual), partsOf(rare));
+  return type.kind === 'array' ? builder.emit('construct', type, results) : (results[0] ?? TRUE);
+}
+
+function fitsInside({ builder }: Lanes, memory: Memory, offset: Value, bytes: number): Value {
+  const length = memory.slot < 0 ? constant(u32, memory.size) : builder.emit('byteLength', u32, [memory]);
+  return builder.compare('lt', offset, builder.sub(builder.apply('max', length, bytes - 1), bytes - 1));
+}
+
+/** With a known stride, each lane's offset is a constant away from the first, and no vector of offsets is needed. */
+function accessOneByOne(lanes: Lanes, access: Operation, stride: number, values: readonly Value[]): Value {
+  const { builder, width } = lanes;
+  const { op, type, operands, attribute } = access;
+  const results = Array.from({ length: width }, (_, lane) => {
+    const offset = builder.add(lanes.code(operands[1]), lane * stride);
+    return builder.emit(
+      op,
+      type,
+      [operands[0], offset, TRUE, ...values.map((value) => builder.extract(value, lane))],
+      attribute,
+    );
+  });
+  return op === 'read' ? builder.emit('construct', lanes.vectorType(type), results) : TRUE;
+}
+
+function accessPrivate({ lanes, position }: AccessContext, access: Operation, interleaved: Interleaved): Value {
+  const { builder } = lanes;
+  const { op, type, attribute } = access;
+  const { memory, copies, lasting } = interleaved;
+  if (op === 'declare') {
+    if (attribute) fillWithZeros(lanes, interleaved, position);
+    return TRUE;
+  }
+  const [, offset, valid, ...values] = access.operands;
+  const first = lasting ? builder.mul(position, 4) : constant(u32, 0);
+  const isContiguous = lanes.isUniform(offset) && !attribute;
+  const offsets = isContiguous ? lanes.code(offset) : lanes.vector(offset);
+  // A narrow scalar lies within its invocation's word.
+  const rows = attribute
+    ? builder.add(builder.mul(builder.and(offsets, -4), copies), builder.and(offsets, 3))
+    : builder.mul(offsets, copies);
+  const address = builder.add(rows, isContiguous ? first : lanes.spread(first, 4));
+  const needsMask = lanes.mask && (op === 'write' || !isContiguous);
+  const guard = needsMask || !lanes.isUniform(valid) ? lanes.where(lanes.vector(valid)) : lanes.code(valid);
+  const operands = [memory, address, guard, ...values.map((value) => lanes.vector(value))];
+  return builder.emit(op, lanes.vectorType(type), operands, attribute);
+}
+
+/** A lane that does not run is outside the variable's life, so its copy may be cleared too. */
+function fillWithZeros(lanes: Lanes, { memory, copies, lasting }: Interleaved, position: Value): void {
+  const { builder } = lanes;
+  if (!lasting) return builder.perform('declare', [memory], true);
+  // Other vectors have their copies in the same rows.
+  const zeros = builder.splat(constant(u32, 0), lanes.width);
+  builder.count(builder.mul(position, 4), memory.size, copies * 4, (offset) => builder.write(memory, offset, zeros));
+}

@@ -1,0 +1,46 @@
+/** How many invocations a phase's fast code runs at once. */
+import { isVarying } from '../analysis/lane-shape.ts';
+import type { Shapes } from '../analysis/shapes.ts';
+import type { Block, Func, Value } from '../ir/nodes.ts';
+import { countNodes, loopsOf, walk } from '../ir/walk.ts';
+import type { Target } from './target.ts';
+
+/** Past this many instructions, repeating each for several registers costs more in compile time than it gains. */
+const LARGEST_WIDENED = 1500;
+
+/**
+ * Several registers for each value hide the latency of each instruction, and share the scalar work. That pays until
+ * the values that the inner loops keep alive no longer fit.
+ */
+export function chooseWidth(func: Func, shapes: Shapes, { lanes, registers }: Target): number {
+  if (countNodes(func.body) > LARGEST_WIDENED) return lanes;
+  const innermost = loopsOf(func.body).filter((loop) => loopsOf(loop.bodies[0]).length === 0);
+  const hot = innermost.length > 0 ? innermost.map((loop) => loop.bodies[0]) : [func.body];
+  const pressure = hot.reduce((most, block) => Math.max(most, pressureIn(block, shapes)), 0);
+  if (pressure * 4 <= registers * 1.5) return lanes * 4;
+  return pressure * 2 <= registers * 3 ? lanes * 2 : lanes;
+}
+
+/** The most varying values that are alive at once. One from before the block counts as alive all through it. */
+function pressureIn(block: Block, shapes: Shapes): number {
+  const lives = new Map<Value, { start: number; end: number }>();
+  let now = 0;
+  walk(block, (node) => {
+    now++;
+    for (const operand of node.operands) {
+      const life = lives.get(operand) ?? { start: 0, end: Infinity };
+      life.end = Math.max(life.end, now);
+      lives.set(operand, life);
+    }
+    const defined = node.kind === 'operation' ? [node] : node.kind === 'region' ? node.results : [];
+    for (const value of defined) lives.set(value, { start: now, end: now });
+  });
+  const changes = new Array<number>(now + 2).fill(0);
+  for (const [value, { start, end }] of lives) {
+    if (!isVarying(shapes.of(value))) continue;
+    changes[start]++;
+    changes[Math.min(end, now + 1)]--;
+  }
+  let alive = 0;
+  return changes.reduce((most, change) => Math.max(most, (alive += change)), 0);
+}
