@@ -2,10 +2,9 @@
 import { builtin } from './system.ts';
 
 const { hrtime } = builtin('node:process');
-const timers = builtin('node:timers');
-const { setImmediate, setTimeout, clearTimeout } = timers;
+const { setImmediate, setInterval, clearInterval } = builtin('node:timers');
 
-/** Milliseconds from some fixed moment. Self-contained but for `hrtime`, so that workers can share its text. */
+/** Milliseconds from some fixed moment. */
 export function now(): number {
   const time = hrtime();
   return time[0] * 1e3 + time[1] / 1e6;
@@ -16,8 +15,10 @@ export function afterTurn(callback: () => void): void {
   setImmediate(callback);
 }
 
-/** Calls back after a delay, unless the function that it returns is called first. Never keeps the process alive. */
-export function afterDelay(milliseconds: number, callback: () => void): () => void {
-  const timer = setTimeout(callback, milliseconds).unref();
-  return () => clearTimeout(timer);
+/** Calls back again and again, and keeps the process alive, until the function that it returns is called. */
+export function repeatEvery(milliseconds: number, callback: () => void): () => void {
+  const timer = setInterval(callback, milliseconds);
+  return () => {
+    clearInterval(timer);
+  };
 }

@@ -13,3 +13,8 @@ let processors: number | undefined;
 export function processorCount(): number {
   return (processors ??= builtin('node:os').availableParallelism());
 }
+
+/** Of the 128-bit registers that V8 uses. */
+export function vectorRegisterCount(): number {
+  return process.arch === 'x64' ? 16 : 32;
+}

@@ -1,6 +1,9 @@
 /** The runtime as the doors see it: settings, the heap, and kernels that can be dispatched. */
+export type { BackendReport, Environment } from './environment.ts';
+export { describeEnvironment } from './environment.ts';
 export type { HeapRange } from './heap.ts';
 export { heap } from './heap.ts';
+export { emitCode } from './inspection.ts';
 export { prepareRuntime, RunnableKernel } from './kernel.ts';
 export type { Binding, DispatchRequest } from './request.ts';
 export type { Backend, SettingOptions, Settings } from './settings.ts';

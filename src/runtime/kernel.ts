@@ -1,16 +1,33 @@
+/** A pipeline that can be dispatched, on whichever back end the settings name. */
 import { HeddleError } from '../base/diagnostics.ts';
+import { lowerPipeline } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
+import type { Kernel, Triple } from '../ir/module.ts';
+import { MOST_INVOCATIONS_ALONG_AXIS } from '../ir/module.ts';
+import { checkLengths } from './bindings.ts';
+import { CompiledKernel } from './compiled-kernel.ts';
+import { engineFor } from './engines.ts';
+import { dispatchInterpreted } from './interpreted.ts';
 import type { DispatchRequest } from './request.ts';
+import { abortError, workgroupTotal } from './request.ts';
 import type { Settings } from './settings.ts';
+import type { VariantOptions } from './variants.ts';
 
-/** A pipeline that can be dispatched. Its code is compiled when first needed, and freed once it is collected. */
+/** Its code is compiled when first needed, and freed once the kernel is collected. */
 export class RunnableKernel {
   readonly pipeline: Pipeline;
   readonly #settings: Settings;
+  #lowered: Kernel | undefined;
+  #compiled: CompiledKernel | undefined;
 
   constructor(pipeline: Pipeline, settings: Settings) {
     this.pipeline = pipeline;
     this.#settings = settings;
+  }
+
+  /** The variants that have been compiled, in order. */
+  get variants(): readonly VariantOptions[] {
+    return this.#compiled?.compiled ?? [];
   }
 
   /**
@@ -18,11 +35,34 @@ export class RunnableKernel {
    * and in both cases no thread touches the bindings afterwards.
    */
   dispatch(request: DispatchRequest): Promise<void> | undefined {
-    throw new HeddleError('unsupported', `${this.#settings.backend} cannot run ${request.workgroups.join('x')} yet`);
+    const { pipeline } = this;
+    const settings = this.#settings;
+    checkLengths(pipeline.bindings, request.bindings);
+    if (request.signal?.aborted) throw abortError(request.signal);
+    if (workgroupTotal(request.workgroups) === 0) {
+      request.onProgress?.(0, 0);
+      return undefined;
+    }
+    checkSize(request.workgroups, pipeline.workgroupSize);
+    if (settings.backend === 'interpreter')
+      return dispatchInterpreted((this.#lowered ??= lowerPipeline(pipeline)), pipeline.bindings, request);
+    this.#compiled ??= new CompiledKernel(pipeline, settings, engineFor(settings));
+    return this.#compiled.dispatch(request);
   }
 }
 
-/** Call when a device or a program is made. Throws if the back end is missing, and starts what takes long to start. */
+function checkSize(workgroups: Triple, workgroupSize: Triple): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const invocations = workgroups[axis] * workgroupSize[axis];
+    if (invocations <= MOST_INVOCATIONS_ALONG_AXIS) continue;
+    const message = `${invocations} invocations along ${'xyz'[axis]} are more than the limit, ${MOST_INVOCATIONS_ALONG_AXIS}`;
+    throw new HeddleError('limit-exceeded', message);
+  }
+  if (!Number.isSafeInteger(workgroupTotal(workgroups)))
+    throw new HeddleError('limit-exceeded', `${workgroups.join(' × ')} workgroups are more than the limit, 2^53`);
+}
+
+/** Call when a device or a program is made. It throws if the back end is missing. */
 export function prepareRuntime(settings: Settings): void {
-  void settings;
+  if (settings.backend === 'llvm') engineFor(settings);
 }

@@ -1,0 +1,115 @@
+/** From the object that a caller passes to `run`, to bytes for each of a pipeline's bindings. */
+import { HeddleError } from '../base/diagnostics.ts';
+import type { Pipeline } from '../compiler/shader.ts';
+import type { Layout } from '../ir/layout.ts';
+import { typeName } from '../ir/types.ts';
+import type { Variable } from '../ir/values.ts';
+import { heap } from '../runtime/index.ts';
+import { checkArrayKind, packValue } from '../values/index.ts';
+import { allocationOf } from './alloc.ts';
+import { checkRecord, kindOf } from './arguments.ts';
+import type { Use } from './ordering.ts';
+
+/** A typed array, a `DataView` or a buffer is the binding's bytes. Anything else is packed by the shader's layout. */
+export type BindingValue = ArrayBufferView | ArrayBufferLike | number | bigint | boolean | readonly unknown[] | object;
+
+/** Keyed by variable name or by `'group:binding'`. */
+export type Bindings = Readonly<Record<string, BindingValue | undefined>>;
+
+export interface BoundValue extends Use {
+  readonly name: string;
+  readonly layout: Layout;
+  readonly bytes: Uint8Array;
+  readonly packed: boolean;
+}
+
+function keysOf({ name, bindingPoint }: Variable): string[] {
+  return bindingPoint ? [name, `${bindingPoint.group}:${bindingPoint.binding}`] : [];
+}
+
+export class Binder {
+  readonly #pipeline: Pipeline;
+  /** A binding that only other entry points use has no slot, so one object can serve all of a shader's kernels. */
+  readonly #slots = new Map<string, number | undefined>();
+
+  constructor(pipeline: Pipeline) {
+    this.#pipeline = pipeline;
+    for (const key of pipeline.module.variables.flatMap(keysOf)) this.#slots.set(key, undefined);
+    for (const [slot, variable] of pipeline.bindings.entries())
+      for (const key of keysOf(variable)) this.#slots.set(key, slot);
+  }
+
+  /** By slot. */
+  bind(given: unknown): BoundValue[] {
+    checkRecord(given, 'the bindings');
+    const keys: (string | undefined)[] = [];
+    for (const key of Object.keys(given)) {
+      if (!this.#slots.has(key)) throw this.#unknown(key);
+      const slot = this.#slots.get(key);
+      if (slot === undefined || given[key] === undefined) continue;
+      if (keys[slot] !== undefined)
+        throw new HeddleError('invalid-binding', `'${keys[slot]}' and '${key}' are the same binding; give it once`);
+      keys[slot] = key;
+    }
+    return this.#pipeline.bindings.map((variable, slot) => {
+      const key = keys[slot];
+      if (key === undefined) throw this.#missing(variable);
+      return bindValue(variable, given[key]);
+    });
+  }
+
+  #unknown(key: string): HeddleError {
+    const variables = this.#pipeline.module.variables.filter((variable) => variable.bindingPoint);
+    const known = variables.map(label).join(', ') || 'none';
+    return new HeddleError('invalid-binding', `the shader has no binding '${key}'; it has ${known}`);
+  }
+
+  #missing(variable: Variable): HeddleError {
+    const type = typeName(variable.type.kind === 'pointer' ? variable.type.layout.type : variable.type);
+    const user = this.#pipeline.entryPoint.name;
+    return new HeddleError(
+      'invalid-binding',
+      `the binding ${label(variable)}, of type ${type}, is missing; '${user}' uses it`,
+    );
+  }
+}
+
+function label(variable: Variable): string {
+  const [name, point] = keysOf(variable);
+  return `'${name}' (${point})`;
+}
+
+function bindValue({ name, type, writable }: Variable, value: unknown): BoundValue {
+  if (type.kind !== 'pointer')
+    throw new HeddleError('unsupported', `'${name}' is a ${typeName(type)}, and only buffers can be bound`);
+  const { layout } = type;
+  const view = asView(name, value);
+  if (!view) {
+    const bytes = packValue(layout, value, name);
+    return { name, layout, bytes, packed: true, store: bytes, writes: writable };
+  }
+  checkArrayKind(layout, view, name);
+  const store = heap.owns(view.buffer) ? allocationOf(view) : view.buffer;
+  if (!store)
+    throw new HeddleError(
+      'invalid-binding',
+      `the array for '${name}' has been freed, or reaches outside its allocation`,
+    );
+  const bytes = attached(name, () => new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+  return { name, layout, bytes, packed: false, store, writes: writable };
+}
+
+function asView(name: string, value: unknown): ArrayBufferView | undefined {
+  if (ArrayBuffer.isView(value)) return value;
+  if (typeof value !== 'object' || !kindOf(value).endsWith('ArrayBuffer')) return undefined;
+  return attached(name, () => new Uint8Array(value as ArrayBufferLike));
+}
+
+/** Making a view is the one portable test of whether a buffer is detached. */
+function attached(name: string, makeView: () => Uint8Array): Uint8Array {
+  try {
+    return makeView();
+  } catch (cause) {
+    throw new HeddleError('invalid-binding', `the array for '${name}' is detached`, { cause });
+  }
+}

@@ -1,0 +1,12 @@
+/** The library: `import { compile } from 'heddle'`. */
+export type { Diagnostic, ErrorCode, Severity } from '../base/diagnostics.ts';
+export { HeddleError } from '../base/diagnostics.ts';
+export type * from '../compiler/reflection.ts';
+export type { BackendReport, Environment } from '../runtime/index.ts';
+export { describeEnvironment } from '../runtime/index.ts';
+export type { PlainValue } from '../values/index.ts';
+export { alloc, free } from './alloc.ts';
+export type { Bindings, BindingValue } from './bindings.ts';
+export type { Kernel, KernelStatistics, RunOptions, RunReport, Size } from './kernel.ts';
+export type { CompileOptions, Constants, Program } from './program.ts';
+export { compile } from './program.ts';

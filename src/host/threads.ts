@@ -1,0 +1,58 @@
+/** Threads that share memory with this one and never keep the process alive. */
+import { builtin } from './system.ts';
+
+/** What the host gives to the code in a thread, which never returns to an event loop. */
+export interface ThreadScope<Data, Message> {
+  readonly data: Data;
+  /** The next message, if one is waiting. */
+  readonly receive: () => Message | undefined;
+  readonly now: () => number;
+  readonly require: (path: string) => unknown;
+}
+
+export interface Thread<Message> {
+  post(message: Message): void;
+}
+
+const SCOPE = `(({ workerData, parentPort, receiveMessageOnPort }) => ({
+  data: workerData,
+  receive: () => receiveMessageOnPort(parentPort)?.message,
+  now() { const time = process.hrtime(); return time[0] * 1e3 + time[1] / 1e6; },
+  require,
+}))(require('node:worker_threads'))`;
+
+/** `source` is the text of a function that takes a {@link ThreadScope}. */
+export function startThread<Message>(source: string, data: unknown, onEnd: (cause: unknown) => void): Thread<Message> {
+  const { Worker } = builtin('node:worker_threads');
+  // Without its own flags and environment, the thread would run the program's preloads and loaders again. Without
+  // its own streams, it would set up the process's.
+  const worker = new Worker(`(${source})(${SCOPE})`, {
+    eval: true,
+    workerData: data,
+    execArgv: [],
+    env: {},
+    stdout: true,
+    stderr: true,
+    name: 'heddle',
+  });
+  let failure: unknown;
+  worker.on('error', (error) => (failure = error));
+  worker.on('exit', (status) => {
+    onEnd(failure ?? new Error(`the thread ended with status ${status}`));
+  });
+  worker.unref();
+  return {
+    post(message) {
+      worker.postMessage(message);
+    },
+  };
+}
+
+interface WaitingAtomics {
+  waitAsync(words: Int32Array, index: number, value: number): { async: boolean; value: Promise<string> | string };
+}
+
+/** Resolves once the word differs from `value` or is notified. */
+export async function whenNotified(words: Int32Array, index: number, value: number): Promise<void> {
+  await (Atomics as unknown as WaitingAtomics).waitAsync(words, index, value).value;
+}

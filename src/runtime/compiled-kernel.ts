@@ -1,0 +1,116 @@
+/** A pipeline on a back end that compiles: from a request to a variant, a plan and a job. */
+import { rankUniforms } from '../analysis/uniforms.ts';
+import type { DispatchFacts } from '../analysis/work.ts';
+import { workEstimator } from '../analysis/work.ts';
+import { KernelCompiler } from '../compiler/kernel-compiler.ts';
+import type { Pipeline } from '../compiler/shader.ts';
+import { countNodes, functionsOf } from '../ir/walk.ts';
+import { areAliased, RequestFacts, writesUniforms } from './bindings.ts';
+import type { Compiled } from './code.ts';
+import { Code } from './code.ts';
+import type { Engine, KernelSource } from './engine.ts';
+import { execute } from './execution.ts';
+import { Job } from './job.ts';
+import { PlacedBindings } from './placement.ts';
+import { planDispatch, suitsCaller } from './plan.ts';
+import { pool } from './pool.ts';
+import type { DispatchRequest } from './request.ts';
+import { workgroupTotal } from './request.ts';
+import type { Settings } from './settings.ts';
+import type { VariantMaker, VariantOptions } from './variants.ts';
+import { Variants } from './variants.ts';
+
+interface Variant {
+  readonly code: Code;
+  /** One thread's milliseconds for each instruction of the estimated work, lately. */
+  pace: number;
+}
+
+/** Until it is measured. Several lanes run at once, and the estimate counts both arms of every branch. */
+const GUESSED_PACE = 2e-7;
+/** Where no bound is proved, each instruction is taken to run this often. */
+const GUESSED_REPEATS = 16;
+const COMPILE_MILLISECONDS = { fixed: 5, eachNode: 0.03 };
+/** A dispatch that is expected to take this long starts its workers before it compiles. */
+const LONG_MILLISECONDS = 20;
+
+const codeReaper = new FinalizationRegistry<Code>((code) => {
+  pool.forget(code);
+  code.free();
+});
+
+export class CompiledKernel {
+  readonly compiled: VariantOptions[] = [];
+  readonly #engine: Engine;
+  readonly #settings: Settings;
+  readonly #source: KernelSource;
+  readonly #boundOf: (facts: DispatchFacts) => number;
+  readonly #nodes: number;
+  #separate: Variants<Variant> | undefined;
+  #aliased: Variants<Variant> | undefined;
+
+  constructor(pipeline: Pipeline, settings: Settings, engine: Engine) {
+    const compiler = new KernelCompiler(pipeline, { math: settings.math, target: engine.target });
+    this.#engine = engine;
+    this.#settings = settings;
+    this.#source = { pipeline, compiler };
+    this.#boundOf = workEstimator(compiler.general);
+    this.#nodes = functionsOf(compiler.general).reduce((sum, func) => sum + countNodes(func.body), 1);
+  }
+
+  dispatch(request: DispatchRequest): Promise<void> | undefined {
+    const { bindings: variables, workgroupSize } = this.#source.pipeline;
+    const { threads } = this.#settings;
+    const facts = new RequestFacts(request);
+    const aliased = areAliased(variables, request.bindings);
+    const workgroups = workgroupTotal(request.workgroups);
+    const invocations = workgroupTotal(workgroupSize);
+    const bound = this.#bound(request, facts, aliased);
+    const work = workgroups * invocations * (bound === Infinity ? this.#nodes * GUESSED_REPEATS : bound);
+    const workgroupBound = invocations * bound;
+    const callerRuns = suitsCaller(workgroupBound, workgroups);
+    if (work * GUESSED_PACE >= LONG_MILLISECONDS) pool.grow(Math.min(threads, workgroups) - (callerRuns ? 1 : 0));
+
+    const { variant, record } = this.#variants(aliased).choose(facts, work * GUESSED_PACE);
+    const milliseconds = work * variant.pace;
+    const plan = planDispatch({ workgroups, workgroupWidth: workgroupSize[0], workgroupBound, milliseconds, threads });
+    const bindings = new PlacedBindings(variables, request.bindings, this.#engine.space, callerRuns);
+    // The job holds the variant through this closure, so its code is not reaped while it runs.
+    const job = new Job(variant.code, plan, bindings, request, (busy) => {
+      // It falls slowly, because work that depends on the data may be heavy again next time.
+      variant.pace = Math.max(busy / work, variant.pace / 2);
+      record(plan.brief ? busy : busy / plan.threads);
+    });
+    return execute(job, this.#engine.interruptible && milliseconds < LONG_MILLISECONDS);
+  }
+
+  /** The bound rests on the uniforms, so it is void if the kernel could write them. */
+  #bound(request: DispatchRequest, facts: DispatchFacts, aliased: boolean): number {
+    const unsteady = aliased && writesUniforms(this.#source.pipeline.bindings, request.bindings);
+    return unsteady ? Infinity : Math.max(1, this.#boundOf(facts));
+  }
+
+  #variants(aliased: boolean): Variants<Variant> {
+    if (aliased) return (this.#aliased ??= new Variants(this.#maker(), this.#settings, true));
+    return (this.#separate ??= new Variants(this.#maker(), this.#settings, false));
+  }
+
+  #maker(): VariantMaker<Variant> {
+    return {
+      compileMilliseconds: COMPILE_MILLISECONDS.fixed + COMPILE_MILLISECONDS.eachNode * this.#nodes,
+      compile: (options) => this.#adopt(this.#engine.compile(this.#source, options), options),
+      recall: (options) => {
+        const compiled = this.#engine.recall?.(this.#source, options);
+        return compiled && this.#adopt(compiled, options);
+      },
+      rankUniforms: () => rankUniforms(this.#source.compiler.general).map(({ source }) => source),
+    };
+  }
+
+  #adopt(compiled: Compiled, options: VariantOptions): Variant {
+    const variant = { code: new Code(compiled), pace: GUESSED_PACE };
+    codeReaper.register(variant, variant.code);
+    this.compiled.push(options);
+    return variant;
+  }
+}

@@ -1,0 +1,179 @@
+/** One dispatch of compiled code: its record in the heap, which the threads share, and how it ends. */
+import { ARGUMENTS, BINDING } from '../backends/abi.ts';
+import { now } from '../host/clock.ts';
+import type { ChunkContext } from './chunks.ts';
+import { CHUNK_MILLISECONDS, JOB, runChunks } from './chunks.ts';
+import type { Code } from './code.ts';
+import { Completion } from './completion.ts';
+import { heap } from './heap.ts';
+import type { PlacedBindings } from './placement.ts';
+import type { Plan } from './plan.ts';
+import type { DispatchRequest } from './request.ts';
+import { abortError, workgroupTotal } from './request.ts';
+import { Scratch } from './scratch.ts';
+
+const CHUNK_CONTEXT: ChunkContext = { JOB, chunkMilliseconds: CHUNK_MILLISECONDS, now };
+const callerScratch = new Scratch();
+
+export class Job {
+  readonly code: Code;
+  readonly plan: Plan;
+  readonly bindings: PlacedBindings;
+  readonly address: number;
+  readonly completion = new Completion();
+  /** How many workers have it or have been offered it. */
+  workers = 0;
+  /** How long all threads together have computed for it. */
+  busyMilliseconds = 0;
+  readonly #request: DispatchRequest;
+  readonly #record: number;
+  readonly #onSuccess: (busyMilliseconds: number) => void;
+  #failure: { error: unknown } | undefined;
+  #ended = false;
+  #stopListening: (() => void) | undefined;
+
+  /** The job takes over the bindings, and frees them. */
+  constructor(
+    code: Code,
+    plan: Plan,
+    bindings: PlacedBindings,
+    request: DispatchRequest,
+    onSuccess: (busyMilliseconds: number) => void,
+  ) {
+    this.code = code;
+    this.plan = plan;
+    this.bindings = bindings;
+    this.#request = request;
+    this.#onSuccess = onSuccess;
+    const blockBytes = ARGUMENTS.bindings + request.bindings.length * BINDING.size;
+    try {
+      this.address = heap.allocateUncleared(JOB.argumentBlock * 4 + blockBytes);
+    } catch (error) {
+      bindings.free();
+      throw error;
+    }
+    this.#record = this.address >>> 2;
+    this.#writeSchedule();
+    this.#writeArguments();
+  }
+
+  /** Whether a thread that looked now could claim a chunk. */
+  get claimable(): boolean {
+    return this.#load(JOB.paused) === 0 && !this.exhausted;
+  }
+
+  /** Whether no chunk will ever be claimed again. Some may still be running. */
+  get exhausted(): boolean {
+    return this.#ended || this.#failure !== undefined || this.#load(JOB.nextUnit) >= this.plan.units;
+  }
+
+  /** The calling thread's part, which gives the milliseconds that it took. It is safe to stop it anywhere. */
+  callerWork(): (deadline: number) => number {
+    const { entry, compiled } = this.code;
+    const scratch = callerScratch.reserve(compiled.scratchBytes);
+    return (deadline) => {
+      const milliseconds = runChunks(CHUNK_CONTEXT, heap.words, this.address, entry, scratch, deadline);
+      this.busyMilliseconds += milliseconds;
+      return milliseconds;
+    };
+  }
+
+  /** Makes every chunk unclaimed again. No thread may be running one. */
+  rewind(): void {
+    this.#writeSchedule();
+  }
+
+  setPaused(paused: boolean): void {
+    Atomics.store(heap.words, this.#record + JOB.paused, paused || this.#failure ? 1 : 0);
+  }
+
+  /** Tells every thread to stop. The first reason is the one that is reported. */
+  fail(error: unknown): void {
+    if (this.#ended) return;
+    this.#failure ??= { error };
+    this.setPaused(true);
+    Atomics.store(heap.words, this.#record + JOB.cancelled, 1);
+  }
+
+  /** For a job that outlives the call that started it. */
+  listenForAbort(onAbort: () => void): void {
+    const { signal } = this.#request;
+    if (!signal) return;
+    const listener = (): void => {
+      this.fail(abortError(signal));
+      onAbort();
+    };
+    signal.addEventListener('abort', listener);
+    this.#stopListening = () => {
+      signal.removeEventListener('abort', listener);
+    };
+  }
+
+  /** The last report is left to {@link end}. */
+  reportProgress(): void {
+    const { onProgress, workgroups } = this.#request;
+    const units = this.#load(JOB.finishedUnits);
+    if (!onProgress || this.#failure || units >= this.plan.units) return;
+    try {
+      onProgress(units * this.plan.grain, workgroupTotal(workgroups));
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** Call once it is exhausted and has no workers. */
+  end(): void {
+    this.#ended = true;
+    this.#stopListening?.();
+    heap.free(this.address);
+    callerScratch.trim();
+    try {
+      if (this.#failure) throw this.#failure.error;
+      this.bindings.copyBack();
+      this.#onSuccess(this.busyMilliseconds);
+      const total = workgroupTotal(this.#request.workgroups);
+      this.#request.onProgress?.(total, total);
+      this.completion.succeed();
+    } catch (error) {
+      this.completion.fail(error);
+    } finally {
+      this.bindings.free();
+    }
+  }
+
+  #load(field: number): number {
+    return Atomics.load(heap.words, this.#record + field);
+  }
+
+  #writeSchedule(): void {
+    const { words } = heap;
+    const { plan } = this;
+    const record = this.#record;
+    words[record + JOB.nextUnit] = words[record + JOB.finishedUnits] = 0;
+    words[record + JOB.paused] = words[record + JOB.cancelled] = 0;
+    words[record + JOB.grain] = plan.grain;
+    words[record + JOB.units] = plan.units;
+    words[record + JOB.firstChunk] = plan.firstChunk;
+    words[record + JOB.largestChunk] = plan.largestChunk;
+    words[record + JOB.shares] = plan.threads === 1 || (plan.brief && plan.callerRuns) ? 1 : 2 * plan.threads;
+  }
+
+  #writeArguments(): void {
+    const { words } = heap;
+    const { addresses, byteLengths, heapBase } = this.bindings;
+    const block = this.#record + JOB.argumentBlock;
+    for (let axis = 0; axis < 3; axis++)
+      words[this.#record + JOB.workgroupCounts + axis] = this.#request.workgroups[axis];
+    writeAddress(words, block + ARGUMENTS.constants / 4, heapBase + this.code.constants);
+    for (let slot = 0; slot < addresses.length; slot++) {
+      const binding = block + (ARGUMENTS.bindings + slot * BINDING.size) / 4;
+      writeAddress(words, binding + BINDING.address / 4, addresses[slot]);
+      words[binding + BINDING.byteLength / 4] = byteLengths[slot];
+    }
+  }
+}
+
+function writeAddress(words: Int32Array, index: number, address: number): void {
+  words[index] = address >>> 0;
+  words[index + 1] = Math.floor(address / 2 ** 32);
+}

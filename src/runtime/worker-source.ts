@@ -1,0 +1,117 @@
+/**
+ * The program of a worker. It is made from the text of the functions below, so that it survives bundlers and test
+ * runners. They use nothing from outside and define no functions, for which a bundler might call helpers of its own.
+ */
+import type { ThreadScope } from '../host/threads.ts';
+import type { ChunkContext, Entry } from './chunks.ts';
+import { CHUNK_MILLISECONDS, JOB, runChunks } from './chunks.ts';
+
+/** Word offsets in a worker's mailbox. The pool writes a job's details while the state is `idle`. */
+export const MAILBOX = {
+  state: 0,
+  /** Set by the worker once it has started. */
+  ready: 1,
+  job: 2,
+  code: 3,
+  scratch: 4,
+  /** The length of the heap in words, which tells the worker that it has grown. */
+  heapWords: 5,
+  /** How long the worker looks for another job before it sleeps. */
+  spinMicroseconds: 6,
+  /** Written by the worker: how long it computed for the job. */
+  busyMicroseconds: 7,
+  /** A cache line, so that two mailboxes never share one. */
+  size: 16,
+} as const;
+
+/** The pool offers a job, and may take the offer back. The worker accepts it, and is idle when it can claim no more. */
+export const STATE = { idle: 0, offered: 1, working: 2, failed: 3 } as const;
+
+export interface WorkerData {
+  readonly memory: WebAssembly.Memory;
+  readonly mailbox: Int32Array;
+  /** One word for all workers, which each increments and notifies when it leaves a job. */
+  readonly bell: Int32Array;
+}
+
+/** Code to keep under an id, or without a linker, code to forget. */
+export interface WorkerMessage {
+  readonly id: number;
+  readonly linker?: string;
+  readonly shipment?: unknown;
+}
+
+type Scope = ThreadScope<WorkerData, WorkerMessage>;
+type Linker = (shipment: unknown, memory: WebAssembly.Memory, require: Scope['require']) => Entry;
+
+interface Parts extends Omit<ChunkContext, 'now'> {
+  readonly MAILBOX: typeof MAILBOX;
+  readonly STATE: typeof STATE;
+  readonly runChunks: typeof runChunks;
+  readonly readMessages: typeof readMessages;
+  readonly acceptJob: typeof acceptJob;
+}
+
+function readMessages(scope: Scope, entries: Map<number, Entry>): void {
+  for (let message = scope.receive(); message; message = scope.receive()) {
+    if (message.linker === undefined) entries.delete(message.id);
+    else {
+      const link = (0, eval)(`(${message.linker})`) as Linker;
+      entries.set(message.id, link(message.shipment, scope.data.memory, scope.require));
+    }
+  }
+}
+
+/** Spins for a while and then sleeps. Gives false if it is woken without a job. */
+function acceptJob(scope: Scope, parts: Parts): boolean {
+  const mailbox = scope.data.mailbox;
+  const state = parts.MAILBOX.state;
+  const until = scope.now() + mailbox[parts.MAILBOX.spinMicroseconds] / 1000;
+  for (let spins = 0; Atomics.load(mailbox, state) === parts.STATE.idle; spins++) {
+    if (spins % 64 !== 0 || scope.now() < until) continue;
+    Atomics.wait(mailbox, state, parts.STATE.idle);
+    break;
+  }
+  return Atomics.compareExchange(mailbox, state, parts.STATE.offered, parts.STATE.working) === parts.STATE.offered;
+}
+
+function serve(scope: Scope, parts: Parts): never {
+  const fields = parts.MAILBOX;
+  const mailbox = scope.data.mailbox;
+  const context = { JOB: parts.JOB, chunkMilliseconds: parts.chunkMilliseconds, now: scope.now };
+  const entries = new Map<number, Entry>();
+  let words = new Int32Array(0);
+  Atomics.store(mailbox, fields.ready, 1);
+  for (;;) {
+    if (!parts.acceptJob(scope, parts)) {
+      parts.readMessages(scope, entries);
+      continue;
+    }
+    let outcome: number = parts.STATE.failed;
+    try {
+      if (!entries.has(mailbox[fields.code])) parts.readMessages(scope, entries);
+      if (words.length < mailbox[fields.heapWords]) {
+        // Growing by nothing brings this thread's idea of the size up to date at once.
+        scope.data.memory.grow(0);
+        words = new Int32Array(scope.data.memory.buffer);
+      }
+      const entry = entries.get(mailbox[fields.code]) as Entry;
+      const job = mailbox[fields.job] >>> 0;
+      const busy = parts.runChunks(context, words, job, entry, mailbox[fields.scratch] >>> 0, Infinity);
+      mailbox[fields.busyMicroseconds] = Math.min(busy * 1000, 0x7fffffff);
+      outcome = parts.STATE.idle;
+    } finally {
+      Atomics.store(mailbox, fields.state, outcome);
+      Atomics.add(scope.data.bell, 0, 1);
+      Atomics.notify(scope.data.bell, 0);
+    }
+  }
+}
+
+export function workerSource(): string {
+  const data = JSON.stringify({ JOB, MAILBOX, STATE, chunkMilliseconds: CHUNK_MILLISECONDS });
+  const functions = Object.entries({ runChunks, readMessages, acceptJob }).map(
+    ([name, part]) => `${name}: ${part.toString()}`,
+  );
+  return `(scope) => (${serve.toString()})(scope, { ...${data}, ${functions.join(', ')} })`;
+}
