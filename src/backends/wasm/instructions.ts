@@ -51,6 +51,10 @@ export const I32 = {
 
 export const I64 = {
   mul: i64(0x7e),
+  divU: i64(0x80),
+  wrap: i32(0xa7),
+  /** `i64.extend_i32_u`, `i64.const 32` and `i64.shl`. */
+  toUpperHalf: i64(0xad, OPCODE.i64Const, 32, 0x86),
   extendS: i64(0xac),
   extendU: i64(0xad),
   /** `i64.const 32`, `i64.shr_u` and `i32.wrap_i64`. */

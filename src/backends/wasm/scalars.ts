@@ -29,6 +29,10 @@ export function scalarPrimitive(frame: Frame, operation: Operation): Input {
       const [wideA, wideB] = operands.map((operand) => code.apply(extend, frame.scalar(operand)));
       return code.apply(I64.upperHalf, code.apply(I64.mul, wideA, wideB));
     }
+    case 'divHigh': {
+      const divisor = code.apply(I64.extendU, integerExtreme(code, 'max', type, frame.scalar(operands[1]), 1));
+      return code.apply(I64.wrap, code.apply(I64.divU, code.apply(I64.toUpperHalf, a), divisor));
+    }
     case 'fma': {
       const { instruction, terms } = fusedForm(operation);
       const [x, y, z] = terms.map((term) => frame.broadcast(term));

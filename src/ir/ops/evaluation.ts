@@ -47,6 +47,10 @@ export function multiplyHigh(type: ScalarType): Evaluator {
   return (a, b) => wrap(type, (BigInt(a) * BigInt(b)) >> BigInt(type.bits));
 }
 
+export function divideHigh(type: ScalarType): Evaluator {
+  return (a, b) => wrap(type, (BigInt(a) << 32n) / BigInt(b || 1));
+}
+
 export function convert(from: ScalarType, to: ScalarType): Evaluator {
   if (to.family === 'bool') return (a) => ((from.family === 'float' ? decodeFloat(from, a) : Number(a)) === 0 ? 0 : 1);
   if (from.family !== 'float') {

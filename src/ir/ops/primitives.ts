@@ -5,7 +5,19 @@ import { wrap } from '../bits.ts';
 import type { ScalarType } from '../types.ts';
 import { bool, scalarOf, u32, withScalar } from '../types.ts';
 import type { Families, OpDefinition, Signature } from './definition.ts';
-import { alike, ANY, BITWISE, conversion, EVERY_LEVEL, FLOAT, INTEGER, isOf, LOW, NUMBER } from './definition.ts';
+import {
+  alike,
+  ANY,
+  BITWISE,
+  conversion,
+  EVERY_LEVEL,
+  exactly,
+  FLOAT,
+  INTEGER,
+  isOf,
+  LOW,
+  NUMBER,
+} from './definition.ts';
 import * as compute from './evaluation.ts';
 import { bitLength, byValue, onFloats, onIntegers, onNumbers, onPattern } from './evaluation.ts';
 
@@ -46,6 +58,8 @@ export const PRIMITIVES = {
   rem: primitive(alike(2, INTEGER), onIntegers((a, b) => a % (b || 1), (a, b) => a % (b || 1n))),
   /** The upper half of the full product. */
   mulHigh: primitive(alike(2, INTEGER), compute.multiplyHigh, true),
+  /** The low word of `a × 2^32 / b`, or 0 where `b` is 0. On scalars only: it makes the multipliers for `mulHigh`. */
+  divHigh: { ...primitive(exactly([u32, u32], u32), compute.divideHigh), levels: LOW, componentWise: false },
   /** `a * b + c`, rounded once. */
   fma: primitive(alike(3, FLOAT), compute.fusedMultiplyAdd, true),
   /** On floats, this and `abs` change the sign bit and no other. */
