@@ -2,6 +2,7 @@
 import { rankUniforms } from '../analysis/uniforms.ts';
 import type { DispatchFacts } from '../analysis/work.ts';
 import { workEstimator } from '../analysis/work.ts';
+import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { KernelCompiler } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import { countNodes, functionsOf } from '../ir/walk.ts';
@@ -17,7 +18,7 @@ import { pool } from './pool.ts';
 import type { DispatchRequest } from './request.ts';
 import { workgroupTotal } from './request.ts';
 import type { Settings } from './settings.ts';
-import type { VariantMaker, VariantOptions } from './variants.ts';
+import type { VariantMaker } from './variants.ts';
 import { Variants } from './variants.ts';
 
 interface Variant {
@@ -46,6 +47,7 @@ export class CompiledKernel {
   readonly #source: KernelSource;
   readonly #boundOf: (facts: DispatchFacts) => number;
   readonly #nodes: number;
+  #aliasedBoundOf: ((facts: DispatchFacts) => number) | undefined;
   #separate: Variants<Variant> | undefined;
   #aliased: Variants<Variant> | undefined;
 
@@ -84,10 +86,13 @@ export class CompiledKernel {
     return execute(job, this.#engine.interruptible && milliseconds < LONG_MILLISECONDS);
   }
 
-  /** The bound rests on the uniforms, so it is void if the kernel could write them. */
   #bound(request: DispatchRequest, facts: DispatchFacts, aliased: boolean): number {
-    const unsteady = aliased && writesUniforms(this.#source.pipeline.bindings, request.bindings);
-    return unsteady ? Infinity : Math.max(1, this.#boundOf(facts));
+    const { pipeline, compiler } = this.#source;
+    if (!aliased) return Math.max(1, this.#boundOf(facts));
+    // A bound rests on the uniforms, and on what the optimiser has concluded from bindings being apart.
+    if (writesUniforms(pipeline.bindings, request.bindings)) return Infinity;
+    this.#aliasedBoundOf ??= workEstimator(compiler.optimised({ effort: 'quick', aliased }));
+    return Math.max(1, this.#aliasedBoundOf(facts));
   }
 
   #variants(aliased: boolean): Variants<Variant> {

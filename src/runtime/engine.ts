@@ -1,9 +1,8 @@
 /** What the runtime needs of a back end that compiles. */
-import type { KernelCompiler } from '../compiler/kernel-compiler.ts';
+import type { KernelCompiler, VariantOptions } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import type { Target } from '../simd/target.ts';
 import type { Compiled } from './code.ts';
-import type { VariantOptions } from './variants.ts';
 
 /** How compiled code names memory. */
 export interface AddressSpace {

@@ -1,5 +1,6 @@
 /** A pipeline that can be dispatched, on whichever back end the settings name. */
 import { HeddleError } from '../base/diagnostics.ts';
+import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { lowerPipeline } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import type { Kernel, Triple } from '../ir/module.ts';
@@ -11,7 +12,6 @@ import { dispatchInterpreted } from './interpreted.ts';
 import type { DispatchRequest } from './request.ts';
 import { abortError, workgroupTotal } from './request.ts';
 import type { Settings } from './settings.ts';
-import type { VariantOptions } from './variants.ts';
 
 /** Its code is compiled when first needed, and freed once the kernel is collected. */
 export class RunnableKernel {

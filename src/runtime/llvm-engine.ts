@@ -1,5 +1,6 @@
 /** Kernels as native code, which reaches the heap and any other array alike. */
 import { printLlvm } from '../backends/llvm/index.ts';
+import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { sha256 } from '../host/files.ts';
 import type { Llvm } from '../host/llvm/index.ts';
 import { loadLlvm, nativeEntry } from '../host/llvm/index.ts';
@@ -9,7 +10,6 @@ import type { Compiled } from './code.ts';
 import type { AddressSpace, Engine, KernelSource } from './engine.ts';
 import { heap } from './heap.ts';
 import type { Settings } from './settings.ts';
-import type { VariantOptions } from './variants.ts';
 
 /** Set by the build. Without it nothing says which compiler made an entry, so there is no cache. */
 declare const HEDDLE_SOURCE_HASH: string | undefined;

@@ -6,16 +6,11 @@
 import type { InlinedUniforms, UniformSource } from '../analysis/uniforms.ts';
 import { uniformValue } from '../analysis/uniforms.ts';
 import type { DispatchFacts } from '../analysis/work.ts';
+import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { now } from '../host/clock.ts';
 import type { Settings } from './settings.ts';
 import type { Account } from './uniform-history.ts';
 import { UniformHistory } from './uniform-history.ts';
-
-export interface VariantOptions {
-  readonly effort: 'quick' | 'full';
-  readonly aliased: boolean;
-  readonly uniforms?: InlinedUniforms;
-}
 
 export interface VariantMaker<Variant> {
   /** A guess at the milliseconds that optimised code takes to compile. */

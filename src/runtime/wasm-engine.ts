@@ -1,18 +1,18 @@
 /** Kernels as WebAssembly modules on the shared heap. */
 import type { WasmKernel } from '../backends/wasm/index.ts';
 import { encodeWasm, RELAXED_SIMD_PROBE } from '../backends/wasm/index.ts';
+import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { compileRelaxed } from '../host/relaxed-simd.ts';
 import { vectorRegisterCount } from '../host/system.ts';
 import type { Entry } from './chunks.ts';
 import type { Engine, KernelSource } from './engine.ts';
 import { heap } from './heap.ts';
 import type { Settings } from './settings.ts';
-import type { VariantOptions } from './variants.ts';
 
 let probed: boolean | undefined;
 
 /** Whether the engine has relaxed SIMD, with a multiply-add that is truly fused. */
-export function hasRelaxedSimd(): boolean {
+function hasRelaxedSimd(): boolean {
   return (probed ??= probeRelaxedSimd());
 }
 
