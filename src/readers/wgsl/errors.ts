@@ -9,7 +9,7 @@ export function fail(message: string, span: Span): never {
 /** Each is at least the specification's minimum. Those on depth keep every recursive walk within the stack. */
 const LIMITS = {
   'depth of nested statements': 127,
-  'depth of nested expressions': 256,
+  'depth of nested expressions': 384,
   'depth of nested types': 255,
   'number of structure members': 16383,
   'number of parameters': 255,

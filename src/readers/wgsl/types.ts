@@ -6,7 +6,8 @@ import type { Expression, StageIo } from './tree.ts';
 
 export type ScalarName = 'bool' | 'i32' | 'u32' | 'f32' | 'f16' | 'abstract-int' | 'abstract-float';
 export type AddressSpace = 'function' | 'private' | 'workgroup' | 'uniform' | 'storage' | 'handle';
-export type AccessMode = 'read' | 'write' | 'read_write';
+export const ACCESS_MODES = ['read', 'write', 'read_write'] as const;
+export type AccessMode = (typeof ACCESS_MODES)[number];
 
 /** The specification's classes of types, as bits. A composite is in those that all of its parts are in. */
 export const CONSTRUCTIBLE = 1;
@@ -67,6 +68,7 @@ export interface Member {
 export interface StructType extends Traits {
   readonly kind: 'struct';
   readonly members: readonly Member[];
+  readonly indexByName: ReadonlyMap<string, number>;
   /** The builtin function whose result this is. */
   readonly resultOf?: StructBuiltin;
 }
@@ -213,7 +215,8 @@ export function struct(name: string, specifications: readonly Omit<Member, 'offs
     classes &= member.type.classes;
     return { ...member, offset };
   });
-  return { kind: 'struct', name, members, classes, size: roundUp(end, align), align, depth };
+  const indexByName = new Map(members.map((member, index) => [member.name, index]));
+  return { kind: 'struct', name, members, indexByName, classes, size: roundUp(end, align), align, depth };
 }
 
 export type StructBuiltin = 'frexp' | 'modf' | 'atomicCompareExchangeWeak';

@@ -16,8 +16,8 @@ function checkCall({ args, callee }: FunctionCall, inCallee: Accesses): Accesses
     if (argument.type.kind !== 'pointer') return;
     const root = rootOf(argument);
     const access = inCallee.get(callee.parameters[i]) ?? 0;
-    const earlier = throughArguments.get(root);
-    if (earlier !== undefined && (earlier | access) & WRITE) {
+    const earlier = throughArguments.get(root) ?? 0;
+    if (conflicts(earlier, access)) {
       fail(`two arguments point into '${root.name}', and '${callee.name}' writes through one of them`, argument.span);
     }
     if (conflicts(access, inCallee.get(root) ?? 0)) {
@@ -26,14 +26,19 @@ function checkCall({ args, callee }: FunctionCall, inCallee: Accesses): Accesses
         argument.span,
       );
     }
-    throughArguments.set(root, (earlier ?? 0) | access);
+    throughArguments.set(root, earlier | access);
   });
   return throughArguments;
 }
 
-/** `functions` has callees first. */
+function pointedRoots({ args }: FunctionCall): Root[] {
+  return args.filter(({ type }) => type.kind === 'pointer').map(rootOf);
+}
+
+/** `functions` has callees first. Only variables that are passed by pointer somewhere are followed up the calls. */
 export function checkAliasing(functions: readonly UserFunction[]): void {
-  if (!functions.some(({ parameters }) => parameters.some(({ type }) => type.kind === 'pointer'))) return;
+  const passed = new Set(functions.flatMap(({ facts }) => facts.calls.flatMap(pointedRoots)));
+  if (passed.size === 0) return;
   const summaries = new Map<UserFunction, Accesses>();
   for (const caller of functions) {
     const accesses = new Map(caller.facts.accesses);
@@ -42,7 +47,7 @@ export function checkAliasing(functions: readonly UserFunction[]): void {
       const inCallee = summaries.get(call.callee) as Accesses;
       for (const [root, access] of checkCall(call, inCallee)) add(root, access);
       for (const [root, access] of inCallee) {
-        if (root.kind === 'var' && root.space !== 'function') add(root, access);
+        if (root.kind === 'var' && root.space !== 'function' && passed.has(root)) add(root, access);
       }
     }
     summaries.set(caller, accesses);

@@ -62,7 +62,7 @@ const ROWS: readonly Row[] = [
   ['atan2 pow step', 'const', [`float: ${BINARY}`]],
   ['fma smoothstep', 'const', [`float: ${TERNARY}`]],
   ['mix', 'const', [`float: ${TERNARY}`, 'float: vecN<T>, vecN<T>, T -> vecN<T>']],
-  ['ldexp', 'const', ['abstract-float: gen<T>, gen<abstract-int> -> gen<T>', 'f32 f16: gen<T>, gen<i32> -> gen<T>']],
+  ['ldexp', 'const', ['abstract-float: gen<T>, gen<abstract-int> -> gen<T>', 'float: gen<T>, gen<i32> -> gen<T>']],
   ['frexp modf', 'const', matchSplit],
   ['quantizeToF16', 'const', [`f32: ${UNARY}`]],
   ['all any', 'const', ['gen<bool> -> bool']],
@@ -126,14 +126,22 @@ const ROWS: readonly Row[] = [
   ['subgroupElect', 'subgroup', ['() -> bool']],
 ];
 
+/** Types made of scalars alone are few and have unique names, so what they match is remembered. */
 function matcherFor(signatures: readonly string[]): Matcher {
   const overloads: Overload[] = [];
+  const matched = new Map<string, Signature>();
   return (_, args, isConst) => {
-    for (let i = 0; i < signatures.length; i++) {
-      const signature = matchOverload((overloads[i] ??= parseOverload(signatures[i])), args, isConst);
-      if (signature) return signature;
+    let key = isConst ? 'const' : '';
+    for (const { kind, name } of args) {
+      if (kind !== 'scalar' && kind !== 'vector' && kind !== 'matrix') return undefined;
+      key += ` ${name}`;
     }
-    return undefined;
+    let signature = matched.get(key);
+    for (let i = 0; !signature && i < signatures.length; i++) {
+      signature = matchOverload((overloads[i] ??= parseOverload(signatures[i])), args, isConst);
+      if (signature) matched.set(key, signature);
+    }
+    return signature;
   };
 }
 

@@ -46,8 +46,8 @@ export function checkMember(context: Context, base: Expression, name: Token, spa
     const result = vector(type.element, indices.length);
     return fold(context, { kind: 'swizzle', type: result, phase: value.phase, span, args: [value], indices });
   }
-  const index = type.kind === 'struct' ? type.members.findIndex((candidate) => candidate.name === name.text) : -1;
-  if (type.kind !== 'struct' || index < 0) fail(`'${type.name}' has no member '${name.text}'`, name);
+  const index = type.kind === 'struct' ? type.indexByName.get(name.text) : undefined;
+  if (type.kind !== 'struct' || index === undefined) fail(`'${type.name}' has no member '${name.text}'`, name);
   return member(index, type.members[index].type);
 }
 

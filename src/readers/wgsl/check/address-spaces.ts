@@ -5,6 +5,7 @@ import { roundUp } from '../../../ir/layout.ts';
 import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import {
+  ACCESS_MODES,
   type AccessMode,
   type AddressSpace,
   CONSTRUCTIBLE,
@@ -17,7 +18,6 @@ import {
   WITHOUT_ATOMICS,
 } from '../types.ts';
 import type { Context } from './context.ts';
-import { ACCESS_MODES } from './texture-types.ts';
 
 const SPELLABLE_SPACES: readonly AddressSpace[] = ['function', 'private', 'workgroup', 'uniform', 'storage'];
 

@@ -29,6 +29,16 @@ export function emptyFacts(): BodyFacts {
   return { calls: [], accesses: new Map(), barred: {}, needsUniformity: false };
 }
 
+export function templateArguments(
+  { name, template = [], span }: ast.Identifier,
+  least: number,
+  most = least,
+): readonly ast.Expression[] {
+  if (template.length >= least && template.length <= most) return template;
+  const count = most === 0 ? 'no' : least === most ? least : `${least} or ${most}`;
+  return fail(`'${name}' takes ${count} template argument${most === 1 ? '' : 's'}`, span);
+}
+
 /** The state of checking one module. */
 export class Context {
   readonly enabled = new Set<string>();
@@ -43,6 +53,12 @@ export class Context {
   returnType: Type | undefined;
   /** True in an operand that a constant `&&` or `||` skips, which is typed but never evaluated. */
   unevaluated = false;
+  /** Expressions contain types and the length of an array is an expression, so types reach that checker from here. */
+  readonly checkValue: (context: Context, expression: ast.Expression) => Expression;
+
+  constructor(checkValue: Context['checkValue']) {
+    this.checkValue = checkValue;
+  }
 
   /** Absent for a name that is predeclared or unknown. */
   lookUp({ local, name }: ast.Identifier): Meaning | undefined {

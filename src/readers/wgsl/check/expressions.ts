@@ -9,8 +9,7 @@ import { BOOL, F16, view, VOID } from '../types.ts';
 import { addressOf, checkIndexing, checkMember, dereference } from './accesses.ts';
 import { callBitcast, callBuiltin } from './builtin-calls.ts';
 import { construct, inferArray, inferShape } from './constructors.ts';
-import type { Context } from './context.ts';
-import { templateArguments } from './texture-types.ts';
+import { type Context, templateArguments } from './context.ts';
 import { checkType, predeclaredType, shapeNamed } from './type-names.ts';
 import { coerce, constant, latestPhase, load, NO_ARGUMENTS } from './values.ts';
 

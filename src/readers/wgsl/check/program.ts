@@ -7,6 +7,7 @@ import type { EntryPoint, GlobalValue, Program, Variable } from '../tree.ts';
 import { filtersUnder, gatherAttributes } from './attributes.ts';
 import { Context, type Meaning } from './context.ts';
 import { checkAssertion, checkConst, checkOverride, checkStruct, checkVariable } from './declarations.ts';
+import { checkValue } from './expressions.ts';
 import { checkFunction } from './functions.ts';
 import { globalsByName, inDependencyOrder } from './order.ts';
 import { checkType } from './type-names.ts';
@@ -97,7 +98,7 @@ export function checkProgram(
   unit: ast.TranslationUnit,
   features: ReadonlySet<string> | undefined,
 ): { program: Program; warnings: Diagnostic[] } {
-  const context = new Context();
+  const context = new Context(checkValue);
   checkDirectives(context, unit, features);
   const byName = globalsByName(unit.globals);
   const ordered = inDependencyOrder(unit.globals, byName);

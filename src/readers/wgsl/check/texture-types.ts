@@ -1,22 +1,12 @@
 import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
-import {
-  type AccessMode,
-  F32,
-  I32,
-  OPAQUE,
-  type ScalarType,
-  share,
-  type TextureType,
-  type Type,
-  U32,
-} from '../types.ts';
-import type { Context } from './context.ts';
-
-export const ACCESS_MODES: readonly AccessMode[] = ['read', 'write', 'read_write'];
+import { ACCESS_MODES, F32, I32, OPAQUE, type ScalarType, share, type TextureType, type Type, U32 } from '../types.ts';
+import { type Context, templateArguments } from './context.ts';
 
 const TEXEL_FORMATS = `rgba8unorm rgba8snorm rgba8uint rgba8sint rgba16uint rgba16sint rgba16float r32uint r32sint
-r32float rg32uint rg32sint rg32float rgba32uint rgba32sint rgba32float bgra8unorm`;
+r32float rg32uint rg32sint rg32float rgba32uint rgba32sint rgba32float bgra8unorm r8unorm r8snorm r8uint r8sint
+rg8unorm rg8snorm rg8uint rg8sint r16unorm r16snorm r16uint r16sint r16float rg16unorm rg16snorm rg16uint rg16sint
+rg16float rgba16unorm rgba16snorm rgb10a2unorm rgb10a2uint rg11b10ufloat`;
 
 const TEXTURE_NAMES = `1d 2d 2d_array 3d cube cube_array multisampled_2d external depth_2d depth_2d_array depth_cube
 depth_cube_array depth_multisampled_2d storage_1d storage_2d storage_2d_array storage_3d`;
@@ -41,16 +31,6 @@ function textureType(
     ...details,
     ...OPAQUE,
   }));
-}
-
-export function templateArguments(
-  { name, template = [], span }: ast.Identifier,
-  least: number,
-  most = least,
-): readonly ast.Expression[] {
-  if (template.length >= least && template.length <= most) return template;
-  const count = most === 0 ? 'no' : least === most ? least : `${least} or ${most}`;
-  return fail(`'${name}' takes ${count} template argument${most === 1 ? '' : 's'}`, span);
 }
 
 export function checkTextureType(

@@ -26,9 +26,8 @@ import {
   view,
 } from '../types.ts';
 import { checkPlacement, checkStoreType } from './address-spaces.ts';
-import type { Context } from './context.ts';
-import { checkValue } from './expressions.ts';
-import { checkTextureType, isTextureName, templateArguments } from './texture-types.ts';
+import { type Context, templateArguments } from './context.ts';
+import { checkTextureType, isTextureName } from './texture-types.ts';
 import { requirePhase } from './values.ts';
 
 /** A predeclared vector or matrix name. `rows` is absent for a vector, and `leaf` unless the name has a suffix. */
@@ -77,7 +76,7 @@ function checkShape(context: Context, identifier: ast.Identifier, shape: Shape):
 }
 
 function checkElementCount(context: Context, argument: ast.Expression): number | Expression {
-  const count = requirePhase(checkValue(context, argument), OVERRIDE, 'the length of an array');
+  const count = requirePhase(context.checkValue(context, argument), OVERRIDE, 'the length of an array');
   if (!isInteger(count.type)) fail(`the length of an array must be an integer, not '${count.type.name}'`, count.span);
   if (count.phase !== CONST) return count;
   const value = Number(evaluate(count));

@@ -29,12 +29,20 @@ export function evaluatingAt<Result>(span: Span, code: ErrorCode, compute: () =>
   }
 }
 
-export function zeroValue(type: Type, span: Span): Value {
+/** Equal parts are shared, here and in conversions: a type can be exponentially larger than its text. */
+export function zeroValue(type: Type, span: Span, known = new Map<Type, Value>()): Value {
   if (type.kind === 'scalar') return zeroScalar(type);
-  if (type.kind === 'struct') return type.members.map((member) => zeroValue(member.type, span));
-  const { element, count } = type as Type & { element: Type; count: number };
-  checkLimit('number of elements in a constructed array', count, span);
-  return new Array<Value>(count).fill(zeroValue(element, span));
+  let zero = known.get(type);
+  if (zero) return zero;
+  if (type.kind === 'struct') {
+    zero = type.members.map((member) => zeroValue(member.type, span, known));
+  } else {
+    const { element, count } = type as Type & { element: Type; count: number };
+    checkLimit('number of elements in a constructed array', count, span);
+    zero = new Array<Value>(count).fill(zeroValue(element, span, known));
+  }
+  known.set(type, zero);
+  return zero;
 }
 
 /** The type of part `index` of a composite. */
@@ -42,9 +50,14 @@ export function partType(type: Type, index: number): Type {
   return type.kind === 'struct' ? type.members[index].type : (type as Type & { element: Type }).element;
 }
 
-function convertValue(value: Value, from: Type, to: Type): Value {
+function convertValue(value: Value, from: Type, to: Type, known?: Map<Value, Value>): Value {
   if (from.kind === 'scalar' && to.kind === 'scalar') return convertScalar(value as Scalar, from, to);
-  return (value as Vector).map((part, i) => convertValue(part, partType(from, i), partType(to, i)));
+  known ??= new Map();
+  const converted =
+    known.get(value) ??
+    (value as Vector).map((part, i) => convertValue(part, partType(from, i), partType(to, i), known));
+  known.set(value, converted);
+  return converted;
 }
 
 function construct(type: Type, parts: readonly Value[]): Value {

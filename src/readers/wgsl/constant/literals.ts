@@ -1,5 +1,5 @@
 import { ABSTRACT_FLOAT, ABSTRACT_INT, BOOL, F16, F32, I32, type ScalarType, U32 } from '../types.ts';
-import { convertScalar, refuse, type Scalar, scaleByPowerOfTwo, wrapInteger } from './numbers.ts';
+import { convertScalar, refuse, type Scalar, scaleByPowerOfTwo } from './numbers.ts';
 
 export interface Literal {
   readonly type: ScalarType;
@@ -40,6 +40,7 @@ export function parseLiteral(text: string): Literal {
   const isHexadecimal = text[1] === 'x' || text[1] === 'X';
   if ((isHexadecimal ? /[.pP]/ : /[.eEfh]/).test(text)) return parseFloatLiteral(text, isHexadecimal);
   const type = text.endsWith('i') ? I32 : text.endsWith('u') ? U32 : ABSTRACT_INT;
-  const value = wrapInteger(BigInt(type === ABSTRACT_INT ? text : text.slice(0, -1)), ABSTRACT_INT);
+  const value = BigInt(type === ABSTRACT_INT ? text : text.slice(0, -1));
+  if (BigInt.asIntN(64, value) !== value) refuse(`this literal is too large for '${type.name}'`);
   return { type, value: convertScalar(value, ABSTRACT_INT, type) };
 }

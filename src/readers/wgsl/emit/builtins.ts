@@ -2,7 +2,7 @@
 
 import type { Builder } from '../../../ir/builder.ts';
 import type { Value } from '../../../ir/nodes.ts';
-import { type AttributeOf, type OpName, OPS } from '../../../ir/ops/index.ts';
+import { type OpName, OPS } from '../../../ir/ops/index.ts';
 import { i32, isFloat, isInteger, scalarOf, type Type, withScalar } from '../../../ir/types.ts';
 import { findBuiltin } from '../builtins/table.ts';
 import { textureAmong, textureRoles } from '../builtins/textures.ts';
@@ -46,7 +46,7 @@ function emitMatrixArithmetic(builder: Builder, name: string, type: Type, [left,
 
 function emitAtomic(builder: Builder, name: string, type: Type, args: Value[]): Value {
   if (name !== 'atomicCompareExchangeWeak') {
-    return builder.emit('atomic', type, args, name.slice('atomic'.length).toLowerCase() as AttributeOf<'atomic'>);
+    return builder.emit('atomic', type, args, name.slice('atomic'.length).toLowerCase());
   }
   const [, expected] = args;
   const old = builder.emit('atomic', expected.type, args, 'compareExchange');
@@ -62,8 +62,7 @@ function emitRuntimeBuiltin(builder: Builder, { name, args: sources }: BuiltinCa
     });
   }
   if (name.startsWith('atomic')) return emitAtomic(builder, name, type, args);
-  if (name.endsWith('Barrier'))
-    return builder.emit('barrier', type, args, name.replace('Barrier', '') as AttributeOf<'barrier'>);
+  if (name.endsWith('Barrier')) return builder.emit('barrier', type, args, name.replace('Barrier', ''));
   const kind = findBuiltin(name)?.kind;
   if (kind === 'subgroup' || kind === 'derivative') return builder.emit(kind, type, args, name);
   return builder.emit(name as OpName, type, args);

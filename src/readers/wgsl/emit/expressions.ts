@@ -1,5 +1,5 @@
 import type { Builder } from '../../../ir/builder.ts';
-import type { Func, Value } from '../../../ir/nodes.ts';
+import type { Value } from '../../../ir/nodes.ts';
 import { bool } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
 import { type Expression, foldChain, type Let, type Override, type Parameter, type Variable } from '../tree.ts';
@@ -79,7 +79,7 @@ export class ExpressionEmitter {
       case 'convert':
         return emitConversion(builder, first, type);
       case 'call':
-        return builder.emit('call', type, args, this.#globals.functions.get(node.callee) as Func);
+        return builder.emit('call', type, args, this.#globals.functions.get(node.callee));
       case 'builtin':
         return emitBuiltin(builder, node, type, args);
       default:

@@ -49,7 +49,9 @@ const unaryLevel: Level = (_, first) => first;
 
 function extend(cursor: Cursor, left: Expression, level: Level): Expression {
   const operator = cursor.at('--') ? cursor.nextCharacter() : cursor.next().text;
+  descend(cursor);
   const right = level(cursor, parseUnary(cursor));
+  cursor.expressionDepth--;
   return { kind: 'binary', span: cursor.spanFrom(left.span), operator, left, right };
 }
 

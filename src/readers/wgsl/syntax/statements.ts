@@ -34,6 +34,7 @@ function openBrace(cursor: Cursor): void {
 }
 
 function closeBrace(cursor: Cursor): void {
+  if (atBreakIf(cursor)) fail("'break if' must be the last statement of a 'continuing' block", cursor.token);
   cursor.expect('}', 'to close the block');
   cursor.closeScope();
   cursor.statementDepth--;
@@ -61,7 +62,6 @@ export function parseBlock(
   parameters?: readonly ast.Parameter[],
 ): ast.Block {
   const block = parseOpenBlock(cursor, attributes, parameters);
-  if (atBreakIf(cursor)) fail("'break if' must be the last statement of a 'continuing' block", cursor.token);
   closeBrace(cursor);
   return block;
 }
