@@ -1,4 +1,5 @@
 /** How a loop's parameters advance, and which of its exits they decide. */
+import type { Span } from '../base/source.ts';
 import type { Comparison } from '../ir/builder.ts';
 import type { Parameter, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
@@ -20,7 +21,7 @@ const STEP_OPS = ['add', 'sub', 'mul', 'div', 'shl', 'shr'] as const;
 /** A parameter to which each iteration applies one operation, with a step that does not change in the loop. */
 export type Induction = { readonly parameter: Parameter; readonly start: Value } & (
   | { readonly op: 'stride'; readonly stride: Polynomial }
-  | { readonly op: (typeof STEP_OPS)[number]; readonly step: Value }
+  | { readonly op: (typeof STEP_OPS)[number]; readonly step: Value; readonly span: Span | undefined }
 );
 
 /**
@@ -69,7 +70,8 @@ export function findInductions(nest: LoopNest, loop: Loop): Map<Value, Induction
     if (!op || update.kind !== 'operation') return;
     const [a, b] = update.operands;
     const step = withoutBitcasts(a) === parameter ? b : OPS[op].commutative && withoutBitcasts(b) === parameter && a;
-    if (step && nest.isInvariant(step, loop)) inductions.set(parameter, { parameter, start, op, step });
+    if (step && nest.isInvariant(step, loop))
+      inductions.set(parameter, { parameter, start, op, step, span: update.span });
   });
   return inductions;
 }

@@ -27,6 +27,8 @@ export type InlinedUniforms = readonly { readonly source: UniformSource; readonl
 /** What knowing each kind of thing saves, each time that it runs. */
 const SAVING = { tripCount: 8, divisor: 6, branch: 3, stride: 2 };
 const GUESSED_TRIPS = 8;
+/** Every dispatch compares them all. */
+const MOST_UNIFORMS = 24;
 
 /**
  * Best first. A uniform earns its place only together with all else that the decision needs: the `n` of
@@ -48,7 +50,7 @@ class Ranking {
   }
 
   ranked(): RankedUniform[] {
-    return [...this.benefits.values()].sort((a, b) => b.benefit - a.benefit);
+    return [...this.benefits.values()].sort((a, b) => b.benefit - a.benefit).slice(0, MOST_UNIFORMS);
   }
 
   private credit(sources: readonly UniformSource[] | undefined, saving: number, loop: Loop | undefined): void {
