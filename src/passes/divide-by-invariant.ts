@@ -3,45 +3,10 @@
  * Multiplication" (1994). No SIMD unit divides integers, and all that depends on the divisor alone is scalar code that
  * folds or is hoisted.
  */
-import { uniformSourceOf } from '../analysis/dispatch-facts.ts';
-import { isWord } from '../analysis/ranges.ts';
 import type { Builder } from '../ir/builder.ts';
-import { Copier } from '../ir/copier.ts';
-import type { Func, Operation, Value } from '../ir/nodes.ts';
-import { OPS } from '../ir/ops/index.ts';
-import { i32, scalarOf, u32, u64 } from '../ir/types.ts';
+import type { Value } from '../ir/nodes.ts';
+import { i32, scalarOf, u32 } from '../ir/types.ts';
 import { constant } from '../ir/values.ts';
-import { walkOperations } from '../ir/walk.ts';
-import { rebuild } from './rebuild.ts';
-
-/** Rewrites each 32-bit `div` and `rem` of a value that varies by one that is the same throughout the dispatch. */
-export function divideByInvariants(func: Func): boolean {
-  const uniform = new Set<Value>();
-  const isUniform = (value: Value) => value.kind === 'constant' || uniform.has(value);
-  const divisions = new Set<Operation>();
-  walkOperations(func.body, (operation) => {
-    const { op, type, operands } = operation;
-    if (uniformSourceOf(operation) || (OPS[op].evaluate && operands.every(isUniform))) uniform.add(operation);
-    else if ((op === 'div' || op === 'rem') && isWord(type) && isUniform(operands[1])) divisions.add(operation);
-  });
-  if (divisions.size > 0) rebuild(func, (builder) => new DivisionRewriter(builder, divisions));
-  return divisions.size > 0;
-}
-
-class DivisionRewriter extends Copier {
-  private readonly divisions: ReadonlySet<Operation>;
-
-  constructor(builder: Builder, divisions: ReadonlySet<Operation>) {
-    super(builder);
-    this.divisions = divisions;
-  }
-
-  protected override copyOperation(operation: Operation): Value {
-    if (!this.divisions.has(operation)) return super.copyOperation(operation);
-    const [dividend, divisor] = this.valuesOf(operation.operands);
-    return divideByInvariant(this.builder, operation.op === 'div' ? 'div' : 'rem', dividend, divisor);
-  }
-}
 
 /** `dividend` is an `i32` or `u32` or a vector of them, and `divisor` a scalar of the same kind. */
 export function divideByInvariant(builder: Builder, op: 'div' | 'rem', dividend: Value, divisor: Value): Value {
@@ -75,8 +40,9 @@ class Division {
     const shorter = divisor.kind === 'constant' && this.unsignedByConstant(divisor.value);
     if (shorter) return shorter;
     const bits = this.ceilingLog(divisor);
-    const excess = builder.sub(builder.shl(constant(u64, 1), bits), builder.convert(divisor, u64));
-    const high = this.multiplyHigh(this.multiplier(builder.shl(excess, 32), divisor));
+    // In two steps, because a shift by 32 is one by 0. For a divisor of 1 the multiplier does not matter.
+    const excess = builder.sub(builder.shl(constant(u32, 2), builder.sub(bits, 1)), divisor);
+    const high = this.multiplyHigh(this.multiplier(excess, divisor));
     const first = builder.apply('min', bits, 1);
     const halfway = builder.add(high, builder.shr(builder.sub(dividend, high), this.widen(first)));
     return builder.shr(halfway, this.widen(builder.sub(bits, first)));
@@ -113,7 +79,7 @@ class Division {
         31 - Math.clz32(magnitude.value),
       );
     const shift = builder.sub(builder.apply('max', this.ceilingLog(magnitude), 1), 1);
-    const multiplier = this.multiplier(builder.shl(constant(u64, 2 ** 32), shift), magnitude);
+    const multiplier = this.multiplier(builder.shl(constant(u32, 1), shift), magnitude);
     return builder.sub(builder.shr(builder.add(dividend, this.multiplyHigh(multiplier)), this.widen(shift)), sign);
   }
 
@@ -122,10 +88,10 @@ class Division {
     return builder.sub(constant(u32, 32), builder.apply('countLeadingZeros', builder.sub(value, 1)));
   }
 
-  /** The low word of `scale / divisor + 1`. */
+  /** The low word of `scale × 2^32 / divisor + 1`. */
   private multiplier(scale: Value, divisor: Value): Value {
     const { builder } = this;
-    return builder.add(builder.convert(builder.div(scale, builder.convert(divisor, u64)), u32), 1);
+    return builder.add(builder.apply('divHigh', scale, divisor), 1);
   }
 
   private multiplyHigh(multiplier: Value): Value {

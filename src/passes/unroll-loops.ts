@@ -12,7 +12,7 @@ import { rebuild } from './rebuild.ts';
 /** The most trips, and the most instructions afterwards, for each reason to unroll. */
 const BUDGETS = {
   /** The counter becomes a constant, and the tests go. */
-  exact: { trips: 32, cost: 512 },
+  exact: { trips: 32, cost: 768 },
   /** The tests stay. */
   bounded: { trips: 8, cost: 192 },
   /** Each copy of a barrier makes another phase. */

@@ -7,7 +7,7 @@ import { LoopNest } from '../analysis/loops.ts';
 import { constantOf } from '../analysis/polynomials.ts';
 import { Valuation } from '../analysis/valuation.ts';
 import type { Builder } from '../ir/builder.ts';
-import type { Func, Region, Value } from '../ir/nodes.ts';
+import type { Func, Operation, Region, Value } from '../ir/nodes.ts';
 import { IterationCopier } from './iteration-copier.ts';
 import { LoopEntry } from './loop-entry.ts';
 import { rebuild } from './rebuild.ts';
@@ -28,13 +28,15 @@ interface Plan {
 /**
  * Puts before each small, counted, innermost loop one that does several of its iterations behind one test. The
  * original then does those that remain. Run it once: it would unroll its own loops again.
+ *
+ * `divergent` are loops to leave alone: lanes that left the first loop at different times would have unrelated counters.
  */
-export function unrollPartly(func: Func): boolean {
+export function unrollPartly(func: Func, divergent: ReadonlySet<Region> = new Set()): boolean {
   const nest = new LoopNest([func]);
   const valuation = new Valuation(nest);
   const plans = new Map<Loop, Plan>();
   for (const loop of nest.loops) {
-    const plan = planFor(nest, loop);
+    const plan = !divergent.has(loop.region) && planFor(nest, loop);
     if (plan && valuation.trips(loop).greatest >= 2 * plan.factor) plans.set(loop, plan);
   }
   if (plans.size > 0) rebuild(func, (builder) => new PartialUnroller(builder, nest, plans));
@@ -57,11 +59,16 @@ function planFor(nest: LoopNest, loop: Loop): Plan | undefined {
 class PartialUnroller extends IterationCopier {
   private readonly nest: LoopNest;
   private readonly plans: ReadonlyMap<Loop, Plan>;
+  private dropsPolls = false;
 
   constructor(builder: Builder, nest: LoopNest, plans: ReadonlyMap<Loop, Plan>) {
     super(builder);
     this.nest = nest;
     this.plans = plans;
+  }
+
+  protected override copyOperation(operation: Operation): Value {
+    return operation.op === 'poll' && this.dropsPolls ? operation : super.copyOperation(operation);
   }
 
   protected override copyRegion(region: Region): Value[] {
@@ -84,8 +91,11 @@ class PartialUnroller extends IterationCopier {
       let parameters: Value[] = unrolled.parameters;
       const counter = new LoopEntry(this, nest, loop, parameters).value(count.counter);
       builder.exitIf(builder.compare(step > 0 ? 'ge' : 'le', counter, bound), unrolled, parameters);
-      for (let copy = 0; copy < factor && builder.reachable; copy++)
+      for (let copy = 1; copy <= factor && builder.reachable; copy++) {
+        this.dropsPolls = copy < factor;
         parameters = this.copyIteration(loop, parameters, { guard, stays: true });
+      }
+      this.dropsPolls = false;
       return parameters;
     });
   }

@@ -6,8 +6,8 @@ import { OPS } from '../../src/ir/ops/index.ts';
 import { i32, u32, vector } from '../../src/ir/types.ts';
 import { constant } from '../../src/ir/values.ts';
 import { verifyFunc } from '../../src/ir/verifier.ts';
-import { divideByInvariant, divideByInvariants } from '../../src/passes/divide-by-invariant.ts';
-import { kernelOf, operationsOf, run, tidy } from '../analysis/kernels.js';
+import { divideByInvariant } from '../../src/passes/divide-by-invariant.ts';
+import { operationsOf } from '../analysis/kernels.js';
 
 const EDGES = [0, 1, 2, 3, 5, 6, 7, 10, 14, 641, 2 ** 16, 2 ** 16 + 1, 2 ** 30, 2 ** 31 - 1, 2 ** 31].flatMap((n) => [
   n,
@@ -18,7 +18,7 @@ const word = fc.oneof(
   fc.tuple(fc.integer(), fc.nat(31)).map(([seed, shift]) => Math.imul(seed, 2654435761) >> shift),
 );
 
-/** The sequence as a function of its operands, and whether it divides a word. */
+/** The sequence as a function of its operands. */
 function build(op, type, divisor) {
   const func = new Func('divide', [new Parameter(type), new Parameter(type)], [type]);
   const builder = new Builder(func.body);
@@ -67,18 +67,7 @@ describe.each([
     const scalar = divisor === undefined ? func.parameters[1] : constant(type, divisor);
     builder.return([divideByInvariant(builder, 'rem', func.parameters[0], scalar)]);
     verifyFunc(func, 'machine');
-    expect(operationsOf(func.body, 'div').filter((division) => division.type.kind !== 'scalar')).toEqual([]);
+    const divisions = ['div', 'rem', 'divHigh'].flatMap((op) => operationsOf(func.body, op));
+    expect(divisions.filter((division) => division.type.kind !== 'scalar')).toEqual([]);
   });
-});
-
-test('the pass leaves divisions whose divisor varies or whose dividend does not', () => {
-  const body = 'let x = id.x * 1000u; out[id.x] = x / 7u + x % (p.a + 1u) + p.b / p.a + 5000u / id.x;';
-  const kernel = kernelOf(body, { size: 4 });
-  expect(divideByInvariants(kernel.entry)).toBe(true);
-  const ofWords = (op) => operationsOf(tidy(kernel).entry.body, op).filter((division) => division.type === u32);
-  expect([ofWords('div').length, ofWords('rem').length]).toEqual([2, 0]);
-  const expected = [0, 1, 2, 3].map(
-    (x) => Math.floor((x * 1000) / 7) + ((x * 1000) % 13) + 4 + Math.floor(5000 / (x || 1)),
-  );
-  expect(run(kernel, [12, 50]).slice(0, 4)).toEqual(expected);
 });
