@@ -15,9 +15,14 @@ export function afterTurn(callback: () => void): void {
   setImmediate(callback);
 }
 
-/** Calls back again and again, and keeps the process alive, until the function that it returns is called. */
-export function repeatEvery(milliseconds: number, callback: () => void): () => void {
+/** Calls back again and again, until the function that it returns is called. */
+export function repeatEvery(
+  milliseconds: number,
+  callback: () => void,
+  { keepAlive }: { keepAlive: boolean },
+): () => void {
   const timer = setInterval(callback, milliseconds);
+  if (!keepAlive) timer.unref();
   return () => {
     clearInterval(timer);
   };

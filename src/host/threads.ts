@@ -12,6 +12,7 @@ export interface ThreadScope<Data, Message> {
 
 export interface Thread<Message> {
   post(message: Message): void;
+  stop(): void;
 }
 
 const SCOPE = `(({ workerData, parentPort, receiveMessageOnPort }) => ({
@@ -45,7 +46,17 @@ export function startThread<Message>(source: string, data: unknown, onEnd: (caus
     post(message) {
       worker.postMessage(message);
     },
+    stop() {
+      void worker.terminate();
+    },
   };
+}
+
+/** Calls back if the process exits, just before it waits for its threads, unless the result is called first. */
+export function beforeThreadsAreJoined(callback: () => void): () => void {
+  const host = builtin('node:process');
+  host.on('exit', callback);
+  return () => host.off('exit', callback);
 }
 
 interface WaitingAtomics {

@@ -6,7 +6,7 @@
  */
 import { HeddleError } from '../base/diagnostics.ts';
 import { repeatEvery } from '../host/clock.ts';
-import { whenNotified } from '../host/threads.ts';
+import { beforeThreadsAreJoined, whenNotified } from '../host/threads.ts';
 import type { Code } from './code.ts';
 import type { Job } from './job.ts';
 import { PoolWorker } from './worker.ts';
@@ -19,14 +19,18 @@ const STALLED_TICKS = 4;
 const MOST_EXTRA_WORKERS = 8;
 /** Starting a worker takes the calling thread about 2 ms. */
 const MOST_STARTS_AT_ONCE = 4;
+/** Workers hold on to the heap, so a test runner that loads Heddle anew for each file would pile both up. */
+const RETIREMENT_MILLISECONDS = 30_000;
 
 class Pool {
-  readonly #workers: PoolWorker[] = [];
+  #workers: PoolWorker[] = [];
   /** Oldest first. */
   readonly #pending = new Set<Job>();
   #bellWord: Int32Array | undefined;
   #listening = false;
-  #stopTicking: (() => void) | undefined;
+  #stopWatching: (() => void) | undefined;
+  #stopRetiring: (() => void) | undefined;
+  #usedLately = false;
   #stalledTicks = 0;
   /** Why a thread last could not be started. */
   #startFailure: unknown;
@@ -46,6 +50,8 @@ class Pool {
   /** Moves towards having `count` workers. Where the system refuses threads, it stays smaller. */
   grow(count: number): void {
     const size = Math.min(count, this.size + MOST_STARTS_AT_ONCE);
+    if (size <= this.size) return;
+    this.#stopRetiring ??= repeatEvery(RETIREMENT_MILLISECONDS, this.#retireIfIdle, { keepAlive: false });
     try {
       while (this.size < size) this.#workers.push(new PoolWorker(this.#bell, this.#onWorkerEnd));
     } catch (error) {
@@ -57,6 +63,7 @@ class Pool {
   recruit(job: Job, count: number): void {
     for (let index = 0; index < count && index < this.size; index++) {
       const worker = this.#workers[index];
+      this.#usedLately = true;
       // With as many workers as threads, one sleeps at once to leave a core to the calling thread.
       const spins = index === 0 || index < job.plan.threads - 1;
       if (!worker.job) worker.offer(job, spins ? SPIN_MICROSECONDS : 0);
@@ -85,7 +92,7 @@ class Pool {
   adopt(job: Job): void {
     this.#pending.add(job);
     job.listenForAbort(this.review);
-    this.#stopTicking ??= repeatEvery(TICK_MILLISECONDS, this.#tick);
+    this.#stopWatching ??= this.#watch();
     this.review();
   }
 
@@ -101,8 +108,8 @@ class Pool {
     }
     if (this.hasPendingJobs) this.#listen(rings);
     else {
-      this.#stopTicking?.();
-      this.#stopTicking = undefined;
+      this.#stopWatching?.();
+      this.#stopWatching = undefined;
     }
   };
 
@@ -112,6 +119,18 @@ class Pool {
 
   get #bell(): Int32Array {
     return (this.#bellWord ??= new Int32Array(new SharedArrayBuffer(4)));
+  }
+
+  /** Nothing can interrupt a thread in native code, so an exit would wait for ever unless the jobs were cancelled. */
+  #watch(): () => void {
+    const stopTicking = repeatEvery(TICK_MILLISECONDS, this.#tick, { keepAlive: true });
+    const stopGuarding = beforeThreadsAreJoined(() => {
+      for (const job of this.#pending) job.fail(new HeddleError('aborted', 'the process is exiting'));
+    });
+    return () => {
+      stopTicking();
+      stopGuarding();
+    };
   }
 
   #listen(rings: number): void {
@@ -150,12 +169,23 @@ class Pool {
     }
   }
 
-  readonly #onWorkerEnd = (worker: PoolWorker, cause: unknown): void => {
-    this.#workers.splice(this.#workers.indexOf(worker), 1);
-    if (worker.job) {
-      worker.job.workers--;
-      worker.job.fail(workerFailure('a worker thread ended while it had work', cause));
-    }
+  readonly #retireIfIdle = (): void => {
+    const needed = this.#usedLately || this.hasPendingJobs;
+    this.#usedLately = false;
+    if (needed) return;
+    for (const worker of this.#workers.splice(0)) worker.stop();
+    this.#stopRetiring?.();
+    this.#stopRetiring = undefined;
+  };
+
+  /** A job survives a worker that owed it nothing, unless it depends on workers and they cannot start. */
+  readonly #onWorkerEnd = (ended: PoolWorker, cause: unknown): void => {
+    this.#workers = this.#workers.filter((worker) => worker !== ended);
+    const { job } = ended;
+    if (!job) return;
+    job.workers--;
+    if (ended.owesWork) job.fail(workerFailure('a worker thread ended while it had work', cause));
+    else if (!ended.ready && !job.plan.callerRuns) job.fail(workerFailure('a worker thread did not start', cause));
     this.review();
   };
 }

@@ -33,6 +33,11 @@ export class PoolWorker {
     return Atomics.load(this.#mailbox, MAILBOX.state) === STATE.working;
   }
 
+  /** Whether it has accepted its job and not finished its share. */
+  get owesWork(): boolean {
+    return this.working || Atomics.load(this.#mailbox, MAILBOX.state) === STATE.failed;
+  }
+
   offer(job: Job, spinMicroseconds: number): void {
     const { id, compiled } = job.code;
     const mailbox = this.#mailbox;
@@ -67,6 +72,10 @@ export class PoolWorker {
     this.job = undefined;
     this.#scratch.trim();
     return true;
+  }
+
+  stop(): void {
+    this.#thread.stop();
   }
 
   forget({ id }: Code): void {
