@@ -42,7 +42,10 @@ function isWellFormed({ type, parts }: Composite): boolean {
 
 function memoryProblem({ space, slot, size, data }: Memory): Problem {
   if (slot >= 0 !== isAmong(space, 'uniform', 'storage')) return 'a memory has a slot if and only if it is a binding';
-  return unless(space === 'constant' ? data?.length === size : !data, 'only a constant memory has bytes, all of them');
+  return unless(
+    space === 'constant' ? (data?.length ?? 0) === size : !data,
+    'only a constant memory has bytes, all of them',
+  );
 }
 
 export function operationProblem(operation: Operation, level: Level): Problem {
@@ -51,7 +54,7 @@ export function operationProblem(operation: Operation, level: Level): Problem {
   const types = operands.map((operand) => operand.type);
   if (!isWellTyped(op, types, type))
     return `'${op}' cannot take (${types.map(typeName).join(', ')}) and give ${typeName(type)}`;
-  if (type !== voidType && !isPlainType(type, level) && op !== 'call' && op !== 'readRecord')
+  if (type !== voidType && !isPlainType(type, level) && !isAmong(op, 'call', 'readRecord', 'construct'))
     return `there is no ${typeName(type)} at the ${level} level`;
   const rule = RULES[op] as Rule<OpName> | undefined;
   if (rule) return rule(operation, level);

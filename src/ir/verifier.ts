@@ -18,7 +18,8 @@
  * Below it:
  *
  * 10. There is no `switch`, a `continue` ends its loop's body, and a `return` ends its function's.
- * 11. Values are scalars, or at the machine level vectors, apart from what `call` and `readRecord` give to `extract`.
+ * 11. Values are scalars, or at the machine level vectors, apart from the results and records that only `extract`
+ *     uses.
  * 12. A memory or a cell is named directly, as the first operand. Only a writable memory is written, a binding has a
  *     slot, a constant memory has its bytes, and a cell belongs to one function.
  * 13. Only a kernel's entry function has `id`. It has no results, and the parameters of its level.
