@@ -45,7 +45,7 @@ export function meet(a: Shape, b: Shape): Shape {
 /** The low bits that tell the lanes apart, if they never carry into the others. Then no lane wraps around either. */
 export function laneBits({ stride, zeros }: Shape, width: number): number | undefined {
   if (stride === undefined || stride < 0) return undefined;
-  const bits = 32 - Math.clz32(stride * (width - 1));
+  const bits = stride === 0 ? 0 : Math.ceil(Math.log2(stride * (width - 1) + 1));
   return bits <= zeros ? bits : undefined;
 }
 

@@ -15,6 +15,9 @@ export interface ShapeQuestion {
   readonly guess?: (node: Node, shapes: Shapes) => Shape | undefined;
 }
 
+/** More than any known alignment covers. */
+const MANY_LANES = Infinity;
+
 export class Shapes {
   /** The `if`s whose lanes may take different arms. */
   readonly dividing = new Set<Region>();
@@ -61,7 +64,7 @@ export class Shapes {
   #shapeOf(operation: Operation): Shape {
     const { across } = this.#question;
     const { op, operands } = operation;
-    if (OPS[op].effect === 'none') return shapeOfPure(operation, this.of, across === 'workgroup' ? 1 : across);
+    if (OPS[op].effect === 'none') return shapeOfPure(operation, this.of, across === 'workgroup' ? MANY_LANES : across);
     const operandsAgree = operands.every((operand) => isUniform(this.of(operand)));
     if (op === 'readUniformly') return operandsAgree ? UNIFORM : VARYING;
     const memory = op === 'read' ? memoryOf(operation) : undefined;

@@ -2,7 +2,7 @@
 import type { InlinedUniforms } from '../analysis/uniforms.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Func } from '../ir/nodes.ts';
-import { functionsOf } from '../ir/walk.ts';
+import { countNodes, functionsOf } from '../ir/walk.ts';
 import { removeDeadCode } from '../passes/dead-code.ts';
 import { dropZeroFills } from '../passes/drop-zero-fills.ts';
 import { fuseMultiplyAdd } from '../passes/fuse-multiply-add.ts';
@@ -36,6 +36,8 @@ export interface VariantOptions {
 
 /** Unrolling a loop can give the loops inside it trip counts, and make indices constant. */
 const UNROLLING_ROUNDS = 4;
+/** In instructions. Past this, the code for unusual vectors is not worth unrolling too. */
+const MOST_GROWTH_OF_GENERAL_CODE = 600;
 
 /** Lowered and not optimised at all, for the reference interpreter. */
 export function lowerPipeline(pipeline: Pipeline): Kernel {
@@ -69,14 +71,19 @@ export class KernelCompiler {
     return kernel;
   }
 
-  /** A variant as it is just before it is vectorised. */
-  optimised({ effort, aliased, uniforms }: VariantOptions): Kernel {
+  #specialised({ aliased, uniforms }: VariantOptions): Kernel {
     const kernel = cloneKernel(aliased ? (this.#aliased ??= this.#prepare(true)) : this.general);
     if (uniforms?.length) {
       inlineUniforms(kernel, uniforms);
       this.#runOnEach(kernel, removeDeadCode);
     }
-    if (effort === 'full') {
+    return kernel;
+  }
+
+  /** A variant as it is just before it is vectorised. */
+  optimised(options: VariantOptions): Kernel {
+    const kernel = this.#specialised(options);
+    if (options.effort === 'full') {
       for (let round = 0; round < UNROLLING_ROUNDS && functionsOf(kernel).map(unrollLoops).includes(true); round++) {
         this.#after('unroll-loops', kernel);
         this.#run(kernel, promoteMemories);
@@ -91,10 +98,10 @@ export class KernelCompiler {
   machine(options: VariantOptions): Kernel {
     const { effort, lanes } = options;
     const { target } = this.#settings;
-    const kernel = this.#after(
-      'vectorise',
-      vectorise(this.optimised(options), { target, lanes, fast: effort === 'full' }),
-    );
+    const scalar = this.optimised(options);
+    const hasGrown = countNodes(scalar.entry.body) > countNodes(this.general.entry.body) + MOST_GROWTH_OF_GENERAL_CODE;
+    const compact = hasGrown ? this.optimised({ ...options, effort: 'quick' }) : undefined;
+    const kernel = this.#after('vectorise', vectorise(scalar, { target, lanes, compact, fast: effort === 'full' }));
     if (effort === 'full') {
       // The vectoriser's cells become values first, so that the masks in them can fold.
       this.#run(kernel, promoteMemories);

@@ -25,6 +25,19 @@ export function someNode(block: Block, test: (node: Node) => boolean): boolean {
   );
 }
 
+/** The jumps within these nodes that go to a region around them. */
+export function jumpsOutOf(nodes: readonly Node[]): Jump[] {
+  const inside = new Set<Node>(nodes);
+  const jumps: Jump[] = [];
+  for (const body of nodes.flatMap((node) => (node.kind === 'region' ? node.bodies : []))) {
+    walk(body, (node) => {
+      if (node.kind === 'region') inside.add(node);
+      else if (node.kind === 'jump' && node.target && !inside.has(node.target)) jumps.push(node);
+    });
+  }
+  return jumps;
+}
+
 /** Inner loops come before the loops around them. */
 export function loopsOf(block: Block, loops: Region[] = []): Region[] {
   for (const node of block.nodes) {

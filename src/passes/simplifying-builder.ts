@@ -30,6 +30,8 @@ export class SimplifyingBuilder extends Builder {
   /** When each memory last may have changed. A read is reused only if none has happened since. */
   readonly #changes = new Map<AliasClass | 'everything', number>();
   #clock = 0;
+  /** When the innermost loop was entered. */
+  #loop = 0;
 
   override emit(op: OpName, type: Type, operands: Value[], attribute?: Attribute): Value {
     const definition = OPS[op];
@@ -77,6 +79,8 @@ export class SimplifyingBuilder extends Builder {
   #emitEffect(op: OpName, type: Type, operands: Value[], attribute: Attribute): Value {
     const [memory, offset, valid] = operands as (Value | undefined)[];
     if (op === 'assume' && operands[0] === TRUE) return TRUE;
+    // Unrolling repeats a poll, and one for each iteration is enough.
+    if (op === 'poll') return this.#emitOnce({ op, type, operands, attribute, version: this.#loop });
     if (memory?.kind === 'memory' && offset && valid) {
       const never = constantIn(valid) === FALSE;
       if (never && type.kind === 'void') return FALSE;
@@ -139,8 +143,10 @@ export class SimplifyingBuilder extends Builder {
     const { mark } = this.#knowledge;
     if (region.form === 'if') this.learn(region.operands[0], region.bodies.length === 1);
     // The next iteration sees what the rest of this one writes.
-    if (region.form === 'loop') this.#changes.set('everything', ++this.#clock);
+    const outerLoop = this.#loop;
+    if (region.form === 'loop') this.#changes.set('everything', (this.#loop = ++this.#clock));
     super.fill(region, fill);
+    this.#loop = outerLoop;
     if (region.form !== 'block') this.#knowledge.forgetSince(mark);
   }
 

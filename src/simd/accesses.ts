@@ -1,8 +1,8 @@
 /** Vectorises reads, writes and atomics by the shapes of their offsets. */
 import { accessBytes } from '../analysis/aliasing.ts';
-import { isDecidable, isStrided } from '../analysis/lane-shape.ts';
-import type { Operation, Value } from '../ir/nodes.ts';
-import type { Attribute } from '../ir/ops/index.ts';
+import { isDecidable } from '../analysis/lane-shape.ts';
+import type { Value } from '../ir/nodes.ts';
+import { Operation } from '../ir/nodes.ts';
 import type { Type } from '../ir/types.ts';
 import { array, bool, u32 } from '../ir/types.ts';
 import type { Memory } from '../ir/values.ts';
@@ -19,58 +19,84 @@ export interface AccessContext {
   readonly hot: boolean;
 }
 
-export function vectoriseAccess(context: AccessContext, access: Operation, memory: Memory): Value {
+export function vectoriseAccess(context: AccessContext, original: Operation, memory: Memory): Value {
   const { lanes } = context;
-  const { builder } = lanes;
+  const access = withoutAtomicity(original, memory);
   const { op, type, operands, attribute } = access;
   if (memory.space === 'private')
     return accessPrivate(context, access, context.privates.interleave(memory, lanes.width));
   if (op !== 'update' && operands.every((operand) => lanes.isUniform(operand)) && type.kind !== 'array') {
-    return builder.emit(
-      op,
-      type,
-      operands.map((operand) => lanes.code(operand)),
-      attribute,
-    );
+    const codes = operands.map((operand) => lanes.code(operand));
+    const scalar = lanes.builder.emit(op, type, codes, attribute);
+    // An atomic counts as varying, even where it is a plain read.
+    return original.op === 'update' && op === 'read' ? lanes.spread(scalar, 0) : scalar;
   }
+  return accessWhereValid(context, access, memory);
+}
 
-  const { stride } = lanes.shapes.of(operands[1]);
-  const values = operands.slice(3).map((value) => lanes.vector(value));
-  const resultType = type.kind === 'array' ? array(lanes.vectorType(u32), type.count) : lanes.vectorType(type);
-  const isRecord = op === 'readRecord' || op === 'writeRecord';
-  const isRegular = isRecord ? Boolean(stride) : op !== 'update' && stride === accessBytes(access);
-  const shape: Attribute = isRecord ? { stride: stride ?? 0 } : attribute;
-  const emit = (valid: Value): Value => {
-    if (!isRegular && stride && op !== 'update' && valid === TRUE) return accessOneByOne(lanes, access, stride, values);
-    const offset = isRegular ? lanes.code(operands[1]) : lanes.vector(operands[1]);
-    return builder.emit(op, resultType, [memory, offset, valid, ...values], shape);
-  };
+/** One thread owns a workgroup's memory, so there an atomic load or store is a plain one. */
+function withoutAtomicity(access: Operation, memory: Memory): Operation {
+  const { op, type, operands, attribute, span } = access;
+  if (op !== 'update' || memory.space !== 'workgroup' || (attribute !== 'load' && attribute !== 'store')) return access;
+  return new Operation(attribute === 'load' ? 'read' : 'write', type, operands, undefined, span);
+}
 
-  const valid = operands[2];
+function accessWhereValid({ lanes, hot }: AccessContext, access: Operation, memory: Memory): Value {
+  const { builder } = lanes;
+  const [, offset, valid] = access.operands;
+  const type = resultTypeOf(lanes, access);
+  const emit = (guard: Value) => accessByStride(lanes, access, guard);
   if (!lanes.mask && lanes.isUniform(valid)) return emit(lanes.code(valid));
   const masked = () => lanes.where(lanes.vector(valid));
-  if (!context.hot || !isDecidable(lanes.shapes.of(valid))) return emit(masked());
-  if (!lanes.mask)
-    return either(
+  if (!hot || !isDecidable(lanes.shapes.of(valid))) return emit(masked());
+
+  const unguardedIf = (condition: Value) =>
+    either(
       lanes,
-      lanes.everywhere(valid),
-      resultType,
+      condition,
+      type,
       () => emit(TRUE),
       () => emit(masked()),
     );
-  if (op === 'read' && isRegular) {
+  if (!lanes.mask) return unguardedIf(lanes.everywhere(valid));
+  const { stride } = lanes.shapes.of(offset);
+  if (access.op === 'read' && stride === accessBytes(access)) {
     // Reading for lanes that do not run does no harm, as long as it stays inside the memory.
-    const fits = fitsInside(lanes, memory, lanes.code(operands[1]), lanes.width * accessBytes(access));
-    return either(
-      lanes,
-      builder.and(lanes.everywhere(valid), fits),
-      resultType,
-      () => emit(TRUE),
-      () => emit(masked()),
-    );
+    const fits = fitsInside(lanes, memory, lanes.code(offset), lanes.width * stride);
+    return unguardedIf(builder.and(lanes.everywhere(valid), fits));
   }
-  if (!isStrided(lanes.shapes.of(operands[1]))) return emit(masked());
+  if (!stride) return emit(masked());
   return emit(either(lanes, lanes.everywhere(valid), lanes.vectorType(bool), () => lanes.running(), masked));
+}
+
+function resultTypeOf(lanes: Lanes, { type }: Operation): Type {
+  return type.kind === 'array' ? array(lanes.vectorType(u32), type.count) : lanes.vectorType(type);
+}
+
+function accessByStride(lanes: Lanes, access: Operation, valid: Value): Value {
+  const { builder, width } = lanes;
+  const { op, operands, attribute } = access;
+  const [memory, offset] = operands;
+  const { stride } = lanes.shapes.of(offset);
+  const values = operands.slice(3).map((value) => lanes.vector(value));
+  const type = resultTypeOf(lanes, access);
+  if (op === 'readRecord' || op === 'writeRecord') {
+    const offsets = stride ? lanes.code(offset) : lanes.vector(offset);
+    return builder.emit(op, type, [memory, offsets, valid, ...values], { stride: stride ?? 0 });
+  }
+  if (op !== 'update' && stride) {
+    if (stride === accessBytes(access))
+      return builder.emit(op, type, [memory, lanes.code(offset), valid, ...values], attribute);
+    if (valid === TRUE && stride === -accessBytes(access)) {
+      const order = Array.from({ length: width }, (_, lane) => width - 1 - lane);
+      const reverse = (vector: Value) => builder.emit('shuffle', vector.type, [vector], order);
+      const last = builder.add(lanes.code(offset), stride * (width - 1));
+      const result = builder.emit(op, type, [memory, last, valid, ...values.map(reverse)], attribute);
+      return op === 'read' ? reverse(result) : result;
+    }
+    if (valid === TRUE) return accessOneByOne(lanes, access, stride, values);
+  }
+  return builder.emit(op, type, [memory, lanes.vector(offset), valid, ...values], attribute);
 }
 
 /** Branches between two ways to get a value of `type`, which may be nothing or a record. */

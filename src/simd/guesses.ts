@@ -187,8 +187,8 @@ class Guesser extends Copier {
       return op === 'and' ? remainder : builder.shr(first, second);
     }
     // No lane may have wrapped around, and signed division is unsigned division only where nothing is negative.
-    this.#assume(builder.compare('ge', dividend, type === i32 ? 0 : first));
-    if (type === i32) this.#assume(builder.compare('gt', second, 0));
+    this.#assume(builder.compare('ge', dividend, first));
+    if (type === i32) this.#assume(builder.and(builder.compare('ge', first, 0), builder.compare('gt', second, 0)));
     const quotient = builder.div(unsigned(first), unsigned(second));
     const remainder = builder.sub(unsigned(dividend), builder.mul(quotient, unsigned(second)));
     this.#assume(builder.compare('lt', remainder, unsigned(second)));

@@ -29,6 +29,8 @@ export interface VectoriseOptions {
   readonly target: Target;
   /** Whether to make fast code beside the general code. */
   readonly fast: boolean;
+  /** The kernel before its loops were unrolled, if that is much smaller. */
+  readonly compact?: Kernel | undefined;
   /** Overrides the choice of the fast code's width: a power of two from 4 to 64. */
   readonly lanes?: number | undefined;
 }
@@ -53,14 +55,15 @@ export function vectorise(kernel: Kernel, options: VectoriseOptions): Kernel {
     privates,
     lasting,
     callees,
-    ...options,
+    target: options.target,
     lanes: options.lanes,
     ...chooseWidths(kernel, traversal, options),
   };
   for (const callee of kernel.callees) callees.set(callee, vectoriseCallee(context, callee));
 
   if (traversal === 'rows') {
-    const [phase] = schedule.phases.values();
+    const [only] = schedule.phases.values();
+    const phase = { ...only, compact: options.compact && withIdsAsParameters(options.compact, traversal) };
     forEachRow(builder, entry.parameters, workgroupSize, phase.func, (row, positions) =>
       emitPhase(context, phase, row, positions),
     );
@@ -160,13 +163,17 @@ class ScheduleCopier extends Copier {
       bound && (operands[phase.func.parameters.findIndex((parameter) => parameter === bound.limit)] ?? bound.limit);
     const all = { start: constant(u32, 0), end: constant(u32, this.#invocations) };
     const { start, end } = bound && limit ? boundedRange(builder, bound.op, limit, this.#invocations) : all;
-    const emit = () => emitPhase(this.#context, phase, operands.slice(1), positionsBetween(start, end));
+    const emit = () =>
+      emitPhase(this.#context, phase, operands.slice(1), positionsBetween(start, end, this.#invocations));
     builder.if(builder.compare('lt', start, end), [], emit);
     return TRUE;
   }
 }
 
-function positionsBetween(start: Value, end: Value): Positions {
+function positionsBetween(start: Value, end: Value, invocations: number): Positions {
+  const isFixed = start.kind === 'constant' && end.kind === 'constant';
+  // A bound that changes, as in a tree reduction, mostly leaves few.
+  const usualCount = isFixed ? end.value - start.value : end.kind === 'constant' ? invocations : invocations / 4;
   const alignmentOf = (value: Value) => (value.kind === 'constant' ? value.value : 1);
-  return { start, end, startAlignment: alignmentOf(start), endAlignment: alignmentOf(end) };
+  return { start, end, startAlignment: alignmentOf(start), endAlignment: alignmentOf(end), usualCount };
 }

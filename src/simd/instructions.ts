@@ -16,7 +16,7 @@ export interface InstructionContext extends AccessContext {
   /** The vectorised form of each callee, which takes the mask and the position before its own parameters. */
   readonly callees: ReadonlyMap<Func, Func>;
   /** Leaves the vector to the general code if the condition holds. */
-  readonly giveUpIf?: (condition: Value) => void;
+  readonly giveUpIf?: ((condition: Value) => void) | undefined;
 }
 
 export function vectoriseInstruction(context: InstructionContext, operation: Operation): Value {

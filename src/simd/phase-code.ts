@@ -1,37 +1,22 @@
-/** A phase's loop over its invocations: wide fast code for the usual vector, and narrow general code for the rest. */
-import type { Shape } from '../analysis/lane-shape.ts';
-import { linear, trailingZeros } from '../analysis/lane-shape.ts';
-import { Shapes } from '../analysis/shapes.ts';
+/** A phase's loop over its invocations. It stays in the fast code for as long as it can. */
 import type { Builder } from '../ir/builder.ts';
+import { Copier } from '../ir/copier.ts';
 import type { Func, Value } from '../ir/nodes.ts';
-import type { Memory } from '../ir/values.ts';
+import { bool, u32 } from '../ir/types.ts';
+import { FALSE, TRUE } from '../ir/values.ts';
 import { someNode } from '../ir/walk.ts';
-import { removeDeadCode } from '../passes/dead-code.ts';
-import { hoistAssumptions } from '../passes/hoist-assumptions.ts';
-import { hoistInvariants } from '../passes/hoist-invariants.ts';
-import { cloneFunc, simplify } from '../passes/rebuild.ts';
-import { makeGuesses } from './guesses.ts';
-import type { InstructionContext } from './instructions.ts';
 import { Lanes } from './lanes.ts';
 import type { Phase } from './phases.ts';
 import type { PrivateMemories } from './private-memory.ts';
-import { mergeRecords } from './records.ts';
-import type { Target } from './target.ts';
+import { ScalarCopier } from './scalar-code.ts';
 import { vectoriseBody } from './vectoriser.ts';
-import { chooseWidth } from './width.ts';
+import type { Version, VersionContext } from './versions.ts';
+import { fastVersion, generalVersion, plainVersion } from './versions.ts';
 
-export interface PhaseContext {
+export interface PhaseContext extends VersionContext {
   readonly builder: Builder;
-  readonly target: Target;
   readonly privates: PrivateMemories;
-  readonly lasting: ReadonlySet<Memory>;
   readonly callees: ReadonlyMap<Func, Func>;
-  /** The width of the general code. */
-  readonly narrow: number;
-  /** The most that the fast code may have; 0 for no fast code. */
-  readonly widest: number;
-  /** Overrides the choice of the fast code's width. */
-  readonly lanes: number | undefined;
 }
 
 /** The positions from `start` and before `end`, each known to be a multiple of its alignment. */
@@ -40,104 +25,120 @@ export interface Positions {
   readonly end: Value;
   readonly startAlignment: number;
   readonly endAlignment: number;
-}
-
-interface Version {
-  readonly func: Func;
-  readonly width: number;
-  readonly shapes: Shapes;
-}
-
-function parametersAt(width: number, phase: Phase): Shape[] {
-  return [linear(1, trailingZeros(width)), ...phase.uniforms];
-}
-
-function versionOf(phase: Phase, func: Func, width: number): Version {
-  return { func, width, shapes: new Shapes(func, { across: width, parameters: parametersAt(width, phase) }) };
-}
-
-function withRecords(phase: Phase, func: Func, width: number): Version {
-  mergeRecords(func, versionOf(phase, func, width).shapes);
-  removeDeadCode(func);
-  return versionOf(phase, func, width);
-}
-
-function guessingVersion(context: PhaseContext, phase: Phase, width: number): Version {
-  const func = cloneFunc(phase.func);
-  makeGuesses(func, width, parametersAt(width, phase), context.lasting);
-  hoistInvariants(func);
-  hoistAssumptions(func);
-  hoistInvariants(func);
-  simplify(func);
-  return withRecords(phase, func, width);
-}
-
-function fastVersion(context: PhaseContext, phase: Phase): Version {
-  const narrow = guessingVersion(context, phase, context.narrow);
-  const width = Math.min(context.widest, context.lanes ?? chooseWidth(narrow.func, narrow.shapes, context.target));
-  return width <= context.narrow ? narrow : guessingVersion(context, phase, width);
+  /** About how many there are. */
+  readonly usualCount: number;
 }
 
 export function emitPhase(context: PhaseContext, phase: Phase, uniforms: readonly Value[], positions: Positions): void {
-  const { builder, narrow } = context;
-  const { start, end, startAlignment, endAlignment } = positions;
-  const roundDown = (width: number) => (startAlignment % width === 0 ? start : builder.and(start, -width));
-
-  const emitVector = (version: Version, position: Value, extra: Pick<InstructionContext, 'hot' | 'giveUpIf'>) => {
-    const lanes = new Lanes(builder, version.shapes, version.width, undefined);
-    if (!extra.hot) lanes.mask = edgeMask(lanes, position, positions);
-    version.func.parameters.forEach((parameter, index) =>
-      lanes.define(parameter, index === 0 ? position : uniforms[index - 1]),
-    );
-    vectoriseBody(
-      { lanes, position, privates: context.privates, callees: context.callees, ...extra },
-      version.func.body,
-    );
-  };
-  const emitGeneral = (general: Version, from: Value, to: Value) =>
-    builder.count(from, to, narrow, (position) => emitVector(general, position, { hot: false }));
-
-  if (context.widest === 0) return emitGeneral(versionOf(phase, phase.func, narrow), roundDown(narrow), end);
-  hoistInvariants(phase.func);
-  const fast = fastVersion(context, phase);
-  const { width } = fast;
-  const guesses = someNode(fast.func.body, (node) => node.kind === 'operation' && node.op === 'assume');
-  if (!guesses && startAlignment % width === 0 && endAlignment % width === 0) {
-    return builder.count(start, end, width, (position) => emitVector(fast, position, { hot: true }));
-  }
-
-  const general = withRecords(phase, phase.func, narrow);
-  const wholeEnd = endAlignment % width === 0 ? end : builder.and(end, -width);
-  builder.loop([roundDown(width)], [], (outer) => {
-    const [resumed] = outer.parameters;
-    const limit =
-      startAlignment % width === 0 ? wholeEnd : builder.select(builder.compare('ge', resumed, start), wholeEnd, 0);
-    const [stopped] = builder.loop([resumed], [resumed.type], (inner) => {
-      const [position] = inner.parameters;
-      const giveUpIf = (condition: Value) => builder.exitIf(condition, inner, [position]);
-      giveUpIf(builder.compare('ge', position, limit));
-      if (builder.reachable) emitVector(fast, position, { hot: true, giveUpIf });
-      return builder.reachable ? [builder.add(position, width)] : undefined;
-    });
-    builder.exitIf(builder.compare('ge', stopped, end), outer);
-    if (!builder.reachable) return undefined;
-    const next = builder.add(stopped, width);
-    emitGeneral(general, builder.apply('max', stopped, roundDown(narrow)), builder.apply('min', next, end));
-    return [next];
-  });
+  const loop = new LaneLoop(context, uniforms, positions);
+  const { narrow, widest } = context;
+  if (widest === 0) return loop.emitAll(plainVersion(phase, narrow), false);
+  if (positions.usualCount < narrow) return loop.emitAll(generalVersion(phase, narrow), false);
+  const fast = fastVersion(context, phase, positions.usualCount);
+  const guesses = fast.reach ?? someNode(fast.func.body, (node) => node.kind === 'operation' && node.op === 'assume');
+  const isWhole = positions.startAlignment % fast.width === 0 && positions.endAlignment % fast.width === 0;
+  if (!guesses && isWhole) loop.emitAll(fast, true);
+  else loop.emitBoth(fast, generalVersion(phase, Math.min(narrow, fast.width)));
 }
 
-/** Switches off the lanes of a vector that lie outside the positions, if any can. */
-function edgeMask(
-  lanes: Lanes,
-  position: Value,
-  { start, end, startAlignment, endAlignment }: Positions,
-): Value | undefined {
-  const { builder, width } = lanes;
-  const test = (op: 'ge' | 'lt', limit: Value) =>
-    builder.compare(op, lanes.spread(position, 1), builder.splat(limit, width));
-  const tests = [];
-  if (startAlignment % width !== 0) tests.push(test('ge', start));
-  if (endAlignment % width !== 0) tests.push(test('lt', end));
-  return tests.length === 2 ? builder.and(tests[0], tests[1]) : tests[0];
+class LaneLoop {
+  readonly #context: PhaseContext;
+  readonly #builder: Builder;
+  readonly #uniforms: readonly Value[];
+  readonly #positions: Positions;
+
+  constructor(context: PhaseContext, uniforms: readonly Value[], positions: Positions) {
+    this.#context = context;
+    this.#builder = context.builder;
+    this.#uniforms = uniforms;
+    this.#positions = positions;
+  }
+
+  emitAll(version: Version, hot: boolean): void {
+    this.#emitBetween(version, this.#firstVector(version.width), this.#positions.end, hot);
+  }
+
+  emitBoth(fast: Version, general: Version): void {
+    const builder = this.#builder;
+    const { end } = this.#positions;
+    builder.loop([this.#firstVector(fast.width)], [], (outer) => {
+      const [origin] = outer.parameters;
+      builder.exitIf(builder.compare('ge', origin, end), outer);
+      if (!builder.reachable) return undefined;
+      const [stopped, gaveUp] = this.#emitRun(fast, origin);
+      // The next vector may well be the start of another run.
+      const isStuck = builder.or(gaveUp, builder.compare('eq', stopped, origin));
+      const runGeneral = () => {
+        const next = builder.add(stopped, fast.width);
+        const from = builder.apply('max', stopped, this.#firstVector(general.width));
+        if (general.width === fast.width) this.#emitVector(general, stopped, false);
+        else this.#emitBetween(general, from, builder.apply('min', next, end), false);
+        return [next];
+      };
+      return builder.if(isStuck, [u32], runGeneral, () => [stopped]);
+    });
+  }
+
+  /** Gives the first position that it has not done, and whether an assumption failed there. */
+  #emitRun(fast: Version, origin: Value): Value[] {
+    const builder = this.#builder;
+    const { start, end, startAlignment } = this.#positions;
+    let room = builder.sub(end, origin);
+    if (fast.reach) {
+      const copier = new Copier(builder);
+      copier.bind(fast.reach.parameters, [origin, ...this.#uniforms]);
+      copier.copyNodes(fast.reach.body.nodes);
+      room = builder.apply('min', room, copier.value(fast.reach.body.end.operands[0]));
+    }
+    if (startAlignment % fast.width !== 0) room = builder.select(builder.compare('ge', origin, start), room, 0);
+    const limit = builder.add(origin, builder.and(room, -fast.width));
+    return builder.loop([origin], [u32, bool], (run) => {
+      const [position] = run.parameters;
+      builder.exitIf(builder.compare('ge', position, limit), run, [position, FALSE]);
+      const giveUpIf = (condition: Value) => builder.exitIf(condition, run, [position, TRUE]);
+      if (builder.reachable) this.#emitVector(fast, position, true, { origin, giveUpIf });
+      return builder.reachable ? [builder.add(position, fast.width)] : undefined;
+    });
+  }
+
+  #firstVector(width: number): Value {
+    const { start, startAlignment } = this.#positions;
+    return startAlignment % width === 0 ? start : this.#builder.and(start, -width);
+  }
+
+  #emitBetween(version: Version, from: Value, to: Value, hot: boolean): void {
+    const isOneVector = from.kind === 'constant' && to.kind === 'constant' && to.value - from.value <= version.width;
+    if (isOneVector) this.#emitVector(version, from, hot);
+    else this.#builder.count(from, to, version.width, (position) => this.#emitVector(version, position, hot));
+  }
+
+  #emitVector({ func, width, shapes }: Version, position: Value, hot: boolean, run?: Run): void {
+    const { builder, privates, callees } = this.#context;
+    const operands = [position, ...this.#uniforms, run?.origin ?? position];
+    if (width === 1) {
+      const copier = new ScalarCopier(builder, privates, position, run?.giveUpIf);
+      copier.bind(func.parameters, operands);
+      return copier.copyNodes(func.body.nodes);
+    }
+    const lanes = new Lanes(builder, shapes, width, undefined);
+    if (!hot) lanes.mask = this.#edgeMask(lanes, position);
+    func.parameters.forEach((parameter, index) => lanes.define(parameter, operands[index]));
+    vectoriseBody({ lanes, position, privates, callees, hot, giveUpIf: run?.giveUpIf }, func.body);
+  }
+
+  /** Switches off the lanes of a vector that lie outside the positions, if any can. */
+  #edgeMask(lanes: Lanes, position: Value): Value | undefined {
+    const { builder, width } = lanes;
+    const { start, end, startAlignment, endAlignment } = this.#positions;
+    const test = (op: 'ge' | 'lt', limit: Value) =>
+      builder.compare(op, lanes.spread(position, 1), builder.splat(limit, width));
+    const after = startAlignment % width === 0 ? undefined : test('ge', start);
+    const before = endAlignment % width === 0 ? undefined : test('lt', end);
+    return after && before ? builder.and(after, before) : (after ?? before);
+  }
+}
+
+interface Run {
+  readonly origin: Value;
+  readonly giveUpIf: (condition: Value) => void;
 }

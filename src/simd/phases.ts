@@ -25,6 +25,8 @@ import { makeWorkgroupControl } from './workgroup-control.ts';
 export interface Phase {
   readonly func: Func;
   readonly uniforms: readonly Shape[];
+  /** The same work with its loops not unrolled, for code that seldom runs. */
+  readonly compact?: Func | undefined;
 }
 
 export interface Schedule {

@@ -50,21 +50,26 @@ export function forEachRow(
   visit: (row: Value[], positions: Positions) => void,
 ): void {
   forEachRun(builder, range, (first, last, y, z) => {
-    const alignment = width & -width;
-    const visitRows = (start: Value, end: Value) => {
+    const alignment = Math.min(width & -width, MOST_LANES);
+    const visitRows = (start: Value, end: Value, usualCount: number) => {
       const positions = {
         start,
         end,
-        startAlignment: Math.min(alignment, MOST_LANES),
-        endAlignment: Math.min(alignment, MOST_LANES),
+        startAlignment: alignment,
+        endAlignment: alignment,
+        usualCount,
       };
       if (height * depth === 1) visit([constant(u32, 0), y, z], positions);
       else builder.count(0, height * depth, 1, (row) => visit([row, y, z], positions));
     };
     const [start, end] = [builder.mul(first, width), builder.mul(last, width)];
-    if (height * depth === 1 || loopsOf(kernel.body).length === 0) return visitRows(start, end);
+    if (height * depth === 1 || loopsOf(kernel.body).length === 0) return visitRows(start, end, Infinity);
     builder.count(builder.and(start, -MOST_LANES), end, MOST_LANES, (tile) => {
-      visitRows(builder.apply('max', tile, start), builder.apply('min', builder.add(tile, MOST_LANES), end));
+      visitRows(
+        builder.apply('max', tile, start),
+        builder.apply('min', builder.add(tile, MOST_LANES), end),
+        MOST_LANES,
+      );
     });
   });
 }

@@ -1,24 +1,50 @@
 /** How many invocations a phase's fast code runs at once. */
 import { isVarying } from '../analysis/lane-shape.ts';
 import type { Shapes } from '../analysis/shapes.ts';
-import type { Block, Func, Value } from '../ir/nodes.ts';
-import { countNodes, loopsOf, walk } from '../ir/walk.ts';
+import type { Block, Func, Operation, Region, Value } from '../ir/nodes.ts';
+import { countNodes, loopsOf, memoryOf, walk, walkOperations } from '../ir/walk.ts';
+import { canRunAsScalars } from './scalar-code.ts';
 import type { Target } from './target.ts';
 
 /** Past this many instructions, repeating each for several registers costs more in compile time than it gains. */
 const LARGEST_WIDENED = 1500;
+/** A phase that is larger than this has too much other work to give up vectors for the sake of its loops. */
+const LARGEST_SCALAR = 120;
+/** Counting its offset and its bounds check. */
+const INSTRUCTIONS_IN_A_GATHER = 5;
 
 /**
  * Several registers for each value hide the latency of each instruction, and share the scalar work. That pays until
  * the values that the inner loops keep alive no longer fit.
  */
 export function chooseWidth(func: Func, shapes: Shapes, { lanes, registers }: Target): number {
-  if (countNodes(func.body) > LARGEST_WIDENED) return lanes;
+  const size = countNodes(func.body);
+  if (size > LARGEST_WIDENED) return lanes;
   const innermost = loopsOf(func.body).filter((loop) => loopsOf(loop.bodies[0]).length === 0);
+  const onlyChases = innermost.length > 0 && innermost.every((loop) => chasesIndices(loop, shapes));
+  if (onlyChases && size <= LARGEST_SCALAR && canRunAsScalars(func)) return 1;
   const hot = innermost.length > 0 ? innermost.map((loop) => loop.bodies[0]) : [func.body];
   const pressure = hot.reduce((most, block) => Math.max(most, pressureIn(block, shapes)), 0);
   if (pressure * 4 <= registers * 1.5) return lanes * 4;
   return pressure * 2 <= registers * 3 ? lanes * 2 : lanes;
+}
+
+/**
+ * A loop whose lanes end at different times, and which does little but load from scattered places, as in a sparse
+ * matrix product. Its vectors would be half empty and loaded lane by lane, so one invocation at a time is faster.
+ */
+function chasesIndices(loop: Region, shapes: Shapes): boolean {
+  let [scattered, others] = [0, 0];
+  walkOperations(loop.bodies[0], (operation) => {
+    if (isScattered(operation, shapes)) scattered++;
+    else if (isVarying(shapes.of(operation))) others++;
+  });
+  return shapes.splitting.has(loop) && scattered > 0 && others <= scattered * INSTRUCTIONS_IN_A_GATHER;
+}
+
+export function isScattered(operation: Operation, shapes: Shapes): boolean {
+  const offset = memoryOf(operation) && operation.operands.at(1);
+  return offset !== undefined && isVarying(shapes.of(offset));
 }
 
 /** The most varying values that are alive at once. One from before the block counts as alive all through it. */

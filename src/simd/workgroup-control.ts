@@ -3,9 +3,9 @@ import { isUniform, UNIFORM, VARYING } from '../analysis/lane-shape.ts';
 import { Shapes } from '../analysis/shapes.ts';
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copier.ts';
-import type { Block, Func, Jump, Node, Region, Value } from '../ir/nodes.ts';
+import type { Block, Func, Node, Region, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
-import { someNode, walk } from '../ir/walk.ts';
+import { jumpsOutOf, someNode } from '../ir/walk.ts';
 import { removeDeadCode } from '../passes/dead-code.ts';
 import { rebuild, rebuildPlainly } from '../passes/rebuild.ts';
 import { trackWaitingInvocations } from './divergent-barriers.ts';
@@ -47,18 +47,6 @@ function analyse(func: Func): WorkgroupControl {
 function reachesBarrier(node: Node): boolean {
   if (node.kind === 'operation') return node.op === 'barrier';
   return node.bodies.some((body) => someNode(body, (inner) => isOp(inner, 'barrier')));
-}
-
-function jumpsOutOf(nodes: readonly Node[]): Jump[] {
-  const inside = new Set<Node>(nodes);
-  const jumps: Jump[] = [];
-  for (const body of nodes.flatMap((node) => (node.kind === 'region' ? node.bodies : []))) {
-    walk(body, (node) => {
-      if (node.kind === 'region') inside.add(node);
-      else if (node.kind === 'jump' && node.target && !inside.has(node.target)) jumps.push(node);
-    });
-  }
-  return jumps;
 }
 
 /**

@@ -75,6 +75,11 @@ function compound(frame: Frame, operation: Operation, type: ScalarType, [a, b, c
       const [x, y] = [a, b].map((factor) => code.cast(type === i32 ? 'sext' : 'zext', factor, 'i64'));
       return code.cast('trunc', code.binary('lshr', code.binary('mul', x, y), 32), 'i32');
     }
+    case 'divHigh': {
+      const [x, y] = [a, b].map((operand) => code.cast('zext', operand, 'i64'));
+      const divisor = code.intrinsic('umax', y, [y, filled(y, 1)]);
+      return code.cast('trunc', code.binary('udiv', code.binary('shl', x, 32), divisor), 'i32');
+    }
     case 'neg':
       return type === f32 ? code.value(a, `fneg ${a.typed}`) : code.binary('sub', zeros(a), a);
     case 'abs':
@@ -92,7 +97,9 @@ function compound(frame: Frame, operation: Operation, type: ScalarType, [a, b, c
     case 'countTrailingZeros':
       return code.intrinsic(op === 'countLeadingZeros' ? 'ctlz' : 'cttz', a, [a, NEVER_POISON]);
     case 'select':
-      return code.select(frame.signs(a), b, c);
+      return uniformConstant(operands[2])?.bits === 0
+        ? frame.cleared(b, operands[0])
+        : code.select(frame.signs(a), b, c);
     case 'convert':
       return convert(frame, a, type, result);
     case 'convertInRange':

@@ -1,0 +1,108 @@
+/** The versions of a phase: wide fast code for the usual vector, and narrow general code for the rest. */
+import type { Shape } from '../analysis/lane-shape.ts';
+import { linear, trailingZeros, UNIFORM } from '../analysis/lane-shape.ts';
+import { Shapes } from '../analysis/shapes.ts';
+import type { Func } from '../ir/nodes.ts';
+import type { Memory } from '../ir/values.ts';
+import { walkOperations } from '../ir/walk.ts';
+import { removeDeadCode } from '../passes/dead-code.ts';
+import { hoistAssumptions } from '../passes/hoist-assumptions.ts';
+import { hoistInvariants } from '../passes/hoist-invariants.ts';
+import { cloneFunc, simplify } from '../passes/rebuild.ts';
+import { unrollPartly } from '../passes/unroll-partly.ts';
+import { makeGuesses } from './guesses.ts';
+import type { Phase } from './phases.ts';
+import { mergeRecords } from './records.ts';
+import { hoistOverRuns } from './runs.ts';
+import type { Target } from './target.ts';
+import { peelWholeVectors } from './whole-vectors.ts';
+import { chooseWidth, isScattered } from './width.ts';
+
+export interface VersionContext {
+  readonly target: Target;
+  /** The private memories that outlive a phase. */
+  readonly lasting: ReadonlySet<Memory>;
+  /** The width of the general code. */
+  readonly narrow: number;
+  /** The most that the fast code may have; 0 for no fast code. */
+  readonly widest: number;
+  /** Overrides the choice of the fast code's width. */
+  readonly lanes?: number | undefined;
+}
+
+export interface Version {
+  /** Has the phase's parameters. If there is a `reach`, the position at which the run began follows them. */
+  readonly func: Func;
+  readonly width: number;
+  readonly shapes: Shapes;
+  /** Has the phase's parameters, and gives the number of positions from that one for which `func` may run. */
+  readonly reach?: Func | undefined;
+}
+
+/** With fewer vectors in a row than this, checking each costs less than working out how many will pass. */
+const SHORTEST_RUN = 8;
+
+function parametersAt(width: number, phase: Phase): Shape[] {
+  return [width === 1 ? UNIFORM : linear(1, trailingZeros(width)), ...phase.uniforms, UNIFORM];
+}
+
+function shapesAt(width: number, phase: Phase, func: Func): Shapes {
+  return new Shapes(func, { across: width, parameters: parametersAt(width, phase) });
+}
+
+export function plainVersion(phase: Phase, width: number): Version {
+  return { func: phase.func, width, shapes: shapesAt(width, phase, phase.func) };
+}
+
+function finish(phase: Phase, func: Func, width: number, reach?: Func): Version {
+  removeDeadCode(func);
+  mergeRecords(func, shapesAt(width, phase, func));
+  removeDeadCode(func);
+  return { func, width, shapes: shapesAt(width, phase, func), reach };
+}
+
+export function generalVersion(phase: Phase, width: number): Version {
+  const func = cloneFunc(phase.compact ?? phase.func);
+  hoistInvariants(func);
+  return finish(phase, func, width);
+}
+
+function guess({ lasting }: VersionContext, phase: Phase, width: number): Version {
+  const func = cloneFunc(phase.func);
+  hoistInvariants(func);
+  peelWholeVectors(func, shapesAt(width, phase, func));
+  makeGuesses(func, width, parametersAt(width, phase), lasting);
+  removeDeadCode(func);
+  return { func, width, shapes: shapesAt(width, phase, func) };
+}
+
+/** A row that is too short for a wide vector may still fill a narrower one, and then nothing need be gathered. */
+function guessAtBestWidth(context: VersionContext, phase: Phase): Version {
+  const { narrow, widest, lanes, target } = context;
+  const narrowest = guess(context, phase, narrow);
+  const wanted = lanes ?? chooseWidth(narrowest.func, narrowest.shapes, target);
+  if (wanted === 1) return guess(context, phase, 1);
+  for (let width = Math.min(widest, wanted); width > narrow; width /= 2) {
+    const wide = guess(context, phase, width);
+    if (lanes || countScattered(wide) <= countScattered(narrowest)) return wide;
+  }
+  return narrowest;
+}
+
+function countScattered({ func, shapes }: Version): number {
+  let count = 0;
+  walkOperations(func.body, (operation) => (count += Number(isScattered(operation, shapes))));
+  return count;
+}
+
+/** `positions` is about how many invocations the phase runs in a row. */
+export function fastVersion(context: VersionContext, phase: Phase, positions: number): Version {
+  const { func, width } = guessAtBestWidth(context, phase);
+  hoistInvariants(func);
+  hoistAssumptions(func);
+  removeDeadCode(func);
+  unrollPartly(func);
+  hoistInvariants(func);
+  simplify(func);
+  return finish(phase, func, width, width > 1 && positions >= SHORTEST_RUN * width ? hoistOverRuns(func) : undefined);
+}
