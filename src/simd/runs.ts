@@ -22,8 +22,7 @@ import { removeDeadCode } from '../passes/dead-code.ts';
 import { rebuild } from '../passes/rebuild.ts';
 import { SimplifyingBuilder } from '../passes/simplifying-builder.ts';
 
-/** Longer than any run needs to be, and far from overflow. */
-const UNLIMITED = constant(u32, 2 ** 30);
+const UNLIMITED = constant(u32, 2 ** 32 - 1);
 
 /**
  * Gives the function that computes the reach of a run from its first position, if anything was hoisted. `func` then
@@ -162,10 +161,17 @@ class ReachFinder extends OriginCopier {
     const approaches = stride > 0 === (op === 'lt' || op === 'le');
     const { least, greatest } = fullRange(first.type);
     const stop = approaches ? bound : builder.operand(first.type, stride > 0 ? greatest : least);
-    const distance = builder.bitcast(stride > 0 ? builder.sub(stop, first) : builder.sub(first, stop), u32);
-    const toLast = approaches && (op === 'lt' || op === 'gt') ? builder.sub(distance, 1) : distance;
-    const count = builder.add(builder.div(builder.apply('min', toLast, UNLIMITED), Math.abs(stride)), 1);
-    return builder.select(builder.compare(op, first, bound), count, 0);
+    const [low, high] = stride > 0 ? [first, stop] : [stop, first];
+    const isExclusive = approaches && (op === 'lt' || op === 'gt');
+    // Where any of this overflows, the count is too small, which is safe.
+    const steps = (distance: Value) =>
+      builder.div(builder.add(builder.bitcast(distance, u32), Math.abs(stride) - 1), Math.abs(stride));
+    if (isExclusive) return steps(builder.sub(builder.apply('max', high, low), low));
+    return builder.select(
+      builder.compare(op, first, bound),
+      steps(builder.add(builder.sub(high, low), Number(approaches))),
+      0,
+    );
   }
 }
 

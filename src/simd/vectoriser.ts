@@ -12,12 +12,13 @@ import type { Block, Jump, Node, Region, Value } from '../ir/nodes.ts';
 import { OPS } from '../ir/ops/index.ts';
 import { bool } from '../ir/types.ts';
 import { Cell } from '../ir/values.ts';
+import { countNodes, jumpsOutOf, someNode } from '../ir/walk.ts';
 import type { InstructionContext } from './instructions.ts';
 import { vectoriseInstruction } from './instructions.ts';
 import type { Lanes } from './lanes.ts';
 
 /** An arm up to this long is cheaper to run for no lane than to test for. */
-const LONGEST_UNTESTED_ARM = 10;
+const LONGEST_UNTESTED_ARM = 14;
 
 /** What a region that splits keeps of the lanes that have reached its end. */
 interface Meeting {
@@ -155,13 +156,14 @@ class Vectoriser {
     });
   }
 
-  #isHarmlessAndShort({ nodes, end }: Block): boolean {
-    if (nodes.length > LONGEST_UNTESTED_ARM || end.form === 'unreachable') return false;
-    return nodes.every((node) => {
-      if (node.kind === 'region') return false;
-      if (node.op === 'read') return isAlwaysInBounds(node) || this.#lanes.shapes.of(node.operands[1]).stride === 4;
-      return OPS[node.op].effect === 'none';
-    });
+  #isHarmlessAndShort(arm: Block): boolean {
+    if (arm.nodes.length > LONGEST_UNTESTED_ARM || countNodes(arm) > LONGEST_UNTESTED_ARM) return false;
+    const needsLanes = (node: Node): boolean => {
+      if (node.kind === 'region') return node.form === 'loop';
+      if (node.op === 'read') return !isAlwaysInBounds(node) && this.#lanes.shapes.of(node.operands[1]).stride !== 4;
+      return OPS[node.op].effect !== 'none';
+    };
+    return arm.end.form !== 'unreachable' && !someNode(arm, needsLanes) && jumpsOutOf(arm.nodes).length === 0;
   }
 
   #arrive(exit: Jump, meeting: Meeting, blendMask: Value | undefined): void {

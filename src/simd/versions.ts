@@ -40,7 +40,7 @@ export interface Version {
 }
 
 /** With fewer vectors in a row than this, checking each costs less than working out how many will pass. */
-const SHORTEST_RUN = 8;
+const SHORTEST_RUN = 16;
 
 function parametersAt(width: number, phase: Phase): Shape[] {
   return [width === 1 ? UNIFORM : linear(1, trailingZeros(width)), ...phase.uniforms, UNIFORM];
