@@ -12,6 +12,7 @@ import { insertPolls } from '../passes/insert-polls.ts';
 import { lower } from '../passes/lower/index.ts';
 import { promoteMemories } from '../passes/promote-memories.ts';
 import { cloneKernel, simplify } from '../passes/rebuild.ts';
+import { regroupOffsets } from '../passes/regroup-offsets.ts';
 import { unrollLoops } from '../passes/unroll-loops.ts';
 import { widenHalf } from '../passes/widen-half.ts';
 import { vectorise } from '../simd/index.ts';
@@ -105,7 +106,7 @@ export class KernelCompiler {
     if (effort === 'full') {
       // The vectoriser's cells become values first, so that the masks in them can fold.
       this.#run(kernel, promoteMemories);
-      this.#runOnEach(kernel, removeDeadCode, hoistInvariants, simplify);
+      this.#runOnEach(kernel, removeDeadCode, hoistInvariants, regroupOffsets, hoistInvariants, simplify);
     }
     this.#runOnEach(kernel, removeDeadCode);
     return kernel;

@@ -8,6 +8,7 @@ import { walkOperations } from '../ir/walk.ts';
 import { removeDeadCode } from '../passes/dead-code.ts';
 import { hoistAssumptions } from '../passes/hoist-assumptions.ts';
 import { hoistInvariants } from '../passes/hoist-invariants.ts';
+import { mergeAssumptions } from '../passes/merge-assumptions.ts';
 import { cloneFunc, simplify } from '../passes/rebuild.ts';
 import { unrollPartly } from '../passes/unroll-partly.ts';
 import { makeGuesses } from './guesses.ts';
@@ -101,7 +102,7 @@ export function fastVersion(context: VersionContext, phase: Phase, positions: nu
   hoistInvariants(func);
   hoistAssumptions(func);
   removeDeadCode(func);
-  unrollPartly(func);
+  if (unrollPartly(func, shapesAt(width, phase, func).splitting)) mergeAssumptions(func);
   hoistInvariants(func);
   simplify(func);
   return finish(phase, func, width, width > 1 && positions >= SHORTEST_RUN * width ? hoistOverRuns(func) : undefined);
