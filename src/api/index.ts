@@ -7,6 +7,8 @@ export { describeEnvironment } from '../runtime/index.ts';
 export type { PlainValue } from '../values/index.ts';
 export { alloc, free } from './alloc.ts';
 export type { Bindings, BindingValue } from './bindings.ts';
+export type * from './explain.ts';
+export { explain } from './explain.ts';
 export type { Kernel, KernelStatistics, RunOptions, RunReport, Size } from './kernel.ts';
 export type { CompileOptions, Constants, Program } from './program.ts';
 export { compile } from './program.ts';

@@ -10,7 +10,6 @@ export interface Account {
   milliseconds: number;
 }
 
-const MOST_CANDIDATES = 24;
 /** A few values are the layers of a network that share a pipeline. More are a counter. */
 const MOST_VALUES = 4;
 const MOST_ACCOUNTS = 64;
@@ -22,7 +21,7 @@ export class UniformHistory {
 
   /** Best first. */
   constructor(sources: readonly UniformSource[]) {
-    this.#candidates = sources.slice(0, MOST_CANDIDATES).map((source) => ({ source, values: [] }));
+    this.#candidates = sources.map((source) => ({ source, values: [] }));
   }
 
   /** Whether the uniforms that are still candidates have never changed. */
