@@ -118,6 +118,12 @@ describe('unrollPartly', () => {
     }
   });
 
+  test('a loop that is named as divergent is left alone', () => {
+    const { entry } = kernelOf(hashing(`for (var i = lid.x; i < p.a; i++) { ${MIX} }`), { size: 4 });
+    expect(unrollPartly(entry, new Set(loopsOf(entry.body)))).toBe(false);
+    expect(unrollPartly(entry)).toBe(true);
+  });
+
   test('a test at the end of the body, and a start that varies', () => {
     const source = shaderOf(hashing(`var i = lid.x; loop { ${MIX} continuing { i++; break if i >= p.a; } }`), {
       size: 12,
