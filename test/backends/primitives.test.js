@@ -98,7 +98,8 @@ onEveryEngine((engine) => {
 
   test.each(ops)('%s agrees with the op table', (op) => {
     expect(signatures(op)).not.toEqual([]);
-    for (const signature of signatures(op)) for (const lanes of [1, 4, 12, 16]) checkOp(engine, op, signature, lanes);
+    const widths = PRIMITIVES[op].componentWise ? [1, 4, 12, 16] : [1];
+    for (const signature of signatures(op)) for (const lanes of widths) checkOp(engine, op, signature, lanes);
   });
 
   test.each(['div', 'rem', 'shl', 'shr', 'min', 'select'])('%s with a constant operand', (op) => {

@@ -56,7 +56,7 @@ export function readablePointers(frame: Frame, access: Access): Term[] {
     return tabulate(lanes, (lane) => code.displace(first, lane * access.stride));
   }
   const start = mask ? readableStart(frame, access) : frame.startOf(access.memory);
-  const offsets = mask ? code.select(frame.condition(mask), laneOffsets(frame, access), 0) : laneOffsets(frame, access);
+  const offsets = frame.cleared(laneOffsets(frame, access), mask);
   return tabulate(lanes, (lane) => code.displace(start, code.cast('zext', code.extract(offsets, lane), 'i64')));
 }
 
@@ -68,7 +68,7 @@ export function writablePointers(frame: Frame, access: Access): Term[] {
   const lanes = lengthOf(access.type);
   if (isInScratch(access.memory)) {
     const offsets = code.binary('add', laneOffsets(frame, access), frame.offsetOf(access.memory));
-    const safe = code.select(frame.condition(mask), offsets, 0);
+    const safe = frame.cleared(offsets, mask);
     return tabulate(lanes, (lane) => code.displace(SCRATCH, code.cast('zext', code.extract(safe, lane), 'i64')));
   }
   const pointers = code.select(frame.condition(mask), lanePointers(frame, access), code.splat(SCRATCH, lanes));

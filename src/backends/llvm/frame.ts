@@ -76,6 +76,17 @@ export class Frame {
     return mask.element === 'i1' ? mask : this.code.compare('icmp slt', mask, 0);
   }
 
+  /** Zero in the lanes where the mask, if there is one, is off. */
+  cleared(lanes: Term, mask: Value | undefined): Term {
+    if (!mask) return lanes;
+    const { code } = this;
+    const held = this.term(mask);
+    // For a `select` against zero, LLVM would first spread each sign over its lane again.
+    if (held.element !== 'i32' || (lanes.element !== 'i32' && lanes.element !== 'float'))
+      return code.select(this.signs(held), lanes, 0);
+    return code.cast('bitcast', code.binary('and', code.cast('bitcast', lanes, 'i32'), held), lanes.element);
+  }
+
   /** The reverse of {@link condition}. */
   held(condition: Term): Term {
     return condition.lanes === 1 || this.style.maskRegisters ? condition : this.code.cast('sext', condition, 'i32');

@@ -1,5 +1,4 @@
 /** `read` and `readRecord`. */
-import type { Value } from '../../ir/nodes.ts';
 import type { Access } from '../machine.ts';
 import { isDense, laneMask, tabulate } from '../machine.ts';
 import { firstPointer, hasMaskedAccess, lanePointers, readablePointers, storedShape, whenValid } from './addresses.ts';
@@ -30,7 +29,7 @@ function readVectors(frame: Frame, access: Access): readonly Term[] {
   const { code } = frame;
   const mask = laneMask(access);
   const shape = storedShape(access);
-  if (access.fields > 1) return readRecords(frame, access).map((field) => cleared(frame, field, mask));
+  if (access.fields > 1) return readRecords(frame, access).map((field) => frame.cleared(field, mask));
   if (!isDense(access)) return [gather(frame, access)];
   const first = firstPointer(frame, access);
   if (!mask) return [code.load(shape, first)];
@@ -52,7 +51,7 @@ function gather(frame: Frame, access: Access): Term {
   const shape = storedShape(access);
   if (!frame.style.fastGathers || access.fieldBytes < 4) {
     const scalars = readablePointers(frame, access).map((pointer) => code.load({ ...shape, lanes: 1 }, pointer));
-    return cleared(frame, code.construct(scalars), mask);
+    return frame.cleared(code.construct(scalars), mask);
   }
   const pointers = lanePointers(frame, access);
   const lanes = mask ? frame.condition(mask) : filled(madeOf('i1', shape), -1);
@@ -87,8 +86,4 @@ function readRecords(frame: Frame, access: Access): Term[] {
     ),
   );
   return transpose(code, rows).slice(0, fields);
-}
-
-export function cleared(frame: Frame, lanes: Term, mask: Value | undefined): Term {
-  return mask ? frame.code.select(frame.condition(mask), lanes, 0) : lanes;
 }

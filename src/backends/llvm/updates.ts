@@ -5,7 +5,6 @@ import type { Access } from '../machine.ts';
 import { isInScratch, laneMask } from '../machine.ts';
 import { firstPointer, lanePointers, whenValid, writablePointers } from './addresses.ts';
 import type { Frame } from './frame.ts';
-import { cleared } from './reads.ts';
 import type { Term } from './terms.ts';
 import { madeOf, operandList, POINTER, WORD, zeros } from './terms.ts';
 import type { Writer } from './writer.ts';
@@ -30,14 +29,14 @@ export function update(frame: Frame, access: Access, operation: AtomicOperation)
         values.map((value) => code.extract(value, lane)),
       ),
     );
-    return [cleared(frame, code.construct(old), laneMask(access))];
+    return [frame.cleared(code.construct(old), laneMask(access))];
   });
 }
 
 /** An atomic is slow and may be a loop itself, so there is one copy of it. A lane that is off has a null pointer. */
 function updateInLoop(frame: Frame, access: Access, values: readonly Term[], updateWord: UpdateWord): Term {
   const { code } = frame;
-  const pointers = cleared(frame, lanePointers(frame, access), laneMask(access));
+  const pointers = frame.cleared(lanePointers(frame, access), laneMask(access));
   const words = madeOf('i32', pointers);
   const [pointerRow, resultRow, ...valueRows] = [pointers, zeros(words), ...values].map((lanes) => {
     const row = code.allocate(lanes);

@@ -9,8 +9,8 @@ import { PART_LANES } from './data.ts';
 import type { Frame } from './frame.ts';
 import { partCountOf } from './frame.ts';
 import type { ValueType } from './instructions.ts';
-import { I32, I32X4, V128 } from './instructions.ts';
-import { blend } from './vectors.ts';
+import { I32, I32X4 } from './instructions.ts';
+import { and, blend } from './masks.ts';
 
 /** How far before or after a memory an address may lie. What is loaded there must still end within the margin. */
 const REACH = HEAP_MARGIN / 2;
@@ -85,7 +85,7 @@ export function readableAddresses(frame: Frame, access: Access): PartAddresses {
   const base = code.apply(I32X4.splat, start.base);
   const masks = mask && frame.parts(mask);
   return (part) => {
-    const safe = masks ? code.apply(V128.and, offsets[part], masks[part]) : offsets[part];
+    const safe = masks ? and(frame, offsets[part], masks[part]) : offsets[part];
     return extractAddresses(frame, code.apply(I32X4.add, safe, base), start.offset + folded);
   };
 }

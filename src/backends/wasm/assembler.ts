@@ -1,8 +1,10 @@
 import { HeddleError } from '../../base/diagnostics.ts';
 import type { Constant } from '../../ir/values.ts';
+import type { Anchor, Loop, Point } from './anchors.ts';
+import { findAnchors } from './anchors.ts';
 import { concatenate } from './binary.ts';
 import type { Instruction, ValueType } from './instructions.ts';
-import { I8X16, OPCODE, signed, TYPE, unsigned } from './instructions.ts';
+import { F32, I32, I8X16, OPCODE, signed, TYPE, unsigned, V128 } from './instructions.ts';
 import { assignIndices, Local } from './locals.ts';
 
 /** A number is an `i32` constant. */
@@ -46,11 +48,13 @@ class Fragment {
   }
 }
 
-interface OpenLoop {
-  readonly start: number;
-  /** Locals from outside, which every iteration needs. */
-  readonly held: Set<Local>;
-}
+/**
+ * A loop that never runs. V8 unrolls only innermost loops, and then does the loads of all the copies before their
+ * arithmetic. Unrolling is the optimiser's decision, so every loop starts with this, which V8 later removes.
+ */
+const NEVER_INNERMOST = [OPCODE.i32Const, 0, OPCODE.if, TYPE.none, OPCODE.loop, TYPE.none, OPCODE.end, OPCODE.end];
+
+const STORE: Record<number, Instruction> = { [TYPE.i32]: I32.store, [TYPE.f32]: F32.store, [TYPE.v128]: V128.store };
 
 /** Writes one function's body as three-address code: each result goes into a new virtual local. */
 export class Assembler {
@@ -59,7 +63,9 @@ export class Assembler {
   private readonly prologue = new Fragment();
   private readonly body = new Fragment();
   private fragment = this.body;
-  private readonly loops: OpenLoop[] = [];
+  private readonly openLoops: { start: Point; held: Set<Local> }[] = [];
+  private readonly loops: Loop[] = [];
+  private readonly vectorLoads: Point[] = [];
   private depth = 0;
 
   constructor(parameterTypes: readonly ValueType[]) {
@@ -90,7 +96,10 @@ export class Assembler {
 
   push(input: Input): void {
     if (typeof input === 'number') return this.raw(OPCODE.i32Const, ...signed(input));
-    if (input.kind === 'local') return this.mention(OPCODE.localGet, input);
+    if (input.kind === 'local') {
+      input.isUsed = true;
+      return this.mention(OPCODE.localGet, input);
+    }
     const bits = input.bits as number;
     if (input.type.family !== 'float') return this.push(bits);
     this.raw(OPCODE.f32Const, bits & 0xff, (bits >> 8) & 0xff, (bits >> 16) & 0xff, bits >>> 24);
@@ -108,7 +117,7 @@ export class Assembler {
     if (b !== undefined) this.push(b);
     if (c !== undefined) this.push(c);
     this.fragment.bytes.push(...instruction.bytes);
-    return this.pop(instruction.result);
+    return this.popComputed(instruction.result);
   }
 
   /** Extracts a lane, or replaces it. */
@@ -116,7 +125,7 @@ export class Assembler {
     this.push(vector);
     if (replacement !== undefined) this.push(replacement);
     this.raw(...instruction.bytes, lane);
-    return this.pop(instruction.result);
+    return this.popComputed(instruction.result);
   }
 
   /** `bytes` index the 32 bytes of `a` and `b`. */
@@ -124,11 +133,13 @@ export class Assembler {
     this.push(a);
     this.push(b);
     this.raw(...I8X16.shuffle.bytes, ...bytes);
-    return this.pop(TYPE.v128);
+    return this.popComputed(TYPE.v128);
   }
 
   /** A memory instruction that gives a value: a load, a load into a lane of `operands[0]`, or an atomic. */
   load(instruction: Instruction, address: Address, operands: readonly Input[] = [], lane?: number): Local {
+    const fillsRegister = instruction.result === TYPE.v128 && lane === undefined;
+    if (fillsRegister && this.fragment === this.body) this.vectorLoads.push(this.here());
     this.store(instruction, address, operands, lane);
     return this.pop(instruction.result);
   }
@@ -158,11 +169,16 @@ export class Assembler {
 
   /** Repeats only where `write` branches to the start. */
   loop(write: (start: Label) => void): void {
-    const loop = { start: this.locals.length, held: new Set<Local>() };
-    this.loops.push(loop);
-    this.construct(OPCODE.loop, write);
-    this.loops.pop();
-    for (const local of loop.held) local.expires = this.locals.length;
+    const [start, held] = [this.here(), new Set<Local>()];
+    this.openLoops.push({ start, held });
+    this.construct(OPCODE.loop, (label) => {
+      this.raw(...NEVER_INNERMOST);
+      write(label);
+    });
+    this.openLoops.pop();
+    const end = this.locals.length;
+    for (const local of held) local.expires = end;
+    this.loops.push({ start, end, held });
   }
 
   if(condition: Input, writeThen: (end: Label) => void, writeElse?: (end: Label) => void): void {
@@ -180,16 +196,38 @@ export class Assembler {
     this.raw(condition === undefined ? OPCODE.br : OPCODE.brIf, ...unsigned(this.depth - 1 - target));
   }
 
-  /** The function's entry in the code section, without its length. */
-  finish(): Uint8Array {
+  /** The function's entry in the code section, without its length. It may store anything at `spare`. */
+  finish(spare: Address): Uint8Array {
     const types = assignIndices(this.locals);
     const declarations = unsigned(types.length - this.parameters.length);
     for (let index = this.parameters.length; index < types.length; index++) declarations.push(1, types[index]);
-    const bytes = concatenate([declarations, this.prologue.finish(), this.body.finish(), [OPCODE.end]]);
+    const pieces = [declarations, this.prologue.finish()];
+    const body = this.body.finish();
+    let copied = 0;
+    for (const anchor of findAnchors(this.locals, this.loops, this.vectorLoads)) {
+      pieces.push(body.subarray(copied, (copied = anchor.position)), this.encodeAnchor(anchor, spare));
+    }
+    const bytes = concatenate([...pieces, body.subarray(copied), [OPCODE.end]]);
     if (types.length > MOST_LOCALS || bytes.length > MOST_BODY_BYTES) {
       throw new HeddleError('limit-exceeded', 'a function of this shader is too large for WebAssembly');
     }
     return bytes;
+  }
+
+  private encodeAnchor({ locals }: Anchor, spare: Address): Uint8Array {
+    this.fragment = new Fragment();
+    for (const local of locals) this.store(STORE[local.type], spare, [local]);
+    return this.fragment.finish();
+  }
+
+  private here(): Point {
+    return { position: this.body.bytes.length, time: this.locals.length };
+  }
+
+  private popComputed(type: ValueType): Local {
+    const local = this.pop(type);
+    local.isComputed = true;
+    return local;
   }
 
   private construct(opcode: number, write: (label: Label) => void): void {
@@ -200,12 +238,12 @@ export class Assembler {
   }
 
   private mention(opcode: number, local: Local): void {
-    const { fragment, loops } = this;
+    const { fragment, openLoops: loops } = this;
     fragment.gaps.push(fragment.bytes.push(opcode, 0x80, 0x80, 0) - 3);
     fragment.locals.push(local);
     local.expires = this.locals.length;
     let outermost = loops.length;
-    while (outermost > 0 && loops[outermost - 1].start > local.born) outermost--;
+    while (outermost > 0 && loops[outermost - 1].start.time > local.born) outermost--;
     if (outermost < loops.length) loops[outermost].held.add(local);
   }
 }

@@ -55,12 +55,11 @@ const VECTOR: Table = {
   round: floats(F32X4.nearest),
   or: integers(V128.or),
   xor: integers(V128.xor),
-  not: integers(V128.not),
   eq: integers(I32X4.eq, F32X4.eq),
-  ne: integers(I32X4.ne, F32X4.ne),
-  lt: [I32X4.ltS, I32X4.ltU, F32X4.lt],
+  ne: floats(F32X4.ne),
+  lt: [I32X4.ltS, undefined, F32X4.lt],
   le: [I32X4.leS, I32X4.leU, F32X4.le],
-  gt: [I32X4.gtS, I32X4.gtU, F32X4.gt],
+  gt: [I32X4.gtS, undefined, F32X4.gt],
   ge: [I32X4.geS, I32X4.geU, F32X4.ge],
 };
 

@@ -38,6 +38,8 @@ export class Frame {
   readonly relaxedSimd: boolean;
   /** Scalars that are also at hand in every lane of a vector. */
   readonly broadcasts = new Map<Input, Local>();
+  /** The operand of each `v128.not`, which its users can often take instead. */
+  readonly complements = new Map<Input, Input>();
   private readonly data: DataLayout;
   private readonly values = new Map<Value, readonly Input[]>();
   private readonly argumentWords = new Map<number, Local>();

@@ -8,6 +8,7 @@ import { describeAccess } from '../machine.ts';
 import type { Assembler, Input, Label } from './assembler.ts';
 import type { EncodedFunction } from './binary.ts';
 import type { DataLayout } from './data.ts';
+import { ANCHOR_OFFSET } from './data.ts';
 import { Frame, localTypes } from './frame.ts';
 import type { ValueType } from './instructions.ts';
 import { ATOMIC, OPCODE, TYPE, unsigned } from './instructions.ts';
@@ -48,7 +49,7 @@ export function encodeFunction(func: Func, context: ModuleContext): EncodedFunct
     frame.define(parameter, frame.code.parameters.slice(next, (next += localTypes(parameter.type).length)));
   }
   new BodyEncoder(frame, context, results, broadcastSources(func.body)).encodeBlock(func.body);
-  return { parameters, results, body: frame.code.finish() };
+  return { parameters, results, body: frame.code.finish({ base: frame.scratch, offset: ANCHOR_OFFSET }) };
 }
 
 class BodyEncoder {

@@ -98,7 +98,7 @@ export const I16X8 = { extaddPairwiseU: simd(0x7d), extendLowU: simd(0x89) };
 // prettier-ignore
 export const I32X4 = {
   splat: simd(0x11), extractLane: simd(0x1b, TYPE.i32), replaceLane: simd(0x1c), bitmask: simd(0xa4, TYPE.i32),
-  eq: simd(0x37), ne: simd(0x38), ltS: simd(0x39), ltU: simd(0x3a), gtS: simd(0x3b), gtU: simd(0x3c),
+  eq: simd(0x37), ltS: simd(0x39), gtS: simd(0x3b),
   leS: simd(0x3d), leU: simd(0x3e), geS: simd(0x3f), geU: simd(0x40),
   extaddPairwiseS: simd(0x7e), abs: simd(0xa0), neg: simd(0xa1), extendLowU: simd(0xa9),
   shl: simd(0xab), shrS: simd(0xac), shrU: simd(0xad), add: simd(0xae), sub: simd(0xb1), mul: simd(0xb5),

@@ -1,6 +1,5 @@
 /** Moving values into, out of and between lanes. */
 import type { Operation, Value } from '../../ir/nodes.ts';
-import { isOp } from '../../ir/nodes.ts';
 import { bool, f32, partType, scalarOf } from '../../ir/types.ts';
 import type { Constant } from '../../ir/values.ts';
 import { tabulate } from '../machine.ts';
@@ -90,8 +89,10 @@ function pickLanes(code: Assembler, sources: readonly Input[], lanes: readonly n
 export function across(frame: Frame, op: 'any' | 'all', mask: Value): Input {
   const { code } = frame;
   if (mask.type === bool) return frame.scalar(mask);
-  if (isOp(mask, 'not')) return code.apply(I32.eqz, across(frame, op === 'any' ? 'all' : 'any', mask.operands[0]));
-  const combined = frame.parts(mask).reduce((a, b) => code.apply(op === 'any' ? V128.or : V128.and, a, b));
-  const bits = code.apply(I32X4.bitmask, combined);
-  return op === 'any' ? code.apply(I32.ne, bits, 0) : code.apply(I32.eq, bits, ALL_LANES);
+  const parts = frame.parts(mask);
+  const opposites = parts.flatMap((part) => frame.complements.get(part) ?? []);
+  const isOpposite = opposites.length === parts.length;
+  const seeksOne = (op === 'any') !== isOpposite;
+  const combined = (isOpposite ? opposites : parts).reduce((a, b) => code.apply(seeksOne ? V128.or : V128.and, a, b));
+  return code.apply(op === 'any' ? I32.ne : I32.eq, code.apply(I32X4.bitmask, combined), seeksOne ? 0 : ALL_LANES);
 }

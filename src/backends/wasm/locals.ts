@@ -10,6 +10,9 @@ export class Local {
   expires: number;
   /** Lives for the whole function. */
   pinned = false;
+  /** Holds the result of an instruction that has no effect, which the engine is free to move. */
+  isComputed = false;
+  isUsed = false;
   index = -1;
 
   constructor(type: ValueType, born: number) {

@@ -11,7 +11,7 @@ function encodeProbe(): Uint8Array<ArrayBuffer> {
   const factor = splat(1 + 2 ** -12);
   const rest = code.apply(F32X4.relaxedMadd, factor, factor, splat(-(1 + 2 ** -11)));
   code.push(code.apply(F32.eq, code.lane(F32X4.extractLane, rest, 0), constant(f32, 2 ** -24)));
-  const probe = { parameters: [], results: [TYPE.i32], body: code.finish() };
+  const probe = { parameters: [], results: [TYPE.i32], body: code.finish({ base: 0, offset: 0 }) };
   return encodeModule([probe], { exportName: 'probe', importsHeap: false });
 }
 

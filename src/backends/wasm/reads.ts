@@ -15,6 +15,7 @@ import type { Instruction, ValueType } from './instructions.ts';
 import { F32, I16X8, I32, I32X4, LOAD_LANE, TYPE, V128 } from './instructions.ts';
 import { shuffleWords, transpose } from './lanes.ts';
 import type { Local } from './locals.ts';
+import { and } from './masks.ts';
 
 const SCALAR_LOAD: Record<number, Instruction> = { 1: I32.load8U, 2: I32.load16U, 4: I32.load };
 
@@ -49,17 +50,16 @@ function readFields(frame: Frame, access: Access, load: Instruction): Local[] {
   return tabulate(access.fields, (field) => frame.code.load(load, displaced(address, field * access.fieldBytes)));
 }
 
-function readLanes(frame: Frame, access: Access): Local[] {
-  const { code } = frame;
+function readLanes(frame: Frame, access: Access): Input[] {
   const addresses = readableAddresses(frame, access);
   const mask = laneMask(access);
   const masks = mask && frame.parts(mask);
   const parts = partCountOf(access.type);
-  const results = new Array<Local>(access.fields * parts);
+  const results = new Array<Input>(access.fields * parts);
   for (let part = 0; part < parts; part++) {
     const loaded = readPart(frame, access, addresses(part));
     for (let field = 0; field < access.fields; field++) {
-      results[field * parts + part] = masks ? code.apply(V128.and, loaded[field], masks[part]) : loaded[field];
+      results[field * parts + part] = masks ? and(frame, loaded[field], masks[part]) : loaded[field];
     }
   }
   return results;

@@ -12,6 +12,7 @@ import type { Frame } from './frame.ts';
 import { localTypes, partCountOf } from './frame.ts';
 import { ATOMIC, I32, I32X4, TYPE, V128 } from './instructions.ts';
 import type { Local } from './locals.ts';
+import { and } from './masks.ts';
 import { integerExtreme } from './scalars.ts';
 
 /** Updates one word, and gives its old value. */
@@ -33,7 +34,7 @@ export function update(frame: Frame, access: Access, operation: AtomicOperation)
       ];
     const old = (isOwned ? updateUnrolled : updateInLoop)(frame, access, updateWord);
     const mask = laneMask(access);
-    return mask ? frame.parts(mask).map((lanes, part) => code.apply(V128.and, old[part], lanes)) : old;
+    return mask ? frame.parts(mask).map((lanes, part) => and(frame, old[part], lanes)) : old;
   });
 }
 
@@ -59,9 +60,7 @@ function updateInLoop(frame: Frame, access: Access, updateWord: UpdateWord): Loc
   const { code, scratch } = frame;
   const mask = laneMask(access);
   const masks = mask && frame.parts(mask);
-  const addresses = laneAddresses(frame, access).map((lanes, part) =>
-    masks ? code.apply(V128.and, lanes, masks[part]) : lanes,
-  );
+  const addresses = laneAddresses(frame, access).map((lanes, part) => (masks ? and(frame, lanes, masks[part]) : lanes));
   [addresses, ...access.values.map((value) => frame.parts(value))].forEach((parts, row) => {
     parts.forEach((lanes, part) => {
       code.store(V128.store, { base: scratch, offset: row * VECTOR_BYTES + part * PART_BYTES }, [lanes]);

@@ -14,6 +14,9 @@ import type { Instruction } from './instructions.ts';
 import { F32X4, F64X2, I16X8, I32, I32X4, I64X2, I8X16, V128 } from './instructions.ts';
 import { shuffleWords } from './lanes.ts';
 import type { Local } from './locals.ts';
+import { and, blend, not } from './masks.ts';
+
+const OPPOSITE = { ne: I32X4.eq, lt: I32X4.geU, gt: I32X4.leU };
 
 export function vectorPrimitive(frame: Frame, operation: Operation): readonly Input[] {
   const { code } = frame;
@@ -34,9 +37,14 @@ export function vectorPrimitive(frame: Frame, operation: Operation): readonly In
       return applyToParts(frame, instruction, terms);
     }
     case 'and':
-      if (isOp(b, 'not')) return applyToParts(frame, V128.andnot, [a, b.operands[0]]);
-      if (isOp(a, 'not')) return applyToParts(frame, V128.andnot, [b, a.operands[0]]);
-      return applyToParts(frame, V128.and, operands);
+      return zipParts(frame, a, b, (x, y) => and(frame, x, y));
+    case 'not':
+      return frame.parts(a).map((x) => not(frame, x));
+    // x64 has only the opposites of these integer comparisons.
+    case 'ne':
+    case 'lt':
+    case 'gt':
+      return applyToParts(frame, OPPOSITE[op], operands).map((x) => not(frame, x));
     case 'shl':
     case 'shr':
       return shift(frame, operation);
@@ -69,17 +77,13 @@ export function fusedForm({ operands }: Operation): { instruction: Instruction; 
   return { instruction: F32X4.relaxedMadd, terms: operands };
 }
 
-export function blend(frame: Frame, mask: Input, ifTrue: Input, ifFalse: Input): Local {
-  return frame.code.apply(frame.relaxedSimd ? I32X4.relaxedLaneselect : V128.bitselect, ifTrue, ifFalse, mask);
-}
-
 function applyToParts(frame: Frame, instruction: Instruction, operands: readonly Value[]): Local[] {
   const second = operands.length > 1 ? frame.parts(operands[1]) : undefined;
   const third = operands.length > 2 ? frame.parts(operands[2]) : undefined;
   return frame.parts(operands[0]).map((x, part) => frame.code.apply(instruction, x, second?.[part], third?.[part]));
 }
 
-function zipParts(frame: Frame, a: Value, b: Value, combine: (a: Input, b: Input) => Local): Local[] {
+function zipParts(frame: Frame, a: Value, b: Value, combine: (a: Input, b: Input) => Input): Input[] {
   const second = frame.parts(b);
   return frame.parts(a).map((x, part) => combine(x, second[part]));
 }
@@ -94,21 +98,18 @@ function laneByLane({ code }: Frame, instruction: Instruction, a: Input, b?: Inp
   return result;
 }
 
-function select(frame: Frame, { type, operands }: Operation): Local[] {
-  const { code } = frame;
-  let [condition, ifTrue, ifFalse] = operands;
-  if (isOp(condition, 'not')) [condition, ifTrue, ifFalse] = [condition.operands[0], ifFalse, ifTrue];
+function select(frame: Frame, { type, operands: [condition, ifTrue, ifFalse] }: Operation): Input[] {
   const masks =
     condition.type === bool
       ? new Array<Input>(partCountOf(type)).fill(frame.broadcast(condition))
       : frame.parts(condition);
-  if (uniformConstant(ifFalse)?.bits === 0) return frame.parts(ifTrue).map((x, i) => code.apply(V128.and, x, masks[i]));
+  if (uniformConstant(ifFalse)?.bits === 0) return frame.parts(ifTrue).map((x, i) => and(frame, x, masks[i]));
   const otherwise = frame.parts(ifFalse);
-  if (uniformConstant(ifTrue)?.bits === 0) return otherwise.map((x, i) => code.apply(V128.andnot, x, masks[i]));
+  if (uniformConstant(ifTrue)?.bits === 0) return otherwise.map((x, i) => and(frame, x, not(frame, masks[i])));
   return frame.parts(ifTrue).map((x, i) => blend(frame, masks[i], x, otherwise[i]));
 }
 
-function shift(frame: Frame, { op, type, operands: [value, amount] }: Operation): Local[] {
+function shift(frame: Frame, { op, type, operands: [value, amount] }: Operation): Input[] {
   const { code } = frame;
   const isSigned = supportedScalar(type) === i32;
   const common = splatted(amount);
@@ -157,8 +158,8 @@ function multiplyHigh({ code }: Frame, type: ScalarType, a: Input, b: Input): Lo
 
 function convert(frame: Frame, value: Input, from: ScalarType, to: ScalarType): Input {
   const { code } = frame;
-  if (to === bool) return code.apply(from === f32 ? F32X4.ne : I32X4.ne, value, frame.filled(0));
-  if (from === bool) return code.apply(V128.and, value, frame.filled(to === f32 ? Number(encodeFloat(f32, 1)) : 1));
+  if (to === bool) return not(frame, code.apply(from === f32 ? F32X4.eq : I32X4.eq, value, frame.filled(0)));
+  if (from === bool) return and(frame, value, frame.filled(to === f32 ? Number(encodeFloat(f32, 1)) : 1));
   if ((from === f32) === (to === f32)) return value;
   if (to === f32) return code.apply(from === i32 ? F32X4.convertS : F32X4.convertU, value);
   return code.apply(to === i32 ? I32X4.truncSatS : I32X4.truncSatU, value);

@@ -15,7 +15,7 @@ import { partCountOf } from './frame.ts';
 import type { Instruction } from './instructions.ts';
 import { F32, I32, STORE_LANE, V128 } from './instructions.ts';
 import { across, shuffleWords, transpose } from './lanes.ts';
-import { blend } from './vectors.ts';
+import { blend } from './masks.ts';
 
 const SCALAR_STORE: Record<number, Instruction> = { 1: I32.store8, 2: I32.store16, 4: I32.store };
 
