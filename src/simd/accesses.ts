@@ -3,12 +3,15 @@ import { accessBytes } from '../analysis/aliasing.ts';
 import { isDecidable } from '../analysis/lane-shape.ts';
 import type { Value } from '../ir/nodes.ts';
 import { Operation } from '../ir/nodes.ts';
+import type { AtomicOperation } from '../ir/ops/memory.ts';
 import type { Type } from '../ir/types.ts';
 import { array, bool, u32 } from '../ir/types.ts';
 import type { Memory } from '../ir/values.ts';
 import { constant, TRUE } from '../ir/values.ts';
 import type { Lanes } from './lanes.ts';
 import type { Interleaved, PrivateMemories } from './private-memory.ts';
+import type { ScanOp } from './scans.ts';
+import { runningTotals } from './scans.ts';
 
 export interface AccessContext {
   readonly lanes: Lanes;
@@ -31,7 +34,38 @@ export function vectoriseAccess(context: AccessContext, original: Operation, mem
     // An atomic counts as varying, even where it is a plain read.
     return original.op === 'update' && op === 'read' ? lanes.spread(scalar, 0) : scalar;
   }
-  return accessWhereValid(context, access, memory);
+  return (op === 'update' && updateOnce(lanes, access)) || accessWhereValid(context, access, memory);
+}
+
+const COMBINED_BY: Partial<Record<AtomicOperation, ScanOp>> = {
+  add: 'add',
+  sub: 'add',
+  min: 'min',
+  max: 'max',
+  and: 'and',
+  or: 'or',
+  xor: 'xor',
+};
+
+/** Where all lanes update one word, as with a shared counter, one atomic does the work of them all. */
+function updateOnce(lanes: Lanes, { type, operands, attribute }: Operation): Value | undefined {
+  const { builder } = lanes;
+  const [memory, offset, valid, value] = operands;
+  const combining = COMBINED_BY[attribute as AtomicOperation];
+  if (!combining || !lanes.isUniform(offset) || !lanes.isUniform(valid)) return undefined;
+  const totals = runningTotals(lanes, combining, value);
+  const old = builder.emit(
+    'update',
+    type,
+    [memory, lanes.code(offset), lanes.code(valid), totals[lanes.width]],
+    attribute,
+  );
+  const before = builder.emit('construct', lanes.vectorType(type), totals.slice(0, -1));
+  return builder.select(
+    lanes.code(valid),
+    builder.apply(attribute === 'sub' ? 'sub' : combining, lanes.spread(old, 0), before),
+    0,
+  );
 }
 
 /** One thread owns a workgroup's memory, so there an atomic load or store is a plain one. */

@@ -1,14 +1,12 @@
 /** Subgroup ops, for vectors that are exactly one subgroup wide. */
-import { integerLimits } from '../ir/bits.ts';
 import { SUBGROUP_SIZE } from '../ir/module.ts';
 import type { Operation, OperationOf, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
-import type { SubgroupScan } from '../ir/ops/execution.ts';
 import type { OpName } from '../ir/ops/index.ts';
-import type { ScalarType } from '../ir/types.ts';
-import { scalarOf, u32 } from '../ir/types.ts';
-import { constant, Memory } from '../ir/values.ts';
+import { u32 } from '../ir/types.ts';
+import { Memory } from '../ir/values.ts';
 import type { Lanes } from './lanes.ts';
+import { runningTotals } from './scans.ts';
 
 export function isSubgroupOp(op: OpName): boolean {
   return op === 'subgroupBallot' || op === 'subgroupShuffle' || op === 'subgroupScan';
@@ -45,19 +43,12 @@ function shuffle(lanes: Lanes, operation: Operation): Value {
   return builder.read(lanes.typeOf(operation), exchange, builder.shl(builder.and(lane, SUBGROUP_SIZE - 1), 2));
 }
 
-/** One lane after another, because the order of float operations shows in the result. */
 function scan(lanes: Lanes, { type, operands, attribute: { op, covers } }: OperationOf<'subgroupScan'>): Value {
-  const { builder } = lanes;
-  const identity = constant(scalarOf(type), identityOf(op, scalarOf(type)));
-  const values = builder.select(lanes.running(), lanes.vector(operands[0]), builder.splat(identity, SUBGROUP_SIZE));
-  const totals: Value[] = [identity];
-  for (let lane = 0; lane < SUBGROUP_SIZE; lane++)
-    totals.push(builder.apply(op, totals[lane], builder.extract(values, lane)));
+  const totals = runningTotals(lanes, op, operands[0]);
   if (covers === 'all') return totals[SUBGROUP_SIZE];
-  return builder.emit('construct', values.type, covers === 'inclusive' ? totals.slice(1) : totals.slice(0, -1));
-}
-
-function identityOf(op: SubgroupScan['op'], type: ScalarType): number {
-  const [least, greatest] = type.family === 'float' ? [-Infinity, Infinity] : integerLimits(type);
-  return { add: 0, or: 0, xor: 0, mul: 1, and: -1, min: greatest, max: least }[op];
+  return lanes.builder.emit(
+    'construct',
+    lanes.vectorType(type),
+    covers === 'inclusive' ? totals.slice(1) : totals.slice(0, -1),
+  );
 }
