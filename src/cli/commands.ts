@@ -5,6 +5,7 @@ import { check } from './check.ts';
 import { compile, TARGETS } from './compile.ts';
 import { readDataFile, readDataSource } from './data.ts';
 import { doctor } from './doctor.ts';
+import { explain } from './explain.ts';
 import { run } from './run.ts';
 
 declare const HEDDLE_VERSION: string;
@@ -63,6 +64,14 @@ export function createCommand(): Command {
     .argument('<files...>', 'the shaders')
     .addOption(languageOption())
     .action(check);
+  pipelineCommand(program, 'explain', "show each loop's trip count and each memory access's pattern")
+    .option(
+      '--bind <NAME=VALUE>',
+      "a uniform's value, as JSON or a .json file; repeatable",
+      assignmentsOf(readDataSource),
+    )
+    .option('--json', 'print the report as JSON')
+    .action(explain);
   pipelineCommand(program, 'compile', 'write the code that would run on this machine')
     .addOption(new Option('--to <target>', 'the kind of code').choices(TARGETS).makeOptionMandatory())
     .option('-o, --output <file>', 'where to write it (default: standard output)')
