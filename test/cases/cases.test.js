@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { hasLlvm } from '../support/llvm.js';
+import { DOORS } from './doors.js';
+
+const ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array };
+const SPECIAL_FLOATS = { nan: NaN, inf: Infinity, '-inf': -Infinity, '-0': -0 };
+const EFFORTS = ['quick', 'full', 'specialized'];
+const SETTINGS = [
+  { backend: 'interpreter' },
+  ...EFFORTS.map((effort) => ({ backend: 'wasm', effort })),
+  ...EFFORTS.map((effort) => ({ backend: 'llvm', effort, cache: false })),
+];
+
+const read = (name) => readFileSync(new URL(name, import.meta.url), 'utf8');
+const cases = readdirSync(new URL('.', import.meta.url), { recursive: true })
+  .filter((name) => name.endsWith('.wgsl'))
+  .map((name) => [name, { source: read(name), ...JSON.parse(read(name.replace(/wgsl$/, 'json'))) }]);
+
+const toArray = (type, values) => ARRAYS[type].from(values, (value) => SPECIAL_FLOATS[value] ?? value ?? 0);
+const initialArray = ({ type, data, zeros }) => (data ? toArray(type, data) : new ARRAYS[type](zeros));
+
+/** Zeros, infinities and NaN must be met exactly, whatever the tolerance. */
+function isWithin(ulp, got, wanted) {
+  if (!ulp || wanted === 0 || !Number.isFinite(wanted) || !Number.isFinite(got)) return false;
+  const [a, b] = new Uint32Array(Float32Array.of(got, wanted).buffer);
+  return Math.abs(a - b) <= ulp;
+}
+
+function checkBuffer(buffer, label) {
+  const wanted = [...(buffer.expect ? toArray(buffer.type, buffer.expect) : initialArray(buffer))];
+  const isFree = (got, index) => buffer.expect?.[index] === null || isWithin(buffer.ulp, got, wanted[index]);
+  const settled = Array.from(buffer.array, (got, index) => (isFree(got, index) ? wanted[index] : got));
+  expect(settled, `${label}, binding ${buffer.binding}`).toEqual(wanted);
+}
+
+/** The later runs of a race need threads, which the interpreter does not have, and would take it minutes. */
+const runsFor = ({ backend }, { runs, race }) => (race && backend === 'interpreter' ? runs.slice(0, 1) : runs);
+
+async function runCase(door, settings, testCase) {
+  const dispatch = await door(testCase, settings);
+  // Later runs refill the same arrays, so only their contents tell one run from the next.
+  const arrays = new Map();
+  function withArray(buffer) {
+    const fresh = initialArray(buffer);
+    const key = `${buffer.binding} ${buffer.type} ${fresh.length}`;
+    if (arrays.has(key)) arrays.get(key).set(fresh);
+    else arrays.set(key, fresh);
+    return { ...buffer, array: arrays.get(key) };
+  }
+
+  expect(testCase.runs).not.toHaveLength(0);
+  for (const [index, run] of runsFor(settings, testCase).entries()) {
+    const buffers = run.buffers.map(withArray);
+    await dispatch(buffers, run.workgroups);
+    for (const buffer of buffers) checkBuffer(buffer, `run ${index + 1}`);
+  }
+}
+
+for (const settings of SETTINGS) {
+  const needsLlvm = settings.backend === 'llvm';
+  const title = [settings.backend, settings.effort, needsLlvm && '(needs libLLVM)'].filter(Boolean).join(' ');
+  describe.skipIf(needsLlvm && !hasLlvm)(title, () => {
+    describe.each(Object.entries(DOORS))('through %s', (_name, door) => {
+      test.each(cases)('%s', (_file, testCase) => runCase(door, settings, testCase));
+    });
+  });
+}
