@@ -2,6 +2,7 @@
 import type { Builder } from '../ir/builder.ts';
 import type { Value } from '../ir/nodes.ts';
 import { scalarOf } from '../ir/types.ts';
+import type { ComponentExpansion } from './expansion.ts';
 import { clamp, clampToNumber, subtractFrom } from './expansion.ts';
 
 export function fract(builder: Builder, x: Value): Value {
@@ -19,6 +20,16 @@ export function floatRem(builder: Builder, x: Value, y: Value): Value {
 /** A NaN gives zero, as on GPUs. */
 export function saturate(builder: Builder, x: Value): Value {
   return clampToNumber(builder, x, 0, 1);
+}
+
+/** A NaN loses to a number, as on GPUs. The primitive gives its first operand then, so a constant goes there. */
+export function extremeNumber(op: 'min' | 'max'): ComponentExpansion {
+  const isNumber = (x: Value) => x.kind === 'constant' && !Number.isNaN(x.value);
+  return (builder, a, b) => {
+    if (isNumber(a)) return builder.apply(op, a, b);
+    if (isNumber(b)) return builder.apply(op, b, a);
+    return builder.select(builder.compare('eq', a, a), builder.apply(op, a, b), b);
+  };
 }
 
 export function step(builder: Builder, edge: Value, x: Value): Value {

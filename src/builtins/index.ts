@@ -47,6 +47,8 @@ const widenedEach = (expand: ComponentExpansion) => widened(componentWise(expand
 const ANY_SIZE = {
   clamp: componentWise(clamp),
   saturate: componentWise(arithmetic.saturate),
+  minNumber: componentWise(arithmetic.extremeNumber('min')),
+  maxNumber: componentWise(arithmetic.extremeNumber('max')),
   sign: componentWise(arithmetic.sign),
   step: componentWise(arithmetic.step),
   fract: componentWise(arithmetic.fract),

@@ -73,3 +73,9 @@ test('its training does too', async () => {
   expect(cpu.losses.at(-1)).toBeLessThan(cpu.losses[0] * 0.9);
   expect(webgpu).toEqual({ losses: closeTo(cpu.losses, 4), weights: closeTo(cpu.weights, 4) });
 });
+
+test('pooling passes over a NaN, as it does on a GPU', async () => {
+  await tf.setBackend('webgpu');
+  const pooled = tf.maxPool(tf.tensor3d([1, 3, 2, NaN], [2, 2, 1]), 2, 1, 'valid');
+  expect([...(await pooled.data())]).toEqual([3]);
+});

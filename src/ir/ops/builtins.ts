@@ -64,6 +64,9 @@ export const BUILTINS = {
   step: binaryFloat,
   /** WGSL's `%` on floats. */
   floatRem: binaryFloat,
+  /** WGSL's `min` and `max` on floats. If just one operand is a NaN, they give the other. */
+  minNumber: binaryFloat,
+  maxNumber: binaryFloat,
   mix: ternaryFloat,
   smoothstep: ternaryFloat,
   /** WGSL's `fma`, which need not be fused. */

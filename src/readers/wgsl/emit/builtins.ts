@@ -81,6 +81,10 @@ export function emitBuiltin(builder: Builder, call: BuiltinCall, type: Type, arg
     case '%':
       if (isFloat(scalarOf(type))) return emitOp(builder, 'floatRem', type, args);
       break;
+    case 'min':
+    case 'max':
+      if (isFloat(scalarOf(type))) return emitOp(builder, `${name}Number`, type, args);
+      break;
     case 'select':
       return builder.select(third, second, first);
     case 'all':
