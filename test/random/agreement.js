@@ -19,7 +19,7 @@ export const VARIANTS = [
 
 const copiesOf = (buffers) => buffers.map(({ bytes }) => bytes.slice());
 
-export const TARGET = { lanes: 4, registers: 16, fusedMultiplyAdd: false };
+export const TARGETS = [4, 4, 8, 16].map((lanes) => ({ lanes, registers: 16, fusedMultiplyAdd: false }));
 
 function checkAfter(name, kernel) {
   try {
@@ -61,7 +61,7 @@ function expectSame({ name, scalars }, expectedBytes, foundBytes) {
 
 /** One shader with its data. `buffers` maps each binding's name to `{ bytes, scalars }`. */
 export class Trial {
-  constructor(text, { workgroups, buffers }) {
+  constructor(text, { workgroups, buffers, target = TARGETS[0] }) {
     const { module } = readShader(text);
     verifyModule(module);
     const pipeline = createPipeline(module, findComputeEntryPoint(module));
@@ -71,7 +71,7 @@ export class Trial {
     this.buffers = pipeline.bindings.map(({ name }) => ({ name, ...buffers.get(name) }));
     /** What the interpreter leaves in the buffers. */
     this.expected = interpreted(lowered, this.buffers, workgroups);
-    this.compiler = new KernelCompiler(pipeline, { math: 'strict', target: TARGET, afterPass: checkAfter });
+    this.compiler = new KernelCompiler(pipeline, { math: 'strict', target, afterPass: checkAfter });
   }
 
   /** Throws unless the variant agrees. */

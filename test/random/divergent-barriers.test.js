@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { parseKernel } from '../../src/ir/text/parser.ts';
 import { verifyKernel } from '../../src/ir/verifier.ts';
 import { vectorise } from '../../src/simd/index.ts';
-import { BACK_ENDS, executed, interpreted, TARGET } from './agreement.js';
+import { BACK_ENDS, executed, interpreted, TARGETS } from './agreement.js';
 import { Random, times } from './generator/random.js';
 import { SEEDS } from './seeds.js';
 
@@ -116,7 +116,7 @@ test.each(SEEDS)('the kernel of seed %i', (seed) => {
   const words = ([bytes]) => [...new Uint32Array(bytes.buffer)];
   const expected = words(interpreted(parseKernel(text), buffers, workgroups));
   for (const options of [{ fast: false }, { fast: true, lanes: random.pick([4, 8, 16]) }]) {
-    const kernel = vectorise(parseKernel(text), { target: TARGET, ...options });
+    const kernel = vectorise(parseKernel(text), { target: random.pick(TARGETS), ...options });
     verifyKernel(kernel);
     expect(words(executed(kernel, BACK_ENDS[0], buffers, workgroups)), text).toEqual(expected);
   }

@@ -1,4 +1,4 @@
-import { BACK_ENDS, Trial, VARIANTS } from './agreement.js';
+import { BACK_ENDS, TARGETS, Trial, VARIANTS } from './agreement.js';
 import { indented, reduce } from './generator/code.js';
 import { randomProgram } from './generator/program.js';
 
@@ -22,17 +22,17 @@ const kindOf = (failure) => failure?.error.message.replace(/\d+/g, '').slice(0, 
  * the smallest program that fails in the same way.
  */
 export function findFailure(seed, backEnds = BACK_ENDS) {
-  const program = randomProgram(seed);
+  const program = { ...randomProgram(seed), target: TARGETS[seed % TARGETS.length] };
   const checks = VARIANTS.map((variant, index) => ({ variant, backEnd: backEnds[(seed + index) % backEnds.length] }));
   const first = attempt(`${program.source}`, program, checks);
   if (!first) return undefined;
   const again = (text) => attempt(text, program, [first.check]);
   reduce(program.source, (text) => kindOf(again(text)) === kindOf(first));
   const text = indented(`${program.source}`);
-  const settings = new Uint32Array(program.buffers.get('settings').bytes.buffer, 0, 8);
+  const settings = new Uint32Array(program.buffers.get('settings').bytes.buffer, 0, 9);
   return [
     `seed ${seed}, variant ${JSON.stringify(first.check.variant)}, on ${first.check.backEnd.name}`,
-    `workgroups ${program.workgroups}, settings ${settings}`,
+    `${program.target.lanes} native lanes, workgroups ${program.workgroups}, settings ${settings}`,
     text,
     (again(text) ?? first).error.stack,
   ].join('\n');

@@ -26,6 +26,9 @@ const HALF_RECORDS = [
   [vector(f16, 3), 'f16 f16 f16 f16'],
 ];
 
+/** Between the scalars of the settings and their array. */
+const PADDING = [0, 0, 0];
+
 const SPECIAL_FLOATS = [0, -0, Infinity, -Infinity, NaN, 1e-40, 3e38, 2 ** 31, 2 ** 32, -(2 ** 31)];
 
 function randomScalar(random, name) {
@@ -61,6 +64,7 @@ export class Globals {
     times(random.between(1, 3), (number) => this.#input(`input${number}`));
     times(random.between(1, 2), (number) => this.#output(`output${number}`));
     times(random.between(0, 2), (number) => this.#private(`kept${number}`, scope));
+    if (features.idioms) this.#bind('stream', 'read_write', 'array<u32>', this.#ragged(grid.total * 3, 'u32'));
     if (features.arrays) this.#table();
     if (features.barriers) this.#workgroupMemory();
     if (features.atomics) this.#atomics();
@@ -99,12 +103,13 @@ export class Globals {
       divisor: random.pick([0, 1, 2, 3, 7, 8, 16, 20, 2 ** 31, 2 ** 32 - 1]),
       few: random.between(0, 8),
       offset: random.between(-9, 9),
+      many: random.between(0, 40),
     };
     const typeOf = (name) => (name === 'offset' ? i32 : u32);
     const members = Object.keys(fields).map((name) => `${name}: ${typeOf(name).name}`);
     this.declarations.push(`struct Settings { ${members.join(', ')}, rows: array<vec4<f32>, 3> }`);
     const rows = new Uint32Array(randomData(random, 'f32', 12).bytes.buffer);
-    const bytes = new Uint8Array(Uint32Array.of(...Object.values(fields), ...rows).buffer);
+    const bytes = new Uint8Array(Uint32Array.of(...Object.values(fields), ...PADDING, ...rows).buffer);
     this.#bind('settings', undefined, 'Settings', { bytes, scalars: ['u32'] });
     const type = { members: { count: u32, divisor: u32, offset: i32, rows: array(vector(f32, 4), 3) } };
     this.variables.push(
@@ -114,11 +119,12 @@ export class Globals {
   }
 
   #input(name) {
+    const wanted = this.grid.total * this.random.pick([1, 1, 2, 3, 6]) + this.random.pick([0, 0, 40, 300]);
     const [type, pattern] = this.#record();
-    this.#bind(name, 'read', array(type).name, this.#ragged(this.grid.total * this.random.between(1, 3), pattern));
+    this.#bind(name, 'read', array(type).name, this.#ragged(wanted, pattern));
     this.variables.push(
       named(`arrayLength(&${name})`, u32, { uniform: true }),
-      named(name, array(type), { uniform: true }),
+      named(name, array(type), { uniform: true, elements: true }),
     );
   }
 
@@ -174,8 +180,13 @@ export class Globals {
     for (const [number, type] of [first, this.#record()[0]].entries()) {
       const whole = array(type.kind === 'matrix' ? u32 : type, grid.size * random.pick([1, 1, 2]));
       this.declarations.push(`var<workgroup> tile${number}: ${whole.name};`);
-      this.variables.push(named(`tile${number}`, whole, { shared: true }));
-      this.tiles.push({ name: `tile${number}`, type: whole.element, barrier: 'workgroupBarrier();' });
+      this.variables.push(named(`tile${number}`, whole, { shared: true, elements: true }));
+      this.tiles.push({
+        name: `tile${number}`,
+        type: whole.element,
+        count: whole.count,
+        barrier: 'workgroupBarrier();',
+      });
     }
     this.declarations.push('var<workgroup> desks: array<u32, SIZE>;');
     this.variables.push(named('desks[local]', u32, { writable: true }));

@@ -1,7 +1,7 @@
 /** Loops of many shapes. Each ends within about eight trips, because its body cannot assign its counter. */
 import { code, lines } from './code.js';
 import { condition, expression } from './expressions.js';
-import { affine, named } from './places.js';
+import { affine, isFixed, named } from './places.js';
 import { assignment, body, deciding, nested, observation, statements } from './statements.js';
 import { f32, i32, u32 } from './types.js';
 
@@ -16,8 +16,6 @@ function bound(scope) {
     [1, () => code`min(${expression(fixed, u32)}, 5u)`],
   );
 }
-
-const isFixed = (variable) => !variable.writable && !variable.shared;
 
 /** The type of a counter `i`, its first value, the test to go on, and its step. */
 function counting(scope, i) {

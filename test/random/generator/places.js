@@ -1,12 +1,15 @@
 /**
  * Variables, and paths into them. A variable is `{ type, writable, uniform, shared, spell(scope) }`: `uniform` in
- * WGSL's sense, and `shared` if other invocations write it between barriers.
+ * WGSL's sense, and `shared` if other invocations write it between barriers. One that `steps` is an id or a counter,
+ * one that is `local` may be lent to a function, and one with `elements` may be read at any index.
  */
 import { code } from './code.js';
 import { expression } from './expressions.js';
 import { contains, i32, u32 } from './types.js';
 
 export const named = (name, type, traits) => ({ type, spell: () => name, ...traits });
+
+export const isFixed = (variable) => !variable.writable && !variable.shared;
 
 function readable({ variables, uniformOnly, sharing }) {
   return variables.filter((variable) => (variable.uniform || !uniformOnly) && !(variable.shared && sharing));
@@ -44,8 +47,8 @@ function path(scope, base, type, wanted) {
     const [name, member] = random.pick(Object.entries(type.members).filter(([, each]) => contains(each, wanted)));
     return path(scope, code`${base}.${name}`, member, wanted);
   }
-  const isFixed = scope.depth < 0 || random.chance(type.kind !== 'array' ? 0.75 : type.count ? 0.25 : 0.05);
-  const at = isFixed ? random.between(0, (type.count ?? 8) - 1) : index(scope, type.count).or('0');
+  const isConstant = scope.depth < 0 || random.chance(type.kind !== 'array' ? 0.75 : type.count ? 0.25 : 0.05);
+  const at = isConstant ? random.between(0, (type.count ?? 8) - 1) : index(scope, type.count).or('0');
   return path(scope, code`${base}[${at}]`, type.element, wanted);
 }
 
@@ -59,7 +62,7 @@ function stepping(scope) {
 const amount = ({ random }) =>
   random.chance(0.6)
     ? `${random.pick([1, 1, 2, 2, 3, 4, 5, 8, 16, 17])}u`
-    : `settings.${random.pick(['stride', 'divisor', 'few', 'width', 'count'])}`;
+    : `settings.${random.pick(['stride', 'divisor', 'few', 'width', 'count', 'total'])}`;
 
 /** A sum of ids, counters and uniforms, such as real kernels index with. It may wrap around. */
 export function affine(scope) {
@@ -72,6 +75,7 @@ export function affine(scope) {
     [2, () => code`(${base} * ${amount(scope)} + ${stepping(scope)})`],
     [2, () => code`(${base} * ${random.between(2, 4)}u + ${random.between(0, 3)}u)`],
     [1, () => code`(${amount(scope)} - ${base})`],
+    [0.7, () => code`(settings.total - 1u - ${base})`],
     [0.5, () => code`(${base} << ${random.pick([1, 2, 28, 30, 31])}u)`],
     [
       1,
@@ -99,6 +103,8 @@ export function index(scope, count) {
     [1, () => code`(${base} / ${length} * ${amount(scope)} + ${base} % ${length})`],
     [1, () => code`(${base} ${random.pick(['&', '^', '|', '>>'])} ${random.pick([1, 2, 3, 4, 7, 15])}u)`],
     [0.5, () => code`select(${base}, ${affine(scope)}, ${base} < ${length})`],
+    [0.5, () => code`select(${length} - 1u, ${base}, ${base} < ${length})`],
+    [0.5, () => code`((i32(${base}) + ${shift}) ${random.pick('/%')} i32(${length}))`],
     [2, () => code`(${expression(inner, u32)} % ${length})`],
     [0.7, () => code`${expression(inner, random.pick([u32, i32]))}`],
   );

@@ -20,11 +20,12 @@ const FEATURE_CHANCES = {
   atomics: 0.25,
   subgroups: 0.2,
   half: 0.15,
-  realCalls: 0.1,
+  idioms: 0.55,
+  realCalls: 0.08,
 };
 
 const SIZES = '1 1 2 3 4 7 8 12 16 16 24 32 33 64 64 8x8 4x4 16x2 5x3 1x8 20x2 2x2x2 3x2x3 8x1x2 1x1x5'.split(' ');
-const MOST_INVOCATIONS = 200;
+const LARGE_SIZES = ['128', '256', '16x16', '100'];
 
 const BITS_OF = 'fn bitsOf(x: f32) -> u32 { return select(bitcast<u32>(x), 0x7fc00000u, x != x); }';
 
@@ -43,7 +44,7 @@ export function randomProgram(seed) {
   const features = Object.fromEntries(
     Object.entries(FEATURE_CHANCES).map(([name, odds]) => [name, random.chance(odds)]),
   );
-  const grid = randomGrid(random);
+  const grid = randomGrid(random, features.idioms && random.chance(0.5));
   const scope = {
     random,
     features,
@@ -73,10 +74,13 @@ export function randomProgram(seed) {
   return { source, workgroups: grid.workgroups, buffers: globals.buffers };
 }
 
-function randomGrid(random) {
-  const [x, y = 1, z = 1] = random.pick(SIZES).split('x').map(Number);
+function randomGrid(random, isLarge) {
+  const [x, y = 1, z = 1] = random
+    .pick(isLarge && random.chance(0.4) ? LARGE_SIZES : SIZES)
+    .split('x')
+    .map(Number);
   const size = x * y * z;
-  const most = Math.floor(MOST_INVOCATIONS / size);
+  const most = Math.floor((isLarge ? 600 : 200) / size);
   const rows = random.chance(y > 1 ? 0.7 : 0.2) ? random.between(1, Math.min(3, most)) : 1;
   const layers = random.chance(z > 1 ? 0.6 : 0.1) && rows * 2 <= most ? 2 : 1;
   const workgroups = [random.between(1, Math.floor(most / rows / layers)), rows, layers];
@@ -100,14 +104,14 @@ function helper(outer) {
   const leave = (scope) => (result ? code`return ${expression(scope, result)};` : 'return;');
   const jumps = { return: synchronises ? 'together' : 'freely' };
   const scope = { ...outer, variables, leave, jumps, together: synchronises, trips: 10 };
-  scope.budget.statements = random.between(1, 8);
+  scope.budget.statements = random.between(features.realCalls ? 6 : 1, 10);
   const signature = [
     'flat: u32, local: u32',
     ...parameters.map((type, at) => `given${at}: ${type.name}`),
     ...(pointee ? [`pointer: ptr<function, ${pointee.name}>`] : []),
   ];
   const text = code`fn ${name}(${commas(signature)})${result ? ` -> ${result.name}` : ''} {
-    ${statements(scope, random.between(1, 4))}${leave(scope)}
+    ${statements(scope, features.realCalls ? 6 : random.between(1, 4))}${leave(scope)}
   }`;
   helpers.push(described);
   return text;
@@ -124,6 +128,7 @@ function entryPoint(outer, { shape, size, total, width }) {
   const ids = ['id.x', 'id.y', 'place.x', 'place.y', 'id.z'].slice(0, random.between(1, 5));
   const variables = [
     named('group.x', u32, { steps: true, uniform: true }),
+    ...(features.subgroups ? [named('lane', u32, { steps: true })] : []),
     ...ids.map((name) => named(name, u32, { steps: true })),
     ...outer.variables,
   ];
@@ -144,11 +149,11 @@ function entryPoint(outer, { shape, size, total, width }) {
     'id.x + 2u >= settings.width || id.y == 1u',
   ]);
   const guards = random.chance(0.6) ? [`if ${guard} { return; }`] : [];
-  budget.statements = random.pick([3, 6, 12, 25]);
-  const main = statements(scope, random.between(2, 7));
+  budget.statements = random.pick(features.idioms ? [3, 5, 8] : [3, 6, 12, 25]);
+  const main = statements(scope, features.idioms ? random.between(1, 3) : random.between(2, 7));
   const last = statements({ ...scope, together: false, jumps: { return: 'freely' } }, random.between(0, 2));
   return code`@compute @workgroup_size(${shape.join(', ')})
-    fn main(${BUILTINS}) {
+    fn main(${BUILTINS}${features.subgroups ? ', @builtin(subgroup_invocation_id) lane: u32' : ''}) {
       let flat = ${flat};
       let local = ${local};
       ${outer.shared.buffers.has('board') ? `boardStart = ${GROUP_NUMBER} * SIZE;` : ''}

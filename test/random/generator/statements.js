@@ -7,6 +7,7 @@
  */
 import { code, lines } from './code.js';
 import { affordable, callHelper, condition, expression, literal } from './expressions.js';
+import { idiom } from './idioms.js';
 import { loop } from './loops.js';
 import { affine, named, place, target } from './places.js';
 import { times } from './random.js';
@@ -30,7 +31,10 @@ export const nested = (scope, changes) => ({
 /** A few statements, and sometimes a jump at their end. */
 export function body(scope, jumpChance = 0.25) {
   const { random } = scope;
-  const start = statements(scope, random.between(jumpChance > 0.5 ? 0 : 1, 3));
+  const some = () =>
+    statements(scope, random.between(jumpChance > 0.5 || scope.together ? 0 : 1, scope.together ? 2 : 3));
+  const synchronises = scope.together && random.chance(0.7);
+  const start = synchronises ? code`${some()}${lines([synchronisation(scope)])}${some()}` : some();
   const allowed = Object.keys(scope.jumps).filter(
     (word) => scope.jumps[word] === 'freely' || (scope.jumps[word] && scope.together),
   );
@@ -53,8 +57,9 @@ function statement(scope) {
     [mayNest && 'continue' in scope.jumps && 2, () => branch(scope, 0.9)],
     [mayNest && features.switches && 1, () => switchStatement(scope)],
     [mayNest && features.loops && affordable(scope, 8) && 3, () => loop(scope)],
-    [helpers.length > 0 && 1.5, () => callStatement(scope, random.pick(helpers))],
+    [helpers.length > 0 && (features.realCalls ? 10 : 3), () => callStatement(scope, random.pick(helpers))],
     [features.atomics && 1.5, () => atomicStatement(scope)],
+    [features.idioms && scope.trips <= 5 && 20, () => idiom(scope)],
     [scope.together && 4, () => synchronisation(scope)],
   );
 }
@@ -105,7 +110,7 @@ export function observation(scope) {
 
 /** Chooses whether what decides a branch or a loop is uniform, and gives the scope to write it in. */
 export function deciding(scope) {
-  return { ...scope, uniformOnly: scope.random.chance(scope.together ? 0.5 : 0.25) };
+  return { ...scope, uniformOnly: scope.random.chance(scope.together ? 0.65 : 0.25) };
 }
 
 function branch(scope, jumpChance) {
