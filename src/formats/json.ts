@@ -17,7 +17,8 @@ export function parseJson(text: string, origin: string): unknown {
     // A reviver makes parsing several times slower, and most large files have no strings.
     return JSON.parse(text, text.includes('"') ? reviveNumber : undefined);
   } catch (cause) {
-    throw new HeddleError('invalid-data', `${origin} is not valid JSON: ${(cause as Error).message}`, { cause });
+    const problem = (cause as Error).message.replace(/\s+/g, ' ');
+    throw new HeddleError('invalid-data', `${origin} is not valid JSON: ${problem}`, { cause });
   }
 }
 
