@@ -46,6 +46,11 @@ export function toFloat(value: unknown, name: string): number {
   return toDouble(Math.fround(toDouble(value, name)), name);
 }
 
+/** Nearly every number that a program passes is one, and needs no conversion. */
+function isWord(value: unknown): value is number {
+  return typeof value === 'number' && value >>> 0 === value;
+}
+
 function enforceRange(value: unknown, name: string, greatest: number): number {
   // Adding zero turns -0 into 0.
   const whole = Math.trunc(toDouble(value, name)) + 0;
@@ -54,11 +59,11 @@ function enforceRange(value: unknown, name: string, greatest: number): number {
 }
 
 export function toSize32(value: unknown, name: string): number {
-  return enforceRange(value, name, 0xffff_ffff);
+  return isWord(value) ? value >>> 0 : enforceRange(value, name, 0xffff_ffff);
 }
 
 export function toSize64(value: unknown, name: string): number {
-  return enforceRange(value, name, Number.MAX_SAFE_INTEGER);
+  return isWord(value) ? value >>> 0 : enforceRange(value, name, Number.MAX_SAFE_INTEGER);
 }
 
 export function optional<T>(value: unknown, name: string, convert: (value: unknown, name: string) => T): T | undefined {
