@@ -1,6 +1,9 @@
 /** Readers of option values. What they refuse is the command line's fault. */
 import { InvalidArgumentError } from 'commander';
+import { HeddleError } from '../base/diagnostics.ts';
 import type { ImageSize } from '../formats/pixels.ts';
+import type { SettingOptions, Settings } from '../runtime/index.ts';
+import { resolveSettings } from '../runtime/index.ts';
 
 /** A fault in the command line that only shows once its options are taken together. */
 export class UsageError extends Error {}
@@ -24,11 +27,6 @@ export function readCounts(text: string): number[] {
   return text.split(',').map(Number);
 }
 
-export function readThreads(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It needs a whole number above 0.');
-  return Number(text);
-}
-
 export function readSize(text: string): ImageSize {
   const [, width, height] = /^([1-9]\d*)x([1-9]\d*)$/.exec(text) ?? [];
   if (width === undefined) throw new InvalidArgumentError('It needs a width and a height, such as 640x480.');
@@ -48,4 +46,13 @@ export function readConstant(text: string): number | boolean {
   if (text === 'true' || text === 'false') return text === 'true';
   if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError('The value must be a number, true or false.');
+}
+
+/** From the options, then the environment. */
+export function readSettings(options: SettingOptions): Settings {
+  try {
+    return resolveSettings(options);
+  } catch (cause) {
+    throw cause instanceof HeddleError ? new UsageError(cause.message, { cause }) : cause;
+  }
 }

@@ -1,6 +1,6 @@
 /** The command line's grammar. */
 import { Command, Option } from 'commander';
-import { assignmentsOf, readConstant, readCounts, readSeconds, readSize, readThreads } from './arguments.ts';
+import { assignmentsOf, readConstant, readCounts, readSeconds, readSize } from './arguments.ts';
 import { check } from './check.ts';
 import { compile, TARGETS } from './compile.ts';
 import { readDataFile, readDataSource } from './data.ts';
@@ -44,7 +44,7 @@ function addRun(program: Command): void {
     )
     .option('--size <WxH>', 'the size of the pictures written, where nothing else shows it', readSize)
     .addOption(new Option('--backend <name>', 'what runs the shader').choices(['wasm', 'llvm', 'interpreter']))
-    .option('--threads <count>', 'how many threads (default: one for each core)', readThreads)
+    .option('--threads <count>', 'how many threads (default: one for each core)')
     .addOption(mathOption())
     .option('--timeout <seconds>', 'stop a run that takes longer', readSeconds)
     .addHelpText('after', RUN_HELP)

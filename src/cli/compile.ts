@@ -1,6 +1,5 @@
 import type { SettingOptions } from '../runtime/index.ts';
-import { resolveSettings } from '../runtime/index.ts';
-import { UsageError } from './arguments.ts';
+import { readSettings, UsageError } from './arguments.ts';
 import { writeFile } from './files.ts';
 import { openKernel } from './kernel.ts';
 import type { PipelineOptions } from './shader-file.ts';
@@ -18,7 +17,7 @@ export function compile(path: string, options: CompileOptions): void {
   if (to === 'wasm' && output === undefined && process.stdout.isTTY) {
     throw new UsageError('WebAssembly is binary: add -o FILE, or redirect the output');
   }
-  const [kernel] = openKernel(path, options, resolveSettings(options));
+  const [kernel] = openKernel(path, options, readSettings(options));
   const code = kernel.emit(to);
   if (output === undefined) process.stdout.write(code);
   else writeFile(output, code);

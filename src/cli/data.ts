@@ -7,8 +7,9 @@ import type { ImageSize } from '../formats/pixels.ts';
 import { pixelLayout } from '../formats/pixels.ts';
 import { decodePng, encodePng } from '../formats/png.ts';
 import type { Layout } from '../ir/layout.ts';
+import { roundUp, runtimeArrayOf } from '../ir/layout.ts';
 import { typeName } from '../ir/types.ts';
-import { byteLengthFor, packValue } from '../values/index.ts';
+import { byteLengthFor, packValue, runtimeLength } from '../values/index.ts';
 import { readSize, UsageError } from './arguments.ts';
 import { readBytes, readText } from './files.ts';
 
@@ -76,12 +77,25 @@ function zeros(layout: Layout, count: number, name: string): Uint8Array {
   return new Uint8Array(byteLength);
 }
 
+/** Bytes left over after the last element suggest another type or missing padding, which would be misread. */
+function rawBytes(layout: Layout, path: string, name: string): Uint8Array {
+  const bytes = readBytes(path);
+  const tail = runtimeArrayOf(layout);
+  const used = byteLengthFor(layout, runtimeLength(layout, bytes.length));
+  if (!tail || bytes.length <= roundUp(used, layout.align)) return bytes;
+  const elements = `the ${tail.layout.stride}-byte elements of '${name}', of type ${typeName(layout.type)}`;
+  throw new HeddleError(
+    'invalid-data',
+    `${path} has ${bytes.length} bytes, which is not a whole number of ${elements}`,
+  );
+}
+
 export function loadBuffer(name: string, layout: Layout, source: DataSource): BoundBuffer {
   switch (source.kind) {
     case 'zeros':
       return { name, layout, bytes: zeros(layout, source.count, name), size: source.size };
     case 'bin':
-      return { name, layout, bytes: readBytes(source.path) };
+      return { name, layout, bytes: rawBytes(layout, source.path, name) };
     case 'png': {
       const { bytes, ...size } = decodePng(pixelLayout(layout, name), readBytes(source.path), source.path);
       return { name, layout, bytes, size };

@@ -6,9 +6,9 @@ import { formatJson } from '../formats/json.ts';
 import type { ImageSize } from '../formats/pixels.ts';
 import type { Variable } from '../ir/values.ts';
 import type { SettingOptions } from '../runtime/index.ts';
-import { prepareRuntime, resolveSettings } from '../runtime/index.ts';
+import { prepareRuntime } from '../runtime/index.ts';
 import type { Assignments } from './arguments.ts';
-import { UsageError } from './arguments.ts';
+import { readSettings, UsageError } from './arguments.ts';
 import type { BoundBuffer, DataFile, DataSource, SizeHints } from './data.ts';
 import { encoderFor, loadBuffer } from './data.ts';
 import { checkWritable, writeFile } from './files.ts';
@@ -31,7 +31,7 @@ export class Interruption extends Error {}
 type Buffers = ReadonlyMap<Variable, BoundBuffer>;
 
 export async function run(path: string, options: RunOptions): Promise<void> {
-  const settings = resolveSettings(options);
+  const settings = readSettings(options);
   prepareRuntime(settings);
   const [kernel, pipeline] = openKernel(path, options, settings);
   const buffers = loadBuffers(pipeline, options);

@@ -81,6 +81,7 @@ describe('a failure names its cause and writes nothing', () => {
     'wrong.wgsl': '@compute @workgroup_size(1)\nfn main() { let a = nothing; }',
     'endless.wgsl': ENDLESS,
     'short.bin': new Uint8Array(4),
+    'ragged.bin': new Uint8Array(6),
     'broken.json': '[1, 2',
   };
   const BOUND = `${SAXPY} --bind x=[1,2,3] --bind y=zeros:3`;
@@ -95,6 +96,7 @@ describe('a failure names its cause and writes nothing', () => {
     [`${SAXPY} --bind y=zeros:3`, 1, /binding 'x'.* is missing/],
     [`${SAXPY} --bind x=zeros:3`, 1, /binding 'y' is missing/],
     ['run saxpy.wgsl --bind params=short.bin --bind x=[1] --bind y=[1]', 1, /'params' has 4 bytes.* at least 8/],
+    [`${SAXPY} --bind x=ragged.bin`, 1, /ragged\.bin has 6 bytes, which is not a whole number of the 4-byte/],
     [`${SAXPY} --bind x=absent.json`, 1, /cannot read absent\.json/],
     [`${SAXPY} --bind x=broken.json`, 1, /broken\.json is not valid JSON/],
     [`${SAXPY} --bind x=[1,"two"]`, 1, /'x\[1\]', of type f32, cannot hold "two"/],
@@ -111,7 +113,7 @@ describe('a failure names its cause and writes nothing', () => {
     ['run saxpy.wgsl --bind x', 2, /a name, then =/],
     ['run saxpy.wgsl --workgroups 1,2,3,4', 2, /one to three whole numbers/],
     ['run saxpy.wgsl --backend cuda', 2, /wasm, llvm, interpreter/],
-    ['run saxpy.wgsl --threads 0', 2, /above 0/],
+    ['run saxpy.wgsl --threads 0', 2, /'threads' must be a whole number from 1/],
     ['run saxpy.wgsl --unheard-of', 2, /unknown option/],
   ])('%s', (line, status, message) => {
     const { attempt, list } = workspace(files);
