@@ -22,7 +22,11 @@ export function compileAccess(operation: Operation, state: State): Step {
 }
 
 function addressOf({ operands: [memory, offset, valid] }: Operation, state: State) {
-  return { memory: state.memory(memory), offsets: state.column(offset) as number[], valid: state.column(valid) };
+  return {
+    memory: state.memory(memory),
+    offsets: state.column(offset) as Record<number, number>,
+    valid: state.column(valid),
+  };
 }
 
 /** Reads one scalar, or the words of a record. */

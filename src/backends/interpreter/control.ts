@@ -17,7 +17,7 @@ class Meeting {
   }
 
   arrive(lanes: Lanes): void {
-    this.#arrived = this.#arrived.length === 0 ? lanes : [...this.#arrived, ...lanes].sort((a, b) => a - b);
+    this.#arrived = this.#arrived.length === 0 ? lanes : merge(this.#arrived, lanes);
   }
 
   leave(): Lanes {
@@ -27,8 +27,17 @@ class Meeting {
   }
 }
 
+function merge(first: Lanes, second: Lanes): Lanes {
+  const merged: number[] = [];
+  for (let i = 0, j = 0; i < first.length || j < second.length;) {
+    const takesFirst = j === second.length || (i < first.length && first[i] < second[j]);
+    merged.push(takesFirst ? first[i++] : second[j++]);
+  }
+  return merged;
+}
+
 /** A few milliseconds' worth, counting each lane's. */
-const INSTRUCTIONS_BETWEEN_PAUSES = 50_000;
+const INSTRUCTIONS_BETWEEN_PAUSES = 100_000;
 
 /** Turns functions into closures, once for a dispatch. */
 export class Program {
@@ -46,7 +55,7 @@ export class Program {
   compile(functions: readonly Func[]): Routine {
     const routines = functions.map((func) => {
       // A return is an exit that has no target.
-      const returns = new Meeting(func.resultTypes.map(() => this.#state.newColumn()));
+      const returns = new Meeting(func.resultTypes.map((type) => this.#state.newColumn(type)));
       this.#exits.set(undefined, returns);
       const body = meetingAfter(this.#block(func.body), returns);
       this.#functions.set(func, { body, returns });
@@ -107,8 +116,7 @@ export class Program {
     const condition = this.#state.column(region.operands[0]);
     const [runThen, runElse] = region.bodies.map((body) => this.#block(body));
     return function* (lanes) {
-      const taken = lanes.filter((lane) => condition[lane]);
-      const passed = lanes.filter((lane) => !condition[lane]);
+      const [taken, passed] = divide(lanes, condition);
       if (taken.length > 0) yield* runThen(taken);
       if (passed.length > 0) yield* runElse(passed);
       return exits.leave();
@@ -139,6 +147,14 @@ export class Program {
       return returned;
     };
   }
+}
+
+/** The lanes in which the condition holds, and the others. */
+function divide(lanes: Lanes, condition: Column): [Lanes, Lanes] {
+  let agreeing = 1;
+  while (agreeing < lanes.length && condition[lanes[agreeing]] === condition[lanes[0]]) agreeing++;
+  if (agreeing === lanes.length) return condition[lanes[0]] ? [lanes, []] : [[], lanes];
+  return [lanes.filter((lane) => condition[lane]), lanes.filter((lane) => !condition[lane])];
 }
 
 function meetingAfter(body: Routine, meeting: Meeting): Routine {

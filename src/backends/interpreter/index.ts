@@ -15,14 +15,16 @@ import { Program } from './control.ts';
 import type { Dispatch } from './state.ts';
 import { State } from './state.ts';
 
+/** Without barriers, a large workgroup goes in batches of whole subgroups, which needs less memory. */
+const BATCH = 8 * SUBGROUP_SIZE;
+
 /** Yields the number of workgroups that have finished, every few milliseconds and at the end. */
 export function* interpret(kernel: Kernel, dispatch: Dispatch): Generator<number, void> {
   if (kernel.level !== 'lowered') throw new Error('the interpreter runs lowered kernels');
   const [sizeX, sizeY, sizeZ] = kernel.workgroupSize;
   const [countX, countY, countZ] = dispatch.workgroups;
   const invocations = sizeX * sizeY * sizeZ;
-  // Without barriers the subgroups can take turns, which needs less memory.
-  const width = hasBarrier(kernel) ? invocations : Math.min(invocations, SUBGROUP_SIZE);
+  const width = hasBarrier(kernel) ? invocations : Math.min(invocations, BATCH);
   const state = new State(kernel.workgroupSize, dispatch, width);
   const run = new Program(state).compile(functionsOf(kernel));
   for (; state.finished < countX * countY * countZ; state.finished++) {

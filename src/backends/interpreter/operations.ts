@@ -34,7 +34,12 @@ function compilePrimitive(operation: Operation, state: State): Step {
   const result = state.column(operation);
   const [a, b = a, c = a] = state.columnsOf(operation.operands);
   return (lanes) => {
-    for (const lane of lanes) result[lane] = evaluate(a[lane], b[lane], c[lane]);
+    for (let index = 0, previous = -1; index < lanes.length; previous = lanes[index++]) {
+      // Neighbours often have the same operands, and evaluating costs far more than comparing.
+      const lane = lanes[index];
+      const repeats = index > 0 && a[lane] === a[previous] && b[lane] === b[previous] && c[lane] === c[previous];
+      result[lane] = repeats ? result[previous] : evaluate(a[lane], b[lane], c[lane]);
+    }
   };
 }
 

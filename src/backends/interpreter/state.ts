@@ -1,7 +1,8 @@
 import type { Bits } from '../../ir/bits.ts';
 import type { Triple } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
-import { partCount } from '../../ir/types.ts';
+import type { Type } from '../../ir/types.ts';
+import { partCount, partType, scalarOf } from '../../ir/types.ts';
 import type { Memory } from '../../ir/values.ts';
 import { CheckedMemory } from './checked-memory.ts';
 
@@ -15,7 +16,7 @@ export interface Dispatch {
 export type Lanes = readonly number[];
 
 /** One value, by lane. Functions never recurse, so each value needs only one. */
-export type Column = Bits[];
+export type Column = Record<number, Bits>;
 
 /** Runs one instruction. */
 export type Step = (lanes: Lanes) => void;
@@ -38,8 +39,9 @@ export class State {
     this.#width = width;
   }
 
-  newColumn(bits: Bits = 0): Column {
-    return new Array<Bits>(this.#width).fill(bits);
+  newColumn(type: Type): Column {
+    // A double holds any scalar of up to 32 bits, without an allocation.
+    return scalarOf(type).bits === 64 ? new Array<Bits>(this.#width) : new Float64Array(this.#width);
   }
 
   /** None for `void`, one for a scalar, and one for each part of what `call` or `readRecord` gives. */
@@ -48,7 +50,10 @@ export class State {
     if (!columns) {
       const { type } = value;
       const length = type.kind === 'void' ? 0 : type.kind === 'scalar' ? 1 : partCount(type);
-      columns = Array.from({ length }, () => this.newColumn(value.kind === 'constant' ? value.bits : 0));
+      columns = Array.from({ length }, (_, part) =>
+        this.newColumn(type.kind === 'scalar' ? type : partType(type, part)),
+      );
+      if (value.kind === 'constant') for (let lane = 0; lane < this.#width; lane++) columns[0][lane] = value.bits;
       this.#columns.set(value, columns);
     }
     return columns;
@@ -72,6 +77,7 @@ export class State {
 
 /** All of `sources` are read before any of `targets` is written, since a loop's parameters may trade places. */
 export function copying(sources: readonly Column[], targets: readonly Column[]): Step {
+  if (sources.length === 0) return () => undefined;
   const held: Bits[] = [];
   return (lanes) => {
     for (const lane of lanes) {
