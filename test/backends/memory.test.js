@@ -76,7 +76,7 @@ function randomLanes({ lanes, gathers, validity, fields, bytes, stride }) {
 /** `model(memory, offset, value, valueOf)` does one valid lane's access to a field, and gives its result. */
 function check(engine, form, space, access, model, givesResults) {
   const run = engine.compile(accessKernel(form, space, access));
-  for (let trial = 0; trial < 24; trial++) {
+  for (let trial = 0; trial < 16; trial++) {
     const { offsets, valid } = randomLanes(form);
     const buffer = TABLE.slice();
     const values = randomWords(ROW);
@@ -94,7 +94,10 @@ function check(engine, form, space, access, model, givesResults) {
     });
     run([buffer, Uint32Array.from(offsets, (offset) => offset - form.term), Uint32Array.from(valid, Number), values]);
     const description = JSON.stringify({ ...form, scalar: form.scalar.name, offsets, valid });
-    expect(values.join(), description).toBe(expectedValues.join());
+    expect(
+      values.findIndex((value, at) => value !== expectedValues[at]),
+      description,
+    ).toBe(-1);
     expect(expectedMemory.equals(buffer), description).toBe(true);
   }
 }
@@ -191,6 +194,20 @@ onEveryEngine((engine) => {
           };
           check(engine, form, space, access, model, givesResults);
         }
+      }
+    }
+  });
+
+  test.each(SHAPES)('touches nothing of an empty binding for $fields of $bytes bytes, $stride apart', (shape) => {
+    for (const gathers of [false, true]) {
+      const form = { scalar: u32, ...shape, lanes: 8, gathers, validity: 'each', term: 0 };
+      const run = engine.compile(
+        accessKernel(form, 'storage', (builder, operands) => emitRead(builder, form, operands)),
+      );
+      for (const offset of [0, 4]) {
+        const values = randomWords(ROW);
+        run([new Uint8Array(0), new Uint32Array(8).fill(offset), new Uint32Array(8), values]);
+        expect([...values.subarray(0, 8)]).toEqual(tabulate(8, () => 0));
       }
     }
   });

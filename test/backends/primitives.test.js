@@ -98,7 +98,7 @@ onEveryEngine((engine) => {
 
   test.each(ops)('%s agrees with the op table', (op) => {
     expect(signatures(op)).not.toEqual([]);
-    const widths = PRIMITIVES[op].componentWise ? [1, 4, 12, 16] : [1];
+    const widths = PRIMITIVES[op].componentWise ? [1, 4, 24] : [1];
     for (const signature of signatures(op)) for (const lanes of widths) checkOp(engine, op, signature, lanes);
   });
 

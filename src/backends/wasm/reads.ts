@@ -2,7 +2,7 @@
 import type { Block, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { f32 } from '../../ir/types.ts';
-import { walk } from '../../ir/walk.ts';
+import { walkOperations } from '../../ir/walk.ts';
 import type { Access } from '../machine.ts';
 import { isDense, laneMask, tabulate } from '../machine.ts';
 import { firstAddress, readableAddresses, zeroUnlessValid } from './addresses.ts';
@@ -19,14 +19,15 @@ import { and } from './masks.ts';
 
 const SCALAR_LOAD: Record<number, Instruction> = { 1: I32.load8U, 2: I32.load16U, 4: I32.load };
 
-/** The scalars that are broadcast, traced back to the instructions that loaded them. */
+/** The scalars that are broadcast, traced back to the instructions that loaded them. A scalar `fma` needs that too. */
 export function broadcastSources(body: Block): Set<Value> {
   const sources = new Set<Value>();
-  walk(body, (node) => {
-    if (node.kind !== 'operation' || node.op !== 'splat') return;
-    let [source] = node.operands;
-    while (isOp(source, 'bitcast') || isOp(source, 'extract')) [source] = source.operands;
-    sources.add(source);
+  walkOperations(body, ({ op, type, operands }) => {
+    if (op !== 'splat' && (op !== 'fma' || type !== f32)) return;
+    for (let source of operands) {
+      while (isOp(source, 'bitcast') || isOp(source, 'extract')) [source] = source.operands;
+      sources.add(source);
+    }
   });
   return sources;
 }

@@ -5,8 +5,8 @@ import { builtin } from '../system.ts';
 
 export type Koffi = typeof KoffiModule;
 
-/** Native calls run on a stack that koffi owns, and LLVM recurses on the length of a block. */
-const STACK_BYTES = 16 << 20;
+/** Native calls run on a stack that koffi owns, and a huge kernel needs a deep one to compile and to run. */
+export const STACK_BYTES = 16 << 20;
 
 export function loadKoffi(): { koffi: Koffi; path: string } {
   const require = builtin('node:module').createRequire(import.meta.url);

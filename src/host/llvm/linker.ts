@@ -1,11 +1,13 @@
 /** From an object file to a function that any thread can call. */
 import type { Api, Pointer } from './api.ts';
 import type { Koffi } from './koffi.ts';
+import { STACK_BYTES } from './koffi.ts';
 
 /** All that a thread needs to call a kernel. It can be posted to a worker. */
 export interface NativeFunction {
   readonly address: bigint;
   readonly koffiPath: string;
+  readonly stackBytes: number;
 }
 
 export interface LinkedKernel {
@@ -34,7 +36,7 @@ export function link(api: Api, object: Uint8Array, koffiPath: string): LinkedKer
     api.call('OrcJITDylibAddGenerator', library, result[0]);
     api.checkError('load an object file', api.call('OrcLLJITAddObjectFile', jit, library, api.newBuffer(object)));
     api.checkError('link', api.call('OrcLLJITLookup', jit, result, 'run'));
-    return { native: { address: result[0], koffiPath }, free };
+    return { native: { address: result[0], koffiPath, stackBytes: STACK_BYTES }, free };
   } catch (error) {
     free();
     throw error;
@@ -46,11 +48,16 @@ export type NativeEntry = (block: number, scratch: number, x: number, y: number,
 
 /** Uses nothing from outside, so that a worker can be sent its text. The heap is shared, and so never moves. */
 export function nativeEntry(
-  { address, koffiPath }: NativeFunction,
+  { address, koffiPath, stackBytes }: NativeFunction,
   heap: WebAssembly.Memory,
   require: (path: string) => unknown,
 ): NativeEntry {
   const koffi = require(koffiPath) as Koffi;
+  try {
+    koffi.config({ ...koffi.config(), sync_stack_size: stackBytes });
+  } catch {
+    // This thread's stack is set up already.
+  }
   // koffi sets up a thread's stack only when that thread loads a library.
   koffi.load(null);
   const prototype = koffi.proto('void', ['uintptr_t', 'uintptr_t', 'uint32_t', 'uint32_t', 'uint32_t', 'uint32_t']);
