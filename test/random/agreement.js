@@ -17,6 +17,9 @@ export const VARIANTS = [
   { effort: 'full', lanes: 16 },
 ];
 
+/** Enough for any random program's bindings and scratch memory. */
+const ROOM = { slots: 14, slotBytes: 2 ** 19 };
+
 const copiesOf = (buffers) => buffers.map(({ bytes }) => bytes.slice());
 
 export const TARGETS = [4, 4, 8, 16].map((lanes) => ({ lanes, registers: 16, fusedMultiplyAdd: false }));
@@ -37,9 +40,9 @@ export function interpreted(kernel, buffers, workgroups) {
 }
 
 /** As `interpreted`. The dispatch is cut in two, as it would be between threads. */
-export function executed(kernel, backEnd, buffers, workgroups) {
+export function executed(kernel, backEnd, buffers, workgroups, room = ROOM) {
   const bindings = copiesOf(buffers);
-  const run = backEnd.compile(kernel);
+  const run = backEnd.compile(kernel, room);
   const [x, y, z] = workgroups;
   const cut = Math.floor((x * y * z) / 3);
   if (cut > 0) run(bindings, { workgroups, range: [0, 0, 0, cut] });
@@ -61,13 +64,14 @@ function expectSame({ name, scalars }, expectedBytes, foundBytes) {
 
 /** One shader with its data. `buffers` maps each binding's name to `{ bytes, scalars }`. */
 export class Trial {
-  constructor(text, { workgroups, buffers, target = TARGETS[0] }) {
+  constructor(text, { workgroups, buffers, target = TARGETS[0], room }) {
     const { module } = readShader(text);
     verifyModule(module);
     const pipeline = createPipeline(module, findComputeEntryPoint(module));
     const lowered = lowerPipeline(pipeline);
     checkAfter('lowering', lowered);
     this.workgroups = workgroups;
+    this.room = room;
     this.buffers = pipeline.bindings.map(({ name }) => ({ name, ...buffers.get(name) }));
     /** What the interpreter leaves in the buffers. */
     this.expected = interpreted(lowered, this.buffers, workgroups);
@@ -78,7 +82,7 @@ export class Trial {
   check({ specialised = false, aliased = false, ...variant }, backEnd) {
     const uniforms = specialised ? this.#uniforms() : undefined;
     const kernel = this.compiler.machine({ ...variant, aliased, uniforms });
-    const found = executed(kernel, backEnd, this.buffers, this.workgroups);
+    const found = executed(kernel, backEnd, this.buffers, this.workgroups, this.room);
     this.buffers.forEach((buffer, slot) => expectSame(buffer, this.expected[slot], found[slot]));
   }
 

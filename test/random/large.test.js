@@ -4,6 +4,7 @@ import { BACK_ENDS, Trial, VARIANTS } from './agreement.js';
 import { times } from './generator/random.js';
 
 const INVOCATIONS = 24;
+const ROOM = { slots: 4, slotBytes: 2 ** 22 };
 
 /** `expected` gives the word that an invocation leaves in `out`, which starts with its index. */
 function expectEverywhere(declarations, body, expected) {
@@ -16,7 +17,11 @@ function expectEverywhere(declarations, body, expected) {
       ${body}
     }`;
   const bytes = new Uint8Array(Uint32Array.from(times(INVOCATIONS, (i) => i)).buffer);
-  const trial = new Trial(text, { workgroups: [2, 1, 1], buffers: new Map([['out', { bytes, scalars: ['u32'] }]]) });
+  const trial = new Trial(text, {
+    workgroups: [2, 1, 1],
+    room: ROOM,
+    buffers: new Map([['out', { bytes, scalars: ['u32'] }]]),
+  });
   expect([...new Uint32Array(trial.expected[0].buffer)]).toEqual(times(INVOCATIONS, expected));
   VARIANTS.forEach((variant, index) => trial.check(variant, BACK_ENDS[index % BACK_ENDS.length]));
   return trial;

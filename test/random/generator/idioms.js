@@ -116,11 +116,12 @@ function filledArray(scope) {
   const [name, i] = [`list${scope.budget.names++}`, `i${scope.budget.names++}`];
   const count = random.pick([4, 9, 16, 70]);
   const write = code`${name}[${random.pick([i, i, i, `${count - 1}u - ${i}`, `${i} ^ 1u`])}] = ${load(scope, u32, `flat + ${i}`)};`;
+  const everyElement = code`for (var ${i} = 0u; ${i} < ${count}u; ${i}++) { ${observe(`${name}[${i}]`, u32)} }`;
   return code`var ${name}: array<u32, ${count}>;
     for (var ${i} = ${random.pick([0, 0, 0, 1])}u; ${i} < ${random.pick([count, count, count - 1])}u; ${i}++) {
       ${random.chance(0.2) ? code`if ${condition(scope)} { ${write} }` : write}
     }
-    ${observe(code`${name}[${index(scope, count)}]`, u32)}`;
+    ${random.chance(0.5) ? observe(code`${name}[${index(scope, count)}]`, u32) : everyElement}`;
 }
 
 /** The invocations share out the elements of the first tile, and sometimes miss a few. */

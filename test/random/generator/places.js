@@ -104,6 +104,7 @@ export function index(scope, count) {
     [1, () => code`(${base} ${random.pick(['&', '^', '|', '>>'])} ${random.pick([1, 2, 3, 4, 7, 15])}u)`],
     [0.5, () => code`select(${base}, ${affine(scope)}, ${base} < ${length})`],
     [0.5, () => code`select(${length} - 1u, ${base}, ${base} < ${length})`],
+    [0.5, () => code`select(${base}, ${length} - 1u, ${base} >= ${length})`],
     [0.5, () => code`((i32(${base}) + ${shift}) ${random.pick('/%')} i32(${length}))`],
     [2, () => code`(${expression(inner, u32)} % ${length})`],
     [0.7, () => code`${expression(inner, random.pick([u32, i32]))}`],
@@ -115,6 +116,7 @@ export function index(scope, count) {
 export function boundTest(scope) {
   const { random } = scope;
   const bound = random.pick([amount(scope), amount(scope), 'settings.count', '0u', affine(scope)]);
-  const [left, right] = random.chance(0.2) ? [`i32(${affine(scope)})`, `i32(${bound})`] : [affine(scope), bound];
+  const sides = random.chance(0.2) ? [`i32(${affine(scope)})`, `i32(${bound})`] : [affine(scope), bound];
+  const [left, right] = random.chance(0.2) ? sides.reverse() : sides;
   return code`(${left} ${random.pick(['<', '<', '<', '>=', '>=', '<=', '>', '==', '!='])} ${right})`;
 }
