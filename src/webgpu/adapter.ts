@@ -25,10 +25,12 @@ import {
 export class GPUAdapterInfo implements globalThis.GPUAdapterInfo {
   declare readonly __brand: 'GPUAdapterInfo';
   readonly #settings: Settings;
+  readonly #isFallback: boolean;
 
-  constructor(key: symbol, settings: Settings) {
+  constructor(key: symbol, settings: Settings, isFallback: boolean) {
     checkConstructorKey(key);
     this.#settings = settings;
+    this.#isFallback = isFallback;
   }
 
   get vendor(): string {
@@ -56,8 +58,9 @@ export class GPUAdapterInfo implements globalThis.GPUAdapterInfo {
     return SUBGROUP_SIZE;
   }
 
+  /** Only when such an adapter was asked for, since a program that did not ask may turn one down. */
   get isFallbackAdapter(): boolean {
-    return true;
+    return this.#isFallback;
   }
 }
 
@@ -69,8 +72,8 @@ export class GPUAdapter implements globalThis.GPUAdapter {
   readonly #info: GPUAdapterInfo;
   #consumed = false;
 
-  constructor(key: symbol, settings: Settings) {
-    this.#info = new GPUAdapterInfo(key, settings);
+  constructor(key: symbol, settings: Settings, isFallback: boolean) {
+    this.#info = new GPUAdapterInfo(key, settings, isFallback);
     this.#settings = settings;
   }
 
@@ -108,7 +111,7 @@ export class GPUAdapter implements globalThis.GPUAdapter {
       settings,
       features,
       limits,
-      adapterInfo: new GPUAdapterInfo(CONSTRUCTOR_KEY, settings),
+      adapterInfo: new GPUAdapterInfo(CONSTRUCTOR_KEY, settings, this.#info.isFallbackAdapter),
     });
   }
 }
@@ -130,10 +133,12 @@ export class GPU implements globalThis.GPU {
   /** A request for the `compatibility` level gets the same adapter, with the rules and limits of `core`. */
   requestAdapter(options?: GPURequestAdapterOptions): Promise<GPUAdapter | null> {
     return promising(() => {
-      const { featureLevel = 'core', powerPreference } = toDictionary(options, 'options');
+      const { featureLevel = 'core', powerPreference, forceFallbackAdapter } = toDictionary(options, 'options');
       if (powerPreference !== undefined) toEnum(powerPreference, 'powerPreference', ['low-power', 'high-performance']);
       const known = ['core', 'compatibility'].includes(toText(featureLevel, 'featureLevel'));
-      return Promise.resolve(known ? new GPUAdapter(CONSTRUCTOR_KEY, this.#settings) : null);
+      return Promise.resolve(
+        known ? new GPUAdapter(CONSTRUCTOR_KEY, this.#settings, Boolean(forceFallbackAdapter)) : null,
+      );
     });
   }
 

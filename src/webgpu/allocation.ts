@@ -1,6 +1,7 @@
 import { heap } from '../runtime/index.ts';
 import { Mapping } from './mapping.ts';
 import type { Timeline } from './timeline.ts';
+import { demandTurn } from './turns.ts';
 
 /** Until the heap holds this much, dropped buffers may wait for whenever the collector happens to run. */
 const BYTES_BEFORE_BALLAST = 256 << 20;
@@ -25,7 +26,11 @@ export class Allocation {
 
   /** It stays in `siblings` while it lasts. */
   constructor(owner: object, size: number, siblings: Set<Allocation>) {
-    if (size >= LEAST_BALLAST && heap.allocatedBytes > BYTES_BEFORE_BALLAST) this.ballast = createBallast(size);
+    if (size >= LEAST_BALLAST && heap.allocatedBytes > BYTES_BEFORE_BALLAST) {
+      this.ballast = createBallast(size);
+      // Finalisers run only between turns.
+      demandTurn();
+    }
     this.address = heap.allocate(size);
     this.mapping = new Mapping(this.address);
     this.#siblings = siblings.add(this);

@@ -1,11 +1,25 @@
 /** The optional features, and the read-only sets that list them. */
 import { checkConstructorKey, toText } from './webidl.ts';
 
-/** Clients change their shaders for each feature that they see, so this lists only what works. */
-export const ADAPTER_FEATURES: readonly GPUFeatureName[] = ['shader-f16', 'subgroups', 'timestamp-query'];
+/**
+ * Clients change their shaders for each feature that they see, so each of these must work wherever it can be used.
+ * The last two can be used only in shader modules while there are no render pipelines.
+ */
+export const ADAPTER_FEATURES: readonly GPUFeatureName[] = [
+  'shader-f16',
+  'subgroups',
+  'timestamp-query',
+  'clip-distances',
+  'dual-source-blending',
+];
 
 /** The WGSL extension that each feature lets a shader enable. */
-const EXTENSIONS: Readonly<Record<string, string | undefined>> = { 'shader-f16': 'f16', subgroups: 'subgroups' };
+const EXTENSIONS: Readonly<Record<string, string | undefined>> = {
+  'shader-f16': 'f16',
+  subgroups: 'subgroups',
+  'clip-distances': 'clip_distances',
+  'dual-source-blending': 'dual_source_blending',
+};
 
 export function shaderExtensions(features: ReadonlySet<string>): Set<string> {
   return new Set(ADAPTER_FEATURES.flatMap((feature) => (features.has(feature) ? (EXTENSIONS[feature] ?? []) : [])));

@@ -1,4 +1,3 @@
-import { afterTurn } from '../host/clock.ts';
 import { Buffer } from './buffer.ts';
 import type { Device } from './device.ts';
 import { toFailure } from './errors.ts';
@@ -6,6 +5,7 @@ import { MapMode } from './flags.ts';
 import { Mapping } from './mapping.ts';
 import type { Invalid } from './objects.ts';
 import { GPUObjectBase, innerOf, usable } from './objects.ts';
+import { takeTurn } from './turns.ts';
 import type { Dictionary } from './webidl.ts';
 import { operationError, promising, toLabel, toSize32, toSize64 } from './webidl.ts';
 
@@ -73,8 +73,7 @@ export class GPUBuffer extends GPUObjectBase<Buffer | Invalid> implements global
     } catch (thrown) {
       const failure = toFailure(thrown, 'mapAsync');
       device.report(failure);
-      const later = new Promise<void>((resolve) => afterTurn(resolve));
-      return this.#mapping.request(later, () => lossError(inner) ?? operationError(failure.message));
+      return this.#mapping.request(takeTurn(), () => lossError(inner) ?? operationError(failure.message));
     }
     this.#mapping.holdsBuffer = true;
     const range = { start, end: start + size, purpose: mode === MapMode.READ ? 'read' : 'write' } as const;

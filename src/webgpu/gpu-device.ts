@@ -20,6 +20,7 @@ import type { GPUSampler } from './sampler.ts';
 import { createSampler } from './sampler.ts';
 import type { GPUShaderModule } from './shader-module.ts';
 import { createShaderModule } from './shader-module.ts';
+import { spend, takeTurn } from './turns.ts';
 import { unsupported } from './unsupported.ts';
 import { checkConstructorKey, promising, toDictionary, toEnum, toLabel } from './webidl.ts';
 
@@ -105,8 +106,10 @@ export class GPUDevice extends EventTarget implements globalThis.GPUDevice {
     this.#device.pushErrorScope(toEnum(filter, 'filter', ['validation', 'out-of-memory', 'internal']));
   }
 
-  popErrorScope(): Promise<GPUError | null> {
-    return promising(() => Promise.resolve(this.#device.popErrorScope()));
+  async popErrorScope(): Promise<GPUError | null> {
+    const error = this.#device.popErrorScope();
+    if (spend()) await takeTurn();
+    return error;
   }
 
   createBuffer(descriptor: GPUBufferDescriptor): GPUBuffer {

@@ -2,7 +2,8 @@
  * The queue's timeline. Commands run in order, and at once while nothing is waiting, so that small work is finished
  * when `submit` returns and costs no turn of the event loop.
  */
-import { afterTurn, now } from '../host/clock.ts';
+import { now } from '../host/clock.ts';
+import { spend, takeTurn } from './turns.ts';
 
 /** Gives a promise if its work goes on after it returns. The signal asks it to stop. */
 export type Command = (signal: AbortSignal) => Promise<void> | void;
@@ -13,12 +14,6 @@ interface Step {
   readonly always: boolean;
   next: Step | undefined;
 }
-
-/** A loop that awaits only small work would otherwise starve timers, input and finalisers for ever. */
-const MILLISECONDS_BETWEEN_TURNS = 8;
-
-/** Of all devices together, since they share the thread. */
-let millisecondsSinceTurn = 0;
 
 export class Timeline {
   readonly #controller = new AbortController();
@@ -50,6 +45,8 @@ export class Timeline {
   }
 
   workDone(): Promise<void> {
+    // The turn is a step, so that later waits stay behind this one.
+    if (this.idle && spend()) this.run([takeTurn]);
     return this.idle ? Promise.resolve() : new Promise((resolve) => this.#append(() => resolve(), true));
   }
 
@@ -70,20 +67,15 @@ export class Timeline {
     let time = now();
     for (let step = this.#first; step; step = this.#advance()) {
       const running = this.#start(step);
-      if (running) {
-        void running.then(this.#resume, (thrown: unknown) => {
-          this.#onFailure(thrown);
-          this.#resume();
-        });
-        return;
-      }
       const before = time;
       time = now();
-      millisecondsSinceTurn += time - before;
-      if (millisecondsSinceTurn > MILLISECONDS_BETWEEN_TURNS) {
-        afterTurn(this.#resume);
-        return;
-      }
+      const waiting = running ?? (spend(time - before) ? takeTurn() : undefined);
+      if (!waiting) continue;
+      void waiting.then(this.#resume, (thrown: unknown) => {
+        this.#onFailure(thrown);
+        this.#resume();
+      });
+      return;
     }
   }
 
@@ -103,7 +95,6 @@ export class Timeline {
   }
 
   readonly #resume = (): void => {
-    millisecondsSinceTurn = 0;
     this.#advance();
     this.#drain();
   };

@@ -8,6 +8,11 @@ describe('adapters', () => {
     async (options) => expect(await gpu.requestAdapter(options)).toBeInstanceOf(GPUAdapter),
   );
 
+  test.each([true, false])('forceFallbackAdapter: %s shows in its info', async (forceFallbackAdapter) => {
+    const device = await (await gpu.requestAdapter({ forceFallbackAdapter })).requestDevice();
+    expect(device.adapterInfo.isFallbackAdapter).toBe(forceFallbackAdapter);
+  });
+
   test('there is none for an unknown feature level', async () => {
     expect(await gpu.requestAdapter({ featureLevel: 'future' })).toBeNull();
   });
@@ -72,6 +77,8 @@ describe('features', () => {
   test.each([
     ['f16', 'shader-f16'],
     ['subgroups', 'subgroups'],
+    ['clip_distances', 'clip-distances'],
+    ['dual_source_blending', 'dual-source-blending'],
   ])('enable %s needs %s, whichever device met the source first', async (extension, feature) => {
     const compile = (device) => errorOf(device, () => device.createShaderModule({ code: `enable ${extension};` }));
     expect(await compile(await openDevice({ requiredFeatures: [feature] }))).toBeUndefined();

@@ -99,20 +99,20 @@ test('running and waiting work keep their dropped buffers', async () => {
   expect(heap.allocatedBytes - before).toBeGreaterThanOrEqual(8 * MEBIBYTE);
 });
 
-test('dropped buffers make the collector run before they fill the heap', async () => {
-  const device = await openDevice();
-  const error = await errorOf(
-    device,
-    async () => {
-      for (let count = 0; count < 100; count++) {
-        device.createBuffer({ size: 64 * MEBIBYTE, usage: STORAGE });
-        await setImmediate();
-      }
-    },
-    'out-of-memory',
-  );
-  expect(error).toBeUndefined();
-});
+test.each(['onSubmittedWorkDone', 'popErrorScope'])(
+  'dropped buffers never fill the heap in a loop that awaits %s',
+  async (wait) => {
+    const device = await openDevice();
+    const errors = [];
+    for (let count = 0; count < 70; count++) {
+      device.pushErrorScope('out-of-memory');
+      device.createBuffer({ size: 64 * MEBIBYTE, usage: STORAGE });
+      errors.push(device.popErrorScope());
+      await (wait === 'popErrorScope' ? errors.at(-1) : device.queue.onSubmittedWorkDone());
+    }
+    expect(await Promise.all(errors)).toEqual(Array(70).fill(null));
+  },
+);
 
 test('a full heap is a GPUOutOfMemoryError, and the device still works', async () => {
   const device = await openDevice();

@@ -151,7 +151,7 @@ test('timestamps measure a pass in nanoseconds', async () => {
 });
 
 describe('the event loop', () => {
-  test('gets a turn during a loop that awaits only small work', async () => {
+  test.each([1, 0])('gets a turn during a loop that awaits %i small dispatches', async (dispatches) => {
     const device = await openDevice();
     const buffer = storageBuffer(device, [1]);
     const pipeline = pipelineOf(device, DOUBLE);
@@ -159,7 +159,7 @@ describe('the event loop', () => {
     let turns = 0;
     const timer = setInterval(() => turns++, 1);
     while (turns < 5 && performance.now() < deadline) {
-      device.queue.submit([encodeDispatch(device, pipeline, [buffer], 1)]);
+      if (dispatches > 0) device.queue.submit([encodeDispatch(device, pipeline, [buffer], 1)]);
       await device.queue.onSubmittedWorkDone();
     }
     clearInterval(timer);
