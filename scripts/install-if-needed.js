@@ -7,7 +7,8 @@ const { dependencies, devDependencies } = JSON.parse(readFileSync(new URL('packa
 const isInstalled = (name) => existsSync(new URL(`node_modules/${name}/package.json`, root));
 
 if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) {
-  const npm = [process.env.npm_execpath, 'ci', '--include=dev', '--no-audit', '--no-fund'];
+  console.error('Installing dependencies...');
+  const npm = [process.env.npm_execpath, 'ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
   // Standard output is kept for the results of the command that follows.
   execFileSync(process.execPath, npm, { cwd: root, stdio: ['ignore', process.stderr, process.stderr] });
 }
