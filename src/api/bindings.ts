@@ -23,7 +23,8 @@ export interface BoundValue extends Use {
   readonly packed: boolean;
 }
 
-function keysOf({ name, bindingPoint }: Variable): string[] {
+/** What a caller may call a binding: its name, or `group:binding`. */
+export function keysOf({ name, bindingPoint }: Variable): string[] {
   return bindingPoint ? [name, `${bindingPoint.group}:${bindingPoint.binding}`] : [];
 }
 

@@ -1,6 +1,5 @@
-import type { UniformSource } from '../analysis/uniforms.ts';
 import { HeddleError } from '../base/diagnostics.ts';
-import type { EntryPointReport } from '../compiler/explain.ts';
+import type { EntryPointReport, ExplainSettings } from '../compiler/explain.ts';
 import { explainPipeline } from '../compiler/explain.ts';
 import { createPipeline, findComputeEntryPoint, readShader } from '../compiler/shader.ts';
 import { writeBits } from '../ir/bits.ts';
@@ -12,6 +11,7 @@ import { resolveSettings, SETTING_NAMES } from '../runtime/index.ts';
 import { checkArrayKind, visitGivenScalars } from '../values/index.ts';
 import { checkOptions, checkRecord, invalidArgument } from './arguments.ts';
 import type { Bindings } from './bindings.ts';
+import { keysOf } from './bindings.ts';
 import type { CompileOptions } from './program.ts';
 import { checkLanguage } from './program.ts';
 
@@ -54,7 +54,7 @@ function explainNow(source: string, options: ExplainOptions): Explanation {
   return {
     entryPoints: entryPoints.map((entryPoint) => {
       const pipeline = createPipeline(module, entryPoint, constants);
-      const uniform = (read: UniformSource) =>
+      const uniform: ExplainSettings['uniform'] = (read) =>
         read.kind === 'word' ? given.get(pipeline.bindings[read.slot])?.(read.offset) : undefined;
       return explainPipeline(pipeline, { specialize, uniform });
     }),
@@ -65,9 +65,7 @@ function readUniforms(module: Module, uniforms: Bindings): Map<Variable, GivenWo
   const variables = module.variables.filter(({ type }) => type.kind === 'pointer' && type.space === 'uniform');
   const given = new Map<Variable, GivenWords>();
   for (const [key, value] of Object.entries(uniforms)) {
-    const matching = variables.filter(
-      ({ name, bindingPoint: at }) => key === name || key === `${at?.group}:${at?.binding}`,
-    );
+    const matching = variables.filter((variable) => keysOf(variable).includes(key));
     if (matching.length === 0) {
       const known = variables.map(({ name }) => `'${name}'`).join(', ') || 'none';
       throw new HeddleError('invalid-binding', `the shader has no uniform buffer '${key}'; it has ${known}`);

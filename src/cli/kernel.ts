@@ -1,5 +1,6 @@
 /** From a file to a kernel. Unlike the library's callers, the command also needs the pipeline, for its layouts. */
 import { Kernel } from '../api/kernel.ts';
+import { keysOf } from '../api/bindings.ts';
 import { HeddleError } from '../base/diagnostics.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import { createPipeline, findComputeEntryPoint, readShader } from '../compiler/shader.ts';
@@ -19,9 +20,7 @@ export function openKernel(path: string, options: PipelineOptions, settings: Set
 /** By name or by `group:binding`, which entry points may share: the pipeline's own bindings come first. */
 export function findBinding({ bindings, module }: Pipeline, key: string): Variable {
   const declared = module.variables.filter(({ bindingPoint }) => bindingPoint);
-  const found = [...bindings, ...declared].find(
-    ({ name, bindingPoint }) => key === name || key === `${bindingPoint?.group}:${bindingPoint?.binding}`,
-  );
+  const found = [...bindings, ...declared].find((variable) => keysOf(variable).includes(key));
   if (found) return found;
   const known = declared.map(({ name }) => `'${name}'`).join(', ') || 'none';
   throw new HeddleError('invalid-binding', `the shader has no binding '${key}'; it has ${known}`);
