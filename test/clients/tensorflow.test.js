@@ -76,6 +76,6 @@ test('its training does too', async () => {
 
 test('pooling passes over a NaN, as it does on a GPU', async () => {
   await tf.setBackend('webgpu');
-  const pooled = tf.maxPool(tf.tensor3d([1, 3, 2, NaN], [2, 2, 1]), 2, 1, 'valid');
-  expect([...(await pooled.data())]).toEqual([3]);
+  const pooled = tf.maxPool(tf.tensor3d([1, 3, 2, 5, 0, NaN], [2, 3, 1]), 2, 1, 'valid');
+  expect([...(await pooled.data())]).toEqual([5, 3]);
 });
