@@ -27,6 +27,9 @@ const EXAMPLES = `
   neg 0i == 0i
   abs -2147483648i == -2147483648i
   abs 4294967295u == 4294967295u
+  divHigh 1u, 3u == 1431655765u
+  divHigh 3u, 2u == 2147483648u
+  divHigh 7u, 0u == 0u
   shl 1u, 33u == 2u
   shr -8i, 1u == -4i
   shr 2147483648u, 31u == 1u

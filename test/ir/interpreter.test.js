@@ -158,6 +158,15 @@ test('records, narrow accesses, and accesses that are not valid', () => {
   expect(run(body, { size: [1, 1, 1], words: 4 })).toEqual([0x107, 0xaabb, 0, 5]);
 });
 
+test('code that guesses sees each invocation as a vector of its own', () => {
+  const body = `
+    %first = firstLane %i
+    %small = lt %i, 3u
+    %all = inEveryLane %small
+    write @out, %at, %all, %first`;
+  expect(run(body)).toEqual([0, 1, 2, 0, 0, 0, 0, 0]);
+});
+
 test('it pauses inside an endless loop', () => {
   const running = interpret(kernelOf('loop {} \n unreachable'), { bindings: [], workgroups: [1, 1, 1] });
   expect([running.next(), running.next()]).toEqual(Array(2).fill({ value: 0, done: false }));

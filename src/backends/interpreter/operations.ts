@@ -23,6 +23,8 @@ export function compileOperation(operation: Operation, state: State): Step {
   if (op === 'byteLength') return filling(result, () => state.memory(operands[0]).size);
   if (op === 'extract' && operands[1].kind === 'constant')
     return copying([state.columns(operands[0])[operands[1].value]], [result]);
+  // Each invocation counts as a vector of its own.
+  if (op === 'firstLane' || op === 'inEveryLane') return copying([state.column(operands[0])], [result]);
   if (op === 'subgroupBallot') return compileBallot(operation, state);
   if (op === 'subgroupShuffle') return compileShuffle(operation, state);
   if (isOp(operation, 'subgroupScan')) return compileScan(operation, state);
