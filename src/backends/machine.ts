@@ -75,6 +75,8 @@ export interface Access {
   readonly fieldBytes: number;
   /** With a scalar offset, the bytes from one lane to the next. */
   readonly stride: number;
+  /** As for the instruction. */
+  readonly isIndexed: boolean;
 }
 
 export function describeAccess(operation: Operation): Access {
@@ -94,6 +96,7 @@ export function describeAccess(operation: Operation): Access {
     fields: !isRecord ? 1 : result.kind === 'array' ? (result.count as number) : values.length,
     fieldBytes,
     stride: isRecord ? operation.attribute.stride | 0 : fieldBytes,
+    isIndexed: operation.isIndexed,
   };
 }
 

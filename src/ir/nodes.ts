@@ -33,6 +33,8 @@ export class Operation {
   readonly span: Span | undefined;
   /** The author's name for the value. */
   name: string | undefined;
+  /** An access whose offset is `(index << shift) + constant`, where the shift is known to lose no bits. Not copied. */
+  isIndexed = false;
 
   constructor(op: OpName, type: Type, operands: Value[], attribute: Attribute, span: Span | undefined) {
     this.op = op;

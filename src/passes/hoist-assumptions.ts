@@ -132,11 +132,24 @@ class AssumptionHoister extends AssumptionCopier {
     const enters = entry.map(atFirst).reduce((a, b) => builder.and(a, b), TRUE);
     builder.if(enters, [], () => {
       for (const conjunct of invariant) builder.perform('assume', [atFirst(conjunct)]);
-      if (affine.length === 0) return;
+      const indirect = affine.filter(({ relation }) => !this.assumeOfBound(relation, counts, first));
+      if (indirect.length === 0) return;
       const lasts = counts.map(({ count, precedes }) => builder.sub(this.emitPasses(count, first), precedes ? 1 : 0));
       const last = lasts.reduce((a, b) => builder.apply('min', a, b));
-      for (const { relation, slope } of affine) this.assumeUpTo(last, relation, slope, first);
+      for (const { relation, slope } of indirect) this.assumeUpTo(last, relation, slope, first);
     });
+  }
+
+  /** Behind the test `i < end`, the assumption `i < n` needs only `end <= n`, and nothing can wrap. */
+  private assumeOfBound(
+    { op, left, right }: Relation,
+    counts: NonNullable<Batch['counts']>,
+    first: LoopEntry,
+  ): boolean {
+    const test = counts.find(({ count, precedes }) => precedes && count.op === 'lt' && count.counter === left);
+    if (op !== 'lt' || !test) return false;
+    this.builder.perform('assume', [this.builder.compare('le', first.value(test.count.bound), first.value(right))]);
+    return true;
   }
 
   /** The iteration in which the count's test fails. That it does is assumed, which covers every way to wrap. */

@@ -1,6 +1,6 @@
 import type { AliasClass } from '../analysis/aliasing.ts';
-import { aliasClassOf, changedBy, isAlwaysInBounds } from '../analysis/aliasing.ts';
-import { isWord, rangeOfOperation } from '../analysis/ranges.ts';
+import { aliasClassOf, changedBy, isAlwaysInBounds, splitConstant } from '../analysis/aliasing.ts';
+import { GREATEST_SIGNED, isWord, rangeOfOperation } from '../analysis/ranges.ts';
 import { readBits } from '../ir/bits.ts';
 import type { Fill } from '../ir/builder.ts';
 import { Builder } from '../ir/builder.ts';
@@ -9,7 +9,7 @@ import { isOp, Jump } from '../ir/nodes.ts';
 import type { Attribute, OpName } from '../ir/ops/index.ts';
 import { OPS } from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
-import { bool, scalarOf } from '../ir/types.ts';
+import { bool, scalarOf, u32 } from '../ir/types.ts';
 import type { Constant, Memory } from '../ir/values.ts';
 import { constantFromBits, FALSE, TRUE } from '../ir/values.ts';
 import { constantIn, RULES } from './algebra.ts';
@@ -87,7 +87,7 @@ export class SimplifyingBuilder extends Builder {
       if (never && type.kind !== 'array') return this.operand(type, 0);
       if (op === 'read') {
         const expression = { op, type, operands, attribute, version: this.#versionOf(memory) };
-        return this.#readTable(expression, memory) ?? this.#emitOnce(expression);
+        return this.#readTable(expression, memory) ?? this.#noteIndex(this.#emitOnce(expression), offset);
       }
     }
     const operation = super.emit(op, type, operands, attribute) as Operation;
@@ -96,6 +96,23 @@ export class SimplifyingBuilder extends Builder {
     if (op === 'assume') this.learn(operands[0], true);
     if (op === 'write' && memory?.kind === 'memory') this.#forward(operation, memory);
     return operation;
+  }
+
+  /** Machines scale an index for nothing, but without wrapping around. */
+  #noteIndex(read: Value, offset: Value): Value {
+    const { base } = splitConstant(offset);
+    if (
+      !isOp(read, 'read') ||
+      read.operands[1] !== offset ||
+      read !== this.current.nodes.at(-1) ||
+      !base ||
+      !isOp(base, 'shl') ||
+      base.type !== u32
+    )
+      return read;
+    const [index, shift] = base.operands;
+    read.isIndexed ||= shift.kind === 'constant' && this.rangeOf(index).greatest * 2 ** shift.value <= GREATEST_SIGNED;
+    return read;
   }
 
   #versionOf(memory: Memory): number {

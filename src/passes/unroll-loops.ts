@@ -18,7 +18,7 @@ const BUDGETS = {
   /** Each copy of a barrier makes another phase. */
   barriers: { trips: 4, cost: 96 },
   /** A private array whose indices all become constants moves to registers. */
-  promoting: { trips: 128, cost: 6000 },
+  promoting: { trips: 128, cost: 1500 },
 };
 
 /** No function is unrolled beyond this many instructions, however often the pass runs. */

@@ -14,6 +14,10 @@ import type { Settings } from './settings.ts';
 /** Set by the build. Without it nothing says which compiler made an entry, so there is no cache. */
 declare const HEDDLE_SOURCE_HASH: string | undefined;
 
+const HEAP_BYTES = 2 ** 32;
+/** A program with little data should not have to clear whole huge pages. */
+const SMALL_PAGES_BYTES = 2 << 20;
+
 export class LlvmEngine implements Engine {
   readonly interruptible = false;
   readonly space: AddressSpace;
@@ -26,6 +30,7 @@ export class LlvmEngine implements Engine {
     const addressOf = (bytes: Uint8Array): number => Number(llvm.addressOf(bytes));
     const folder = cacheFolder(settings);
     this.space = { heapBase: addressOf(heap.bytes), addressOf };
+    llvm.preferHugePages(this.space.heapBase + SMALL_PAGES_BYTES, HEAP_BYTES - SMALL_PAGES_BYTES);
     this.#llvm = llvm;
     this.#math = settings.math;
     this.#cache = folder === undefined ? undefined : new CodeCache(folder);

@@ -48,7 +48,7 @@ export function makeGuesses(
       guessed.delete(node);
       if (!restartable.has(node)) return undefined;
       const shape = guessAt(node, known);
-      if (shape || (node.kind === 'operation' && isUsuallyValid(node, known))) guessed.add(node);
+      if (shape || (node.kind === 'operation' && isUsuallyValid(node, known, width))) guessed.add(node);
       return shape;
     },
   });
@@ -56,9 +56,10 @@ export function makeGuesses(
 }
 
 /** Under a mask, the lanes that do not run are often out of bounds. */
-function isUsuallyValid(access: Operation, shapes: Shapes): boolean {
+function isUsuallyValid(access: Operation, shapes: Shapes, width: number): boolean {
   const valid = memoryOf(access) && (access.operands[2] as Value | undefined);
   if (!valid || valid === TRUE) return false;
+  if (width === 1) return true;
   return shapes.isPartial ? isUniform(shapes.of(valid)) : isDecidable(shapes.of(valid));
 }
 

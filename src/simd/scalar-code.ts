@@ -33,6 +33,7 @@ export class ScalarCopier extends Copier {
       this.#giveUpIf(builder.not(operands[0]));
       return operation;
     }
+    if (operation.op === 'firstLane') return operands[0];
     const original = memoryOf(operation);
     if (original?.space !== 'private') return super.copyOperation(operation);
     const { memory, copies } = this.#privates.interleave(original, 1);

@@ -12,12 +12,16 @@ import { mergeAssumptions } from '../passes/merge-assumptions.ts';
 import { cloneFunc, simplify } from '../passes/rebuild.ts';
 import { unrollPartly } from '../passes/unroll-partly.ts';
 import { makeGuesses } from './guesses.ts';
+import { packComponents } from './packs.ts';
 import type { Phase } from './phases.ts';
 import { mergeRecords } from './records.ts';
+import { findRestartable } from './restartable.ts';
 import { hoistOverRuns } from './runs.ts';
+import { canRunAsScalars } from './scalar-code.ts';
+import { assumeShortLoops } from './short-loops.ts';
 import type { Target } from './target.ts';
 import { peelWholeVectors } from './whole-vectors.ts';
-import { chooseWidth, isScattered } from './width.ts';
+import { chooseWidth, costOfEachLane, costOfScalars, isScattered } from './width.ts';
 
 export interface VersionContext {
   readonly target: Target;
@@ -42,6 +46,8 @@ export interface Version {
 
 /** With fewer vectors in a row than this, checking each costs less than working out how many will pass. */
 const SHORTEST_RUN = 16;
+/** With fewer scattered words than this, vectors across invocations are always the faster. */
+const FEWEST_SCATTERED_TO_PACK = 12;
 
 function parametersAt(width: number, phase: Phase): Shape[] {
   return [width === 1 ? UNIFORM : linear(1, trailingZeros(width)), ...phase.uniforms, UNIFORM];
@@ -55,11 +61,14 @@ export function plainVersion(phase: Phase, width: number): Version {
   return { func: phase.func, width, shapes: shapesAt(width, phase, phase.func) };
 }
 
+function tidied(phase: Phase, func: Func, width: number): Version {
+  removeDeadCode(func);
+  return { func, width, shapes: shapesAt(width, phase, func) };
+}
+
 function finish(phase: Phase, func: Func, width: number, reach?: Func): Version {
-  removeDeadCode(func);
-  mergeRecords(func, shapesAt(width, phase, func));
-  removeDeadCode(func);
-  return { func, width, shapes: shapesAt(width, phase, func), reach };
+  if (width > 1) mergeRecords(func, tidied(phase, func, width).shapes);
+  return { ...tidied(phase, func, width), reach };
 }
 
 export function generalVersion(phase: Phase, width: number): Version {
@@ -71,10 +80,10 @@ export function generalVersion(phase: Phase, width: number): Version {
 function guess({ lasting }: VersionContext, phase: Phase, width: number): Version {
   const func = cloneFunc(phase.func);
   hoistInvariants(func);
-  peelWholeVectors(func, shapesAt(width, phase, func));
-  makeGuesses(func, width, parametersAt(width, phase), lasting);
-  removeDeadCode(func);
-  return { func, width, shapes: shapesAt(width, phase, func) };
+  if (width > 1) peelWholeVectors(func, shapesAt(width, phase, func));
+  // Even one invocation guesses as a vector does, so that the checks can be hoisted over a run.
+  makeGuesses(func, width, [linear(1, trailingZeros(width)), ...phase.uniforms], lasting);
+  return tidied(phase, func, width);
 }
 
 /** A row that is too short for a wide vector may still fill a narrower one, and then nothing need be gathered. */
@@ -82,12 +91,22 @@ function guessAtBestWidth(context: VersionContext, phase: Phase): Version {
   const { narrow, widest, lanes, target } = context;
   const narrowest = guess(context, phase, narrow);
   const wanted = lanes ?? chooseWidth(narrowest.func, narrowest.shapes, target);
-  if (wanted === 1) return guess(context, phase, 1);
+  if (wanted === 1) return packed(context, phase);
+  if (!lanes && countScattered(narrowest) >= FEWEST_SCATTERED_TO_PACK && canRunAsScalars(phase.func)) {
+    const single = packed(context, phase);
+    if (costOfScalars(single.func) < costOfEachLane(narrowest.func, narrowest.shapes, narrow)) return single;
+  }
   for (let width = Math.min(widest, wanted); width > narrow; width /= 2) {
     const wide = guess(context, phase, width);
     if (lanes || countScattered(wide) <= countScattered(narrowest)) return wide;
   }
   return narrowest;
+}
+
+function packed(context: VersionContext, phase: Phase): Version {
+  const { func } = guess(context, phase, 1);
+  packComponents(func, () => shapesAt(1, phase, func), context.target.lanes);
+  return tidied(phase, func, 1);
 }
 
 function countScattered({ func, shapes }: Version): number {
@@ -102,8 +121,10 @@ export function fastVersion(context: VersionContext, phase: Phase, positions: nu
   hoistInvariants(func);
   hoistAssumptions(func);
   removeDeadCode(func);
-  if (unrollPartly(func, shapesAt(width, phase, func).splitting)) mergeAssumptions(func);
+  // One invocation's loops are short and uneven, so a loop for the remainder would be one more branch to mispredict.
+  if (width === 1) assumeShortLoops(func, findRestartable(func, context.lasting));
+  else if (unrollPartly(func, shapesAt(width, phase, func).splitting)) mergeAssumptions(func);
   hoistInvariants(func);
   simplify(func);
-  return finish(phase, func, width, width > 1 && positions >= SHORTEST_RUN * width ? hoistOverRuns(func) : undefined);
+  return finish(phase, func, width, positions >= SHORTEST_RUN * width ? hoistOverRuns(func) : undefined);
 }

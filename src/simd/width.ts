@@ -2,6 +2,7 @@
 import { isVarying } from '../analysis/lane-shape.ts';
 import type { Shapes } from '../analysis/shapes.ts';
 import type { Block, Func, Operation, Region, Value } from '../ir/nodes.ts';
+import { f32 } from '../ir/types.ts';
 import { countNodes, loopsOf, memoryOf, walk, walkOperations } from '../ir/walk.ts';
 import { canRunAsScalars } from './scalar-code.ts';
 import type { Target } from './target.ts';
@@ -12,6 +13,9 @@ const LARGEST_WIDENED = 1500;
 const LARGEST_SCALAR = 120;
 /** Counting its offset and its bounds check. */
 const INSTRUCTIONS_IN_A_GATHER = 5;
+/** For each lane and each word of a record: its share of the loads, the transposing and the spills that they cause. */
+const SCATTERED_WORD_COST = 2;
+const STRIDED_WORD_COST = 1;
 
 /**
  * Several registers for each value hide the latency of each instruction, and share the scalar work. That pays until
@@ -24,7 +28,9 @@ export function chooseWidth(func: Func, shapes: Shapes, { lanes, registers }: Ta
   const onlyChases = innermost.length > 0 && innermost.every((loop) => chasesIndices(loop, shapes));
   if (onlyChases && size <= LARGEST_SCALAR && canRunAsScalars(func)) return 1;
   const hot = innermost.length > 0 ? innermost.map((loop) => loop.bodies[0]) : [func.body];
-  const pressure = hot.reduce((most, block) => Math.max(most, pressureIn(block, shapes)), 0);
+  // A loop whose lanes leave one by one also keeps a mask, and what those that have left take with them.
+  const waiting = innermost.some((loop) => shapes.splitting.has(loop)) ? 2 : 0;
+  const pressure = waiting + hot.reduce((most, block) => Math.max(most, pressureIn(block, shapes)), 0);
   if (pressure * 4 <= registers * 1.5) return lanes * 4;
   return pressure * 2 <= registers * 3 ? lanes * 2 : lanes;
 }
@@ -45,6 +51,31 @@ function chasesIndices(loop: Region, shapes: Shapes): boolean {
 export function isScattered(operation: Operation, shapes: Shapes): boolean {
   const offset = memoryOf(operation) && operation.operands.at(1);
   return offset !== undefined && isVarying(shapes.of(offset));
+}
+
+/** About how many machine instructions straight code takes for one invocation, when it runs in vectors. */
+export function costOfEachLane(func: Func, shapes: Shapes, width: number): number {
+  let cost = 0;
+  walkOperations(func.body, (operation) => {
+    const offset = memoryOf(operation) && operation.operands.at(1);
+    const { stride } = shapes.of(offset ?? operation);
+    if (offset && stride !== 0 && stride !== 4) cost += stride === undefined ? SCATTERED_WORD_COST : STRIDED_WORD_COST;
+    else if (!isFree(operation)) cost += 1 / width;
+  });
+  return cost;
+}
+
+/** The same, when it runs one invocation at a time. */
+export function costOfScalars(func: Func): number {
+  let cost = 0;
+  walkOperations(func.body, (operation) => (cost += isFree(operation) ? 0 : 1));
+  return cost;
+}
+
+/** These mostly become part of another instruction. */
+function isFree({ op, type, operands }: Operation): boolean {
+  if (op === 'add') return operands[1].kind === 'constant' && type !== f32;
+  return op === 'bitcast' || op === 'splat' || op === 'extract' || op === 'assume';
 }
 
 /** The most varying values that are alive at once. One from before the block counts as alive all through it. */

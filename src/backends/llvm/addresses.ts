@@ -1,4 +1,6 @@
 /** Turns an access's offsets into pointers. There is no sandbox, so no pointer of an invalid lane may be followed. */
+import type { Value } from '../../ir/nodes.ts';
+import { isOp } from '../../ir/nodes.ts';
 import { lengthOf } from '../../ir/ops/definition.ts';
 import { f32, scalarOf } from '../../ir/types.ts';
 import type { Access } from '../machine.ts';
@@ -35,10 +37,18 @@ export function whenValid(
 }
 
 /** For a scalar offset. Its constant term is added last, so that it becomes part of the instruction. */
-export function firstPointer(frame: Frame, { memory, offset }: Access): Term {
+export function firstPointer(frame: Frame, access: Access): Term {
+  const { memory, offset } = access;
   const { code } = frame;
   const [variable, constant] = splitConstant(offset, GREATEST_DISPLACEMENT);
-  return code.displace(code.displace(frame.startOf(memory), code.cast('sext', frame.term(variable), 'i64')), constant);
+  // The whole offset of a valid first lane is not negative, and extending with zeros costs no instruction.
+  const extension = constant === 0 && !laneMask(access) ? 'zext' : 'sext';
+  const widen = (value: Value, how: 'zext' | 'sext' = 'zext') => code.cast(how, frame.term(value), 'i64');
+  const bytes =
+    access.isIndexed && isOp(variable, 'shl')
+      ? code.binary('shl', widen(variable.operands[0]), widen(variable.operands[1]))
+      : widen(variable, extension);
+  return code.displace(code.displace(frame.startOf(memory), bytes), constant);
 }
 
 /** A vector of pointers, for a gather or a scatter. */

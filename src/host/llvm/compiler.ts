@@ -4,10 +4,13 @@ import type { Processor } from './processor.ts';
 
 export type Effort = 'quick' | 'full';
 
-/** Heddle has optimised the code already. What is left is to put cells in registers and tidy up after the printer. */
+/**
+ * Heddle has optimised the code already. What is left is to put cells in registers and tidy up after the printer.
+ * Sinking puts a load in the block that uses it, where it can become part of the instruction.
+ */
 const PASSES: Record<Effort, string> = {
   quick: 'function(mem2reg)',
-  full: 'function(mem2reg,early-cse,simplifycfg)',
+  full: 'function(mem2reg,early-cse,simplifycfg,loop-mssa(loop-rotate,simple-loop-unswitch),simplifycfg,sink)',
 };
 
 /** Values of LLVM's enumerations. */

@@ -3,6 +3,7 @@ import { environmentVariable } from '../system.ts';
 import { Api } from './api.ts';
 import type { Effort } from './compiler.ts';
 import { Compiler } from './compiler.ts';
+import { preferHugePages } from './huge-pages.ts';
 import { loadKoffi } from './koffi.ts';
 import { findLibrary } from './library.ts';
 import type { LinkedKernel, NativeEntry, NativeFunction } from './linker.ts';
@@ -27,6 +28,7 @@ export interface Llvm {
   entry(native: NativeFunction, heap: WebAssembly.Memory): NativeEntry;
   /** Of the view's first byte. It holds while the buffer is alive and is not detached or resized. */
   addressOf(view: ArrayBufferView): bigint;
+  preferHugePages(address: number, bytes: number): void;
 }
 
 let loaded: Llvm | undefined;
@@ -55,5 +57,6 @@ export function openLlvm(cpuChanges: string | undefined): Llvm {
     link: (object) => link(api, object, koffiPath),
     entry: (native, heap) => nativeEntry(native, heap, () => koffi),
     addressOf: (view) => koffi.address(view),
+    preferHugePages: (address, bytes) => preferHugePages(koffi, address, bytes),
   };
 }
