@@ -31,7 +31,9 @@ interface Variant {
 const GUESSED_PACE = 2e-7;
 /** Where no bound is proved, each instruction is taken to run this often. */
 const GUESSED_REPEATS = 16;
-const COMPILE_MILLISECONDS = { fixed: 5, eachNode: 0.03 };
+/** A bound this large says only that a counter has 32 bits. */
+const LEAST_VACUOUS_BOUND = 2 ** 31;
+const COMPILE_MILLISECONDS = { fixed: 15, eachNode: 0.3 };
 /** A dispatch that is expected to take this long starts its workers before it compiles. */
 const LONG_MILLISECONDS = 20;
 
@@ -68,7 +70,7 @@ export class CompiledKernel {
     const workgroups = workgroupTotal(request.workgroups);
     const invocations = workgroupTotal(workgroupSize);
     const bound = this.#bound(request, facts, aliased);
-    const work = workgroups * invocations * (bound === Infinity ? this.#nodes * GUESSED_REPEATS : bound);
+    const work = workgroups * invocations * (bound >= LEAST_VACUOUS_BOUND ? this.#nodes * GUESSED_REPEATS : bound);
     const workgroupBound = invocations * bound;
     const callerRuns = suitsCaller(workgroupBound, workgroups);
     if (work * GUESSED_PACE >= LONG_MILLISECONDS) pool.grow(Math.min(threads, workgroups) - (callerRuns ? 1 : 0));

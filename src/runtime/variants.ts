@@ -34,7 +34,7 @@ const MOST_SPECIALIZED = 6;
 const MOST_SPECIALIZED_ON_CHANGING = 4;
 /** Values may never come again, so the dispatch at hand counts for only this much towards their variant. */
 const TRUST_IN_VALUES = 0.25;
-const FULL_TO_QUICK_COMPILE_TIME = 2;
+const FULL_TO_QUICK_COMPILE_TIME = 3;
 const LEAST_COMPILE_MILLISECONDS = 2;
 
 const ignore = (): void => undefined;
