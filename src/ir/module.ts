@@ -1,7 +1,8 @@
 /** The units that the compiler's stages hand to each other. */
 import type { Span } from '../base/source.ts';
-import type { Func } from './nodes.ts';
+import type { Func, Parameter } from './nodes.ts';
 import type { Type } from './types.ts';
+import { u32 } from './types.ts';
 import type { Constant, Literal, Override, Variable } from './values.ts';
 
 export type Stage = 'compute' | 'vertex' | 'fragment';
@@ -16,6 +17,9 @@ export interface StageVariable {
   readonly interpolation?: { readonly type: string; readonly sampling?: string };
   readonly invariant?: boolean;
 }
+
+/** What the op `input` names to get the index of the element that `map` is computing. It is 0 under `call`. */
+export const ELEMENT_INDEX: StageVariable = { name: 'index', type: u32, builtin: 'element_index' };
 
 export interface EntryPoint {
   readonly name: string;
@@ -41,6 +45,10 @@ export interface Module {
   /** The declared ones. */
   readonly overrides: readonly Override[];
   readonly entryPoints: readonly EntryPoint[];
+  /** The one of `functions` that a caller gets without naming any. */
+  readonly defaultFunction?: Func;
+  /** The values of the parameters that a caller may leave out. */
+  readonly parameterDefaults?: ReadonlyMap<Parameter, Literal>;
   /**
    * Gives a value to every override that the entry point uses, derived ones included, from `given` and the defaults.
    * It is the reader's job because the rules are the language's. It throws a `HeddleError` with the code
