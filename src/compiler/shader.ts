@@ -7,6 +7,7 @@ import type { EntryPoint, Module, Triple } from '../ir/module.ts';
 import type { Literal, Override, Variable } from '../ir/values.ts';
 import { Constant } from '../ir/values.ts';
 import { readWgsl } from '../readers/wgsl/index.ts';
+import { recordOrigin } from './origins.ts';
 import { givenOverrides } from './overrides.ts';
 
 export { WGSL_LANGUAGE_FEATURES } from '../readers/wgsl/index.ts';
@@ -24,7 +25,9 @@ export interface ReadOptions {
 }
 
 export function readShader(text: string, { name = 'shader', features }: ReadOptions = {}): Shader {
-  return readWgsl(new Source(name, text), { features });
+  const shader = readWgsl(new Source(name, text), { features });
+  recordOrigin(shader.module, 'wgsl', text);
+  return shader;
 }
 
 /** An entry point with its overrides resolved. Making one finds every pipeline-creation error, and compiles nothing. */

@@ -1,6 +1,7 @@
 /** Kernels as native code, which reaches the heap and any other array alike. */
 import { printLlvm } from '../backends/llvm/index.ts';
 import type { VariantOptions } from '../compiler/kernel-compiler.ts';
+import { originOf } from '../compiler/origins.ts';
 import { sha256 } from '../host/files.ts';
 import type { Llvm } from '../host/llvm/index.ts';
 import { loadLlvm, nativeEntry } from '../host/llvm/index.ts';
@@ -76,16 +77,17 @@ export class LlvmEngine implements Engine {
     return this.#link(code);
   }
 
-  /** It is made from the shader's text and not from the IR, so that a hit skips the optimiser and the vectoriser. */
+  /** It is made from the reader's input and not from the IR, so that a hit skips the optimiser and the vectoriser. */
   #keyOf({ pipeline }: KernelSource, options: VariantOptions): string | undefined {
-    const { name, span, overrides } = pipeline.entryPoint;
-    if (!this.#cache || !span || typeof HEDDLE_SOURCE_HASH === 'undefined') return undefined;
-    const constants = overrides.map((override) => {
+    const origin = originOf(pipeline.entryPoint);
+    if (!this.#cache || !origin || typeof HEDDLE_SOURCE_HASH === 'undefined') return undefined;
+    const constants = pipeline.module.overrides.map((override) => {
       const value = pipeline.overrides.get(override);
-      return [override.name, value?.kind === 'constant' ? String(value.bits) : null];
+      return value?.kind === 'constant' ? String(value.bits) : null;
     });
     const compiler = [HEDDLE_SOURCE_HASH, this.#llvm.identity, this.#math];
-    return sha256(JSON.stringify([compiler, options, name, constants, span.source.text]));
+    const input = origin.map((part) => sha256(part));
+    return sha256(JSON.stringify([compiler, options, input, constants]));
   }
 
   #link({ scratchBytes, constants, object }: CachedCode): Compiled {
