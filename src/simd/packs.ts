@@ -167,16 +167,24 @@ class Packer extends Copier {
 
   protected override copyOperation(operation: Operation): Value {
     const membership = this.#memberships.get(operation);
-    if (!membership) return super.copyOperation(operation);
+    if (!membership) return this.#copyAlone(operation);
     const { pack, component } = membership;
     const packed = this.#vectors.get(pack) ?? this.#emitPack(operation, membership);
     this.#vectors.set(pack, packed);
     // Loading a single member again costs less than taking it out.
-    if (operation.op === 'read') return super.copyOperation(operation);
+    if (operation.op === 'read') return this.#copyAlone(operation);
     const { member, memberLanes } = this.#packing;
     if (memberLanes === 1) return this.builder.extract(packed, component);
     const lanes = Array.from({ length: memberLanes }, (_, lane) => component * memberLanes + lane);
     return this.builder.emit('shuffle', member, [packed], lanes);
+  }
+
+  /** A load and a broadcast are one machine instruction if they stand together. An unused broadcast is dead code. */
+  #copyAlone(operation: Operation): Value {
+    const copy = super.copyOperation(operation);
+    const { memberLanes, components } = this.#packing;
+    if (operation.op === 'read' && operation.type === f32) this.builder.splat(copy, memberLanes * components);
+    return copy;
   }
 
   #emitPack({ op, operands }: Operation, { pack, component }: Membership): Value {

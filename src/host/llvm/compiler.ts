@@ -4,13 +4,10 @@ import type { Processor } from './processor.ts';
 
 export type Effort = 'quick' | 'full';
 
-/**
- * Heddle has optimised the code already. What is left is to put cells in registers and tidy up after the printer.
- * Sinking puts a load in the block that uses it, where it can become part of the instruction.
- */
+/** Heddle has optimised the code already. What is left is to put cells in registers, and to tidy up branches. */
 const PASSES: Record<Effort, string> = {
   quick: 'function(mem2reg)',
-  full: 'function(mem2reg,early-cse,simplifycfg,loop-mssa(loop-rotate,simple-loop-unswitch),simplifycfg,sink)',
+  full: 'function(mem2reg,early-cse,simplifycfg,loop-mssa(loop-rotate,simple-loop-unswitch),simplifycfg)',
 };
 
 /** Values of LLVM's enumerations. */
