@@ -1,7 +1,15 @@
-/** Turns any control-flow graph into regions. */
+/** Turns any control-flow graph into regions. No block is copied, and nothing recurses on the number of blocks. */
 import type { Builder } from '../../../ir/builder.ts';
-import type { Func } from '../../../ir/nodes.ts';
+import type { Func, Value } from '../../../ir/nodes.ts';
+import { typeName } from '../../../ir/types.ts';
+import { ContentReader } from './contents.ts';
 import type { BasicBlock, FlowReader } from './flow.ts';
+import type { Fail } from './graph.ts';
+import { reachableGraph } from './graph.ts';
+import { orderByLoops } from './loops.ts';
+import { placeVertices } from './placement.ts';
+import { RegionBuilder } from './regions.ts';
+import { ScopeRepair } from './scopes.ts';
 
 export type { BasicBlock, FlowReader, Phi, Terminator } from './flow.ts';
 
@@ -15,9 +23,18 @@ export function structurise<B extends BasicBlock>(
   blocks: readonly B[],
   reader: FlowReader<B>,
 ): void {
-  const [entry] = blocks;
-  if (entry.terminator.kind !== 'return')
-    return reader.fail(`'${func.name}' has branches, which are not supported`, entry);
-  reader.emit(entry, []);
-  builder.return(entry.terminator.value === undefined ? [] : [reader.valueOf(entry.terminator.value, entry)]);
+  const fail: Fail = (message, { block }, span) => reader.fail(message, block as B, span);
+  const order = orderByLoops(reachableGraph(blocks, fail), fail);
+  new ContentReader(func, builder, reader).read(order);
+
+  builder.current = func.body;
+  const regions = new RegionBuilder(builder, placeVertices(order), fail);
+  regions.build(order);
+  func.body.nodes = [...regions.variables.values(), ...func.body.nodes];
+
+  const refuse = (value: Value) => {
+    const span = value.kind === 'operation' ? value.span : undefined;
+    return fail(`this ${typeName(value.type)} must be made in its function's first block`, order[0], span);
+  };
+  new ScopeRepair(regions.replacements, refuse).repair(func);
 }
