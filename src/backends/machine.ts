@@ -60,6 +60,13 @@ export function uniformConstant(value: Value): Constant | undefined {
   return scalar.kind === 'constant' ? scalar : undefined;
 }
 
+/** Are these the two words of one result of `double`? The code for the next can then start from that, whole. */
+export function areOneDouble(low: Value, high: Value): boolean {
+  if (!isOp(low, 'double') || !isOp(high, 'double') || low.attribute.op !== high.attribute.op) return false;
+  const haveSameOperands = low.operands.every((operand, index) => operand === high.operands[index]);
+  return haveSameOperands && low.attribute.gives === 'low' && high.attribute.gives === 'high';
+}
+
 /** One description of `read`, `write`, `readRecord`, `writeRecord` and `update`. */
 export interface Access {
   readonly memory: Memory;

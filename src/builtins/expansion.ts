@@ -2,7 +2,7 @@
 import type { Builder, Operand } from '../ir/builder.ts';
 import type { Value } from '../ir/nodes.ts';
 import type { ScalarType, Type } from '../ir/types.ts';
-import { f32, i32, u32 } from '../ir/types.ts';
+import { f32, i32, scalarOf, unsignedOfSize } from '../ir/types.ts';
 import { constant } from '../ir/values.ts';
 
 /** A scalar, a vector, or a matrix column by column. */
@@ -67,10 +67,12 @@ export function oddPolynomial(builder: Builder, x: Value, coefficients: readonly
   return builder.mul(x, polynomial(builder, builder.mul(x, x), coefficients));
 }
 
-/** Sets the sign bit of the `f32` `magnitude` if that of `source` is set. */
+/** Sets the sign bit of the float `magnitude` if that of `source` is set. */
 export function withSignOf(builder: Builder, magnitude: Value, source: Value): Value {
-  const sign = builder.and(builder.bitcast(source, u32), SIGN_BIT);
-  return builder.bitcast(builder.or(builder.bitcast(magnitude, u32), sign), f32);
+  const type = scalarOf(magnitude.type);
+  const pattern = unsignedOfSize(type);
+  const sign = builder.and(builder.bitcast(source, pattern), 2 ** (type.bits - 1));
+  return builder.bitcast(builder.or(builder.bitcast(magnitude, pattern), sign), type);
 }
 
 /** For a word below 2^31, whose signed conversion is several times cheaper than the unsigned one. */

@@ -2,10 +2,11 @@
 import type { Builder, Operand } from '../ir/builder.ts';
 import type { Value } from '../ir/nodes.ts';
 import type { SubgroupScan } from '../ir/ops/execution.ts';
+import { identityOf } from '../ir/ops/execution.ts';
 import { SUBGROUP_SIZE } from '../ir/module.ts';
 import type { Type } from '../ir/types.ts';
-import { partCount, u32 } from '../ir/types.ts';
-import { constant, TRUE } from '../ir/values.ts';
+import { partCount, scalarOf, u32 } from '../ir/types.ts';
+import { constant, constantFromBits, TRUE } from '../ir/values.ts';
 import type { Scalars } from './expansion.ts';
 
 const QUAD_SIZE = 4;
@@ -24,7 +25,7 @@ const SCANS: Readonly<Record<string, SubgroupScan | undefined>> = {
   subgroupXor: { op: 'xor', covers: 'all' },
 };
 
-export function ballot(builder: Builder, vote: Value): Value {
+function ballot(builder: Builder, vote: Value): Value {
   return builder.emit('subgroupBallot', u32, [vote]);
 }
 
@@ -35,6 +36,21 @@ export function ownLane(builder: Builder): Value {
 
 function firstRunningLane(builder: Builder): Value {
   return builder.apply('countTrailingZeros', ballot(builder, TRUE));
+}
+
+/** `subgroupScan` in terms of the op that it combines with, for types whose arithmetic takes several instructions. */
+export function scanLaneByLane(builder: Builder, value: Value, { op, covers }: SubgroupScan): Value {
+  const type = scalarOf(value.type);
+  const running = ballot(builder, TRUE);
+  const coveredCount = builder.emit('subgroupScan', u32, [constant(u32, 1)], { op: 'add', covers });
+  let total: Value = constantFromBits(type, identityOf(op, type));
+  for (let lane = 0; lane < SUBGROUP_SIZE; lane++) {
+    const runs = builder.compare('ne', builder.and(running, 1 << lane), 0);
+    const rank = builder.apply('countOneBits', builder.and(running, (1 << lane) - 1));
+    const next = builder.apply(op, total, builder.emit('subgroupShuffle', type, [value, constant(u32, lane)]));
+    total = builder.select(builder.and(runs, builder.compare('lt', rank, coveredCount)), next, total);
+  }
+  return total;
 }
 
 /** The lane that a builtin which moves values reads from. */
@@ -79,6 +95,6 @@ export function expandSubgroup(builder: Builder, name: string, operands: readonl
   }
   const scan = SCANS[name];
   if (scan) return values.map((value) => builder.emit('subgroupScan', value.type, [value], scan));
-  const lane = sourceLane(builder, name, operands.length > 1 ? builder.bitcast(operands[1][0], u32) : 0);
+  const lane = sourceLane(builder, name, operands.length > 1 ? builder.convert(operands[1][0], u32) : 0);
   return values.map((value) => builder.emit('subgroupShuffle', value.type, [value, lane]));
 }

@@ -14,7 +14,7 @@ import { promoteMemories } from '../passes/promote-memories.ts';
 import { cloneKernel, simplify } from '../passes/rebuild.ts';
 import { regroupOffsets } from '../passes/regroup-offsets.ts';
 import { unrollLoops } from '../passes/unroll-loops.ts';
-import { widenHalf } from '../passes/widen-half.ts';
+import { holdInWords } from '../passes/words/index.ts';
 import { vectorise } from '../simd/index.ts';
 import type { Target } from '../simd/target.ts';
 import type { Pipeline } from './shader.ts';
@@ -63,7 +63,7 @@ export class KernelCompiler {
 
   #prepare(aliased: boolean): Kernel {
     const lowered = this.#after('lower', lower(this.#pipeline, aliased));
-    const kernel = this.#after('widen-half', widenHalf(lowered));
+    const kernel = this.#after('hold-in-words', holdInWords(lowered));
     this.#run(kernel, promoteMemories);
     this.#runOnEach(kernel, simplify, removeDeadCode);
     if (this.#settings.math === 'fast' && this.#settings.target.fusedMultiplyAdd) {

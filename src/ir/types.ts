@@ -56,7 +56,7 @@ export interface PointerType {
   readonly layout: Layout;
 }
 
-export type TextureDimension = '1d' | '2d' | '2d-array' | 'cube' | 'cube-array' | '3d';
+export type TextureDimension = '1d' | '1d-array' | '2d' | '2d-array' | 'cube' | 'cube-array' | '3d' | 'rect' | 'buffer';
 
 export type Handle =
   | { readonly kind: 'sampler'; readonly comparison: boolean }
@@ -65,18 +65,23 @@ export type Handle =
       readonly dimension: TextureDimension;
       readonly sampleType: 'f32' | 'i32' | 'u32' | 'depth';
       readonly multisampled: boolean;
+      /** It brings its own sampler. */
+      readonly combined?: boolean;
     }
   | {
       readonly kind: 'storage-texture';
       readonly dimension: TextureDimension;
       readonly format: string;
       readonly access: 'read' | 'write' | 'read_write';
+      readonly multisampled?: boolean;
     }
   | { readonly kind: 'external-texture' };
 
 export interface HandleType {
   readonly kind: 'handle';
   readonly handle: Handle;
+  /** For an array of handles: its length, and those of the arrays within it. */
+  readonly lengths?: readonly number[];
 }
 
 /** The type of a lowered memory. */
@@ -107,6 +112,10 @@ export const f32 = scalar('f32', 'float', 32);
 export const f64 = scalar('f64', 'float', 64);
 
 export const SCALARS: Record<ScalarName, ScalarType> = { bool, i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64 };
+
+export function unsignedOfSize({ bits }: ScalarType): ScalarType {
+  return SCALARS[`u${bits}`];
+}
 
 const vectors = new Map<ScalarType, VectorType[]>();
 
@@ -196,7 +205,7 @@ export function typeName(type: Type): string {
     case 'pointer':
       return `ptr<${type.space}, ${typeName(type.layout.type)}>`;
     case 'handle':
-      return handleName(type.handle);
+      return (type.lengths ?? []).reduceRight((name, length) => `array<${name}, ${length}>`, handleName(type.handle));
   }
 }
 
@@ -204,7 +213,8 @@ function handleName(handle: Handle): string {
   if (handle.kind === 'sampler') return handle.comparison ? 'sampler_comparison' : 'sampler';
   if (handle.kind === 'external-texture') return 'texture_external';
   const dimension = handle.dimension.replace('-', '_');
-  if (handle.kind === 'storage-texture') return `texture_storage_${dimension}<${handle.format}, ${handle.access}>`;
   const shape = handle.multisampled ? `multisampled_${dimension}` : dimension;
-  return handle.sampleType === 'depth' ? `texture_depth_${shape}` : `texture_${shape}<${handle.sampleType}>`;
+  if (handle.kind === 'storage-texture') return `texture_storage_${shape}<${handle.format}, ${handle.access}>`;
+  const prefix = handle.combined ? 'texture_combined' : 'texture';
+  return handle.sampleType === 'depth' ? `${prefix}_depth_${shape}` : `${prefix}_${shape}<${handle.sampleType}>`;
 }

@@ -150,6 +150,7 @@ const RULES: { readonly [Name in OpName]?: Rule<Name> } = {
   id: attributeIs(({ of, axis }) =>
     of === 'index' ? axis === 0 : isAmong(of, 'global', 'local', 'workgroup') && isAmong(axis, 0, 1, 2),
   ),
+  double: attributeIs(({ op, gives }) => typeof op === 'string' && op in OPS && isAmong(gives, 'low', 'high', 'all')),
   workgroupCount: attributeAmong(0, 1, 2),
   barrier: attributeAmong('workgroup', 'storage', 'texture'),
   subgroupScan: attributeIs(

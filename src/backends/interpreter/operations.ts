@@ -1,7 +1,8 @@
 import type { Bits } from '../../ir/bits.ts';
 import type { Triple } from '../../ir/module.ts';
-import type { Operation } from '../../ir/nodes.ts';
+import type { Operation, OperationOf } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
+import { evaluateDouble } from '../../ir/ops/doubles.ts';
 import type { Axis, InvocationId } from '../../ir/ops/execution.ts';
 import { OPS } from '../../ir/ops/index.ts';
 import { scalarOf } from '../../ir/types.ts';
@@ -15,6 +16,7 @@ import { compileBallot, compileScan, compileShuffle } from './subgroups.ts';
 export function compileOperation(operation: Operation, state: State): Step {
   const { op, operands } = operation;
   if (OPS[op].evaluate) return compilePrimitive(operation, state);
+  if (isOp(operation, 'double')) return compileDouble(operation, state);
   if (op === 'barrier' || op === 'poll') return () => undefined;
   if (op === 'assume') return compileAssume(state.column(operands[0]));
   const result = state.column(operation);
@@ -43,6 +45,13 @@ function compilePrimitive(operation: Operation, state: State): Step {
       result[lane] = repeats ? result[previous] : evaluate(a[lane], b[lane], c[lane]);
     }
   };
+}
+
+function compileDouble(operation: OperationOf<'double'>, state: State): Step {
+  const columns = state.columnsOf(operation.operands);
+  const wordsIn = (lane: number) => columns.map((column) => column[lane]);
+  const type = scalarOf(operation.type);
+  return filling(state.column(operation), (lane) => evaluateDouble(operation.attribute, type, wordsIn(lane)));
 }
 
 function compileAssume(guess: Column): Step {

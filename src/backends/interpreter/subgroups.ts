@@ -1,9 +1,7 @@
-import type { Bits } from '../../ir/bits.ts';
 import { encode } from '../../ir/bits.ts';
 import { SUBGROUP_SIZE } from '../../ir/module.ts';
 import type { Operation, OperationOf } from '../../ir/nodes.ts';
-import type { SubgroupScan } from '../../ir/ops/execution.ts';
-import type { ScalarType } from '../../ir/types.ts';
+import { identityOf } from '../../ir/ops/execution.ts';
 import { scalarOf } from '../../ir/types.ts';
 import { evaluatorOf } from './evaluator.ts';
 import type { Lanes, State, Step } from './state.ts';
@@ -44,7 +42,7 @@ export function compileScan(operation: OperationOf<'subgroupScan'>, state: State
   const type = scalarOf(operation.type);
   const [result, values] = state.columnsOf([operation, operation.operands[0]]);
   const combine = evaluatorOf(op, type);
-  const start = identity(op, type);
+  const start = identityOf(op, type);
   return bySubgroup((lanes) => {
     let total = start;
     for (const lane of lanes) {
@@ -54,11 +52,4 @@ export function compileScan(operation: OperationOf<'subgroupScan'>, state: State
     }
     if (covers === 'all') for (const lane of lanes) result[lane] = total;
   });
-}
-
-function identity(op: SubgroupScan['op'], type: ScalarType): Bits {
-  if (op !== 'min' && op !== 'max') return encode(type, op === 'mul' ? 1 : op === 'and' ? -1 : 0);
-  if (type.family === 'float') return encode(type, op === 'min' ? Infinity : -Infinity);
-  const least = type.family === 'signed' ? 1n << BigInt(type.bits - 1) : 0n;
-  return encode(type, op === 'min' ? least - 1n : least);
 }

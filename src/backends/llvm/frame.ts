@@ -28,6 +28,8 @@ export const SCRATCH = new Term(POINTER, '%scratch');
 export class Frame {
   readonly code: Writer;
   readonly style: CodeStyle;
+  /** The whole result of each `double` that gives one word of it. */
+  readonly doubles = new Map<Value, Term>();
   private readonly placement: Placement;
   private readonly values = new Map<Value, readonly Term[]>();
   private readonly argumentFields = new Map<number, Term>();

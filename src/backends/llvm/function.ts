@@ -4,6 +4,7 @@ import type { Memory } from '../../ir/values.ts';
 import type { Placement } from '../abi.ts';
 import { ARGUMENTS } from '../abi.ts';
 import { describeAccess } from '../machine.ts';
+import { double } from './doubles.ts';
 import type { CodeStyle } from './frame.ts';
 import { ARGUMENT_BLOCK, Frame, SCRATCH } from './frame.ts';
 import { across, construct, extract, splat } from './lanes.ts';
@@ -142,6 +143,8 @@ class BodyPrinter {
       case 'any':
       case 'all':
         return across(frame, op, operands[0]);
+      case 'double':
+        return double(frame, operation as OperationOf<'double'>);
       case 'byteLength':
         return frame.byteLength(operands[0] as Memory);
       case 'workgroupCount':

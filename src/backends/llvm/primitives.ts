@@ -51,16 +51,24 @@ const NEVER_POISON = literal('i1', [0]);
 const LEAST_I32 = -(2 ** 31);
 
 export function primitive(frame: Frame, operation: Operation): Term {
-  const { code } = frame;
   const { op, operands } = operation;
   const type = supportedScalar(operands[0].type);
   const terms = operands.map((operand) => frame.term(operand));
+  return plainPrimitive(frame, op, type, terms) ?? compound(frame, operation, type, terms);
+}
+
+/** For the primitives that are one instruction. */
+export function plainPrimitive(frame: Frame, op: OpName, type: ScalarType, terms: readonly Term[]): Term | undefined {
+  const { code } = frame;
   const column = FAMILY_COLUMN[type.family];
   const [binary, comparison, intrinsic] = [BINARY[op]?.[column], COMPARISON[op]?.[column], INTRINSIC[op]?.[column]];
   if (binary) return code.binary(binary, terms[0], terms[1]);
   if (comparison) return frame.held(code.compare(comparison, terms[0], terms[1]));
-  if (intrinsic) return code.intrinsic(intrinsic, terms[0], terms);
-  return compound(frame, operation, type, terms);
+  return intrinsic ? code.intrinsic(intrinsic, terms[0], terms) : undefined;
+}
+
+export function floatExtreme(code: Writer, op: 'min' | 'max', a: Term, b: Term): Term {
+  return code.select(op === 'min' ? code.compare('fcmp olt', b, a) : code.compare('fcmp olt', a, b), b, a);
 }
 
 function compound(frame: Frame, operation: Operation, type: ScalarType, [a, b, c]: readonly Term[]): Term {
@@ -85,9 +93,8 @@ function compound(frame: Frame, operation: Operation, type: ScalarType, [a, b, c
     case 'abs':
       return type === i32 ? code.intrinsic('abs', a, [a, NEVER_POISON]) : a;
     case 'min':
-      return code.select(code.compare('fcmp olt', b, a), b, a);
     case 'max':
-      return code.select(code.compare('fcmp olt', a, b), b, a);
+      return floatExtreme(code, op, a, b);
     case 'not':
       return code.binary('xor', a, -1);
     case 'shl':

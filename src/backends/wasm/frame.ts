@@ -40,6 +40,8 @@ export class Frame {
   readonly broadcasts = new Map<Input, Local>();
   /** The operand of each `v128.not`, which its users can often take instead. */
   readonly complements = new Map<Input, Input>();
+  /** The whole result of each `double`. */
+  readonly doubles = new Map<Value, readonly Local[]>();
   private readonly data: DataLayout;
   private readonly values = new Map<Value, readonly Input[]>();
   private readonly argumentWords = new Map<number, Local>();

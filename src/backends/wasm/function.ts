@@ -9,6 +9,7 @@ import type { Assembler, Input, Label } from './assembler.ts';
 import type { EncodedFunction } from './binary.ts';
 import type { DataLayout } from './data.ts';
 import { ANCHOR_OFFSET } from './data.ts';
+import { double } from './doubles.ts';
 import { Frame, localTypes } from './frame.ts';
 import type { ValueType } from './instructions.ts';
 import { ATOMIC, OPCODE, TYPE, unsigned } from './instructions.ts';
@@ -148,6 +149,8 @@ class BodyEncoder {
         return read(frame, describeAccess(operation), this.broadcastSources.has(operation));
       case 'update':
         return update(frame, describeAccess(operation), (operation as OperationOf<'update'>).attribute);
+      case 'double':
+        return double(frame, operation as OperationOf<'double'>);
       case 'byteLength':
         return [frame.byteLength(operands[0] as Memory)];
       case 'workgroupCount':

@@ -112,7 +112,7 @@ export const F32X4 = {
   eq: simd(0x41), ne: simd(0x42), lt: simd(0x43), gt: simd(0x44), le: simd(0x45), ge: simd(0x46),
   ceil: simd(0x67), floor: simd(0x68), trunc: simd(0x69), nearest: simd(0x6a),
   abs: simd(0xe0), neg: simd(0xe1), sqrt: simd(0xe3), add: simd(0xe4), sub: simd(0xe5), mul: simd(0xe6), div: simd(0xe7),
-  pmin: simd(0xea), pmax: simd(0xeb), convertS: simd(0xfa), convertU: simd(0xfb),
+  pmin: simd(0xea), pmax: simd(0xeb), convertS: simd(0xfa), convertU: simd(0xfb), demoteZero: simd(0x5e),
   relaxedMadd: simd(0x105), relaxedNmadd: simd(0x106),
 };
 
@@ -122,10 +122,11 @@ export const I64X2 = {
   extmulLowU: simd(0xde),
   extmulHighU: simd(0xdf),
 };
+
+// prettier-ignore
 export const F64X2 = {
-  trunc: simd(0x7a),
-  add: simd(0xf0),
-  div: simd(0xf3),
-  convertLowS: simd(0xfe),
-  convertLowU: simd(0xff),
+  eq: simd(0x47), ne: simd(0x48), lt: simd(0x49), gt: simd(0x4a), le: simd(0x4b), ge: simd(0x4c),
+  ceil: simd(0x74), floor: simd(0x75), trunc: simd(0x7a), nearest: simd(0x94),
+  sqrt: simd(0xef), add: simd(0xf0), sub: simd(0xf1), mul: simd(0xf2), div: simd(0xf3),
+  pmin: simd(0xf6), pmax: simd(0xf7), promoteLow: simd(0x5f), convertLowS: simd(0xfe), convertLowU: simd(0xff),
 };

@@ -1,5 +1,8 @@
 /** Ops that concern the invocation itself: calls, its place in the dispatch, and its neighbours. */
+import type { Bits } from '../bits.ts';
+import { encode } from '../bits.ts';
 import type { Level } from '../nodes.ts';
+import type { ScalarType } from '../types.ts';
 import { bool, u32, vector, voidType } from '../types.ts';
 import type { Effect, OpDefinition, Signature } from './definition.ts';
 import { alike, EVERY_LEVEL, exactly, FLOAT, HIGH, isOf, LOW, NUMBER } from './definition.ts';
@@ -18,6 +21,14 @@ export interface SubgroupScan {
   readonly op: 'add' | 'mul' | 'min' | 'max' | 'and' | 'or' | 'xor';
   /** Whether an invocation's result covers all running invocations, those up to itself, or those before it. */
   readonly covers: 'all' | 'inclusive' | 'exclusive';
+}
+
+/** What a scan starts from. */
+export function identityOf(op: SubgroupScan['op'], type: ScalarType): Bits {
+  if (op !== 'min' && op !== 'max') return encode(type, op === 'mul' ? 1 : op === 'and' ? -1 : 0);
+  if (type.family === 'float') return encode(type, op === 'min' ? Infinity : -Infinity);
+  const least = type.family === 'signed' ? 1n << BigInt(type.bits - 1) : 0n;
+  return encode(type, op === 'min' ? least - 1n : least);
 }
 
 export interface TextureCall {

@@ -4,13 +4,15 @@ import type { Func } from '../nodes.ts';
 import { BUILTINS } from './builtins.ts';
 import { COMPOSITES } from './composites.ts';
 import type { OpDefinition } from './definition.ts';
+import type { DoubleOperation } from './doubles.ts';
+import { DOUBLE_OPS } from './doubles.ts';
 import type { Axis, InvocationId, SubgroupScan, TextureCall } from './execution.ts';
 import { EXECUTION_OPS } from './execution.ts';
 import type { AtomicOperation, RecordShape } from './memory.ts';
 import { MEMORY_OPS } from './memory.ts';
 import { PRIMITIVES } from './primitives.ts';
 
-const TABLE = { ...PRIMITIVES, ...BUILTINS, ...COMPOSITES, ...MEMORY_OPS, ...EXECUTION_OPS };
+const TABLE = { ...PRIMITIVES, ...DOUBLE_OPS, ...BUILTINS, ...COMPOSITES, ...MEMORY_OPS, ...EXECUTION_OPS };
 
 export type OpName = keyof typeof TABLE;
 export type PrimitiveName = keyof typeof PRIMITIVES;
@@ -19,6 +21,7 @@ export const OPS: Readonly<Record<OpName, OpDefinition>> = TABLE;
 
 /** What an instruction holds beside its operands, for the ops that hold anything. */
 interface Attributes {
+  double: DoubleOperation;
   shuffle: readonly number[];
   atomic: AtomicOperation;
   update: AtomicOperation;

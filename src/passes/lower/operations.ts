@@ -9,7 +9,7 @@ import type { Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import type { BuiltinName } from '../../ir/ops/builtins.ts';
 import { OPS } from '../../ir/ops/index.ts';
-import { partCount, scalarOf, u32 } from '../../ir/types.ts';
+import { partCount, scalarOf, u32, u64 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import { lowerInput } from './inputs.ts';
 import type { Lowered, Place } from './places.ts';
@@ -41,7 +41,8 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
   if (op === 'extract') return lowerExtract(source, operation);
   if (op === 'construct') return lowerConstruct(source, operation);
   if (op === 'variable' || operands[0]?.type.kind === 'pointer') return lowerMemoryOperation(source, operation);
-  if (isOp(operation, 'input')) return lowerInput(builder, operation.attribute, source.workgroupSize);
+  if (isOp(operation, 'input'))
+    return lowerInput(builder, operation.attribute, source.workgroupSize, (variable) => source.lower(variable));
 
   const scalars = operands.map((operand) => source.lower(operand) as readonly Value[]);
   if (isOp(operation, 'subgroup')) return expandSubgroup(builder, operation.attribute, scalars, type);
@@ -89,8 +90,17 @@ function lowerExtract(source: OperandSource, { type, operands: [whole, indexValu
   return chosen;
 }
 
-function partOf(source: OperandSource, place: Place, index: Value): Place {
+/** An index of any size as a word that is out of range just where it is. */
+function indexAsWord(builder: Builder, index: Value): Value {
+  const { bits } = scalarOf(index.type);
+  if (bits === 32) return index;
+  if (index.kind === 'constant') return constant(u32, index.value >>> 0 === index.value ? index.value : -1);
+  return builder.convert(bits < 32 ? index : builder.apply('min', builder.bitcast(index, u64), 2 ** 32 - 1), u32);
+}
+
+function partOf(source: OperandSource, place: Place, anyIndex: Value): Place {
   const { builder } = source;
+  const index = indexAsWord(builder, anyIndex);
   const { layout } = place;
   const count = layout.kind === 'sequence' ? lengthOf(source, place) : undefined;
   const isFixed =
@@ -104,7 +114,9 @@ function lengthOf(source: OperandSource, { layout, memory, offset }: Place): Val
   const { count } = layout.type;
   if (typeof count === 'number') return constant(u32, count);
   if (count) return constant(u32, memory.size / layout.stride);
-  return builder.div(builder.sub(builder.emit('byteLength', u32, [memory]), offset), layout.stride);
+  const bytes = builder.sub(builder.emit('byteLength', u32, [memory]), offset);
+  const padding = layout.endsUnpadded ? layout.stride - layout.element.size : 0;
+  return builder.div(padding === 0 ? bytes : builder.add(bytes, padding), layout.stride);
 }
 
 function lowerMemoryOperation(source: OperandSource, operation: Operation): Lowered {

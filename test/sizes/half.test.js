@@ -7,8 +7,8 @@ import { bool, f16, f32, i16, i32, u16, u32 } from '../../src/ir/types.ts';
 import { constant, constantFromBits, Memory } from '../../src/ir/values.ts';
 import { verifyKernel } from '../../src/ir/verifier.ts';
 import { functionsOf, someNode } from '../../src/ir/walk.ts';
-import { widenHalf } from '../../src/passes/widen-half.ts';
-import { scatter } from './evaluate.js';
+import { holdInWords } from '../../src/passes/words/index.ts';
+import { scatter } from '../builtins/evaluate.js';
 
 const EDGES = [0, 0x8000, 1, 0x3ff, 0x400, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 0x7c00, 0xfc00, 0x7c01, 0xfe55];
 const COUNT = 2048;
@@ -47,7 +47,7 @@ function run(kernel, input) {
 }
 
 function expectSame(kernel, { anyNaN = false, input = INPUT } = {}) {
-  const widened = widenHalf(kernel);
+  const widened = holdInWords(kernel);
   verifyKernel(widened);
   const isNarrow = (node) => [node, ...node.operands].some((value) => value.type?.bits === 16);
   expect(functionsOf(widened).some((func) => someNode(func.body, isNarrow))).toBe(false);
@@ -134,5 +134,5 @@ test('a kernel without 16-bit values is handed back', () => {
   builder.write(storage(0), 0, constant(f32, 1));
   builder.return();
   const kernel = { level: 'lowered', entry, callees: [], workgroupSize: [1, 1, 1] };
-  expect(widenHalf(kernel)).toBe(kernel);
+  expect(holdInWords(kernel)).toBe(kernel);
 });
