@@ -4,6 +4,7 @@ import type { Pipeline } from '../compiler/shader.ts';
 import type { Layout } from '../ir/layout.ts';
 import { typeName } from '../ir/types.ts';
 import type { Variable } from '../ir/values.ts';
+import { PUSH_CONSTANTS } from '../ir/values.ts';
 import { heap } from '../runtime/index.ts';
 import { checkArrayKind, packValue } from '../values/index.ts';
 import { allocationOf } from './alloc.ts';
@@ -13,7 +14,7 @@ import type { Use } from './ordering.ts';
 /** A typed array, a `DataView` or a buffer is the binding's bytes. Anything else is packed by the shader's layout. */
 export type BindingValue = ArrayBufferView | ArrayBufferLike | number | bigint | boolean | readonly unknown[] | object;
 
-/** Keyed by variable name or by `'group:binding'`. */
+/** Keyed by variable name, by a GLSL block's name or by `'group:binding'`. */
 export type Bindings = Readonly<Record<string, BindingValue | undefined>>;
 
 export interface BoundValue extends Use {
@@ -23,39 +24,61 @@ export interface BoundValue extends Use {
   readonly packed: boolean;
 }
 
-/** What a caller may call a binding: its name, or `group:binding`. */
-export function keysOf({ name, bindingPoint }: Variable): string[] {
-  return bindingPoint ? [name, `${bindingPoint.group}:${bindingPoint.binding}`] : [];
+/** `group:binding`, and for one of an array of buffers `group:binding[element]`. Push constants have none. */
+function pointKeyOf({ bindingPoint }: Variable): string | undefined {
+  if (!bindingPoint || bindingPoint === PUSH_CONSTANTS) return undefined;
+  const { group, binding, element } = bindingPoint;
+  return `${group}:${binding}${element === undefined ? '' : `[${element}]`}`;
+}
+
+/** What a caller may call a binding. */
+export function keysOf(variable: Variable): string[] {
+  if (!variable.bindingPoint) return [];
+  return [variable.name, pointKeyOf(variable), variable.blockName].filter((key) => key !== undefined);
+}
+
+/** SPIR-V lets one entry point see a buffer through several variables. They are one binding, given once. */
+function firstAlias(bindings: readonly Variable[], variable: Variable): number {
+  return bindings.findIndex((other) => pointKeyOf(other) === pointKeyOf(variable));
 }
 
 export class Binder {
   readonly #pipeline: Pipeline;
   /** A binding that only other entry points use has no slot, so one object can serve all of a shader's kernels. */
   readonly #slots = new Map<string, number | undefined>();
+  /** For each slot, the first with the same buffer. */
+  readonly #firsts: readonly number[];
 
   constructor(pipeline: Pipeline) {
+    const { module, bindings } = pipeline;
     this.#pipeline = pipeline;
-    for (const key of pipeline.module.variables.flatMap(keysOf)) this.#slots.set(key, undefined);
-    for (const [slot, variable] of pipeline.bindings.entries())
-      for (const key of keysOf(variable)) this.#slots.set(key, slot);
+    this.#firsts = bindings.map((variable) => firstAlias(bindings, variable));
+    for (const key of module.variables.flatMap(keysOf)) this.#slots.set(key, undefined);
+    for (const [slot, variable] of bindings.entries()) for (const key of keysOf(variable)) this.#slots.set(key, slot);
+    // A variable's own name comes before another's block name.
+    for (const [slot, { name }] of bindings.entries()) this.#slots.set(name, slot);
   }
 
   /** By slot. */
   bind(given: unknown): BoundValue[] {
     checkRecord(given, 'the bindings');
+    const { bindings } = this.#pipeline;
     const keys: (string | undefined)[] = [];
+    const values: (BoundValue | undefined)[] = [];
     for (const key of Object.keys(given)) {
       if (!this.#slots.has(key)) throw this.#unknown(key);
       const slot = this.#slots.get(key);
       if (slot === undefined || given[key] === undefined) continue;
-      if (keys[slot] !== undefined)
-        throw new HeddleError('invalid-binding', `'${keys[slot]}' and '${key}' are the same binding; give it once`);
-      keys[slot] = key;
+      const first = this.#firsts[slot];
+      if (keys[first] !== undefined)
+        throw new HeddleError('invalid-binding', `'${keys[first]}' and '${key}' are the same binding; give it once`);
+      keys[first] = key;
+      values[first] = bindValue(bindings[slot], given[key]);
     }
-    return this.#pipeline.bindings.map((variable, slot) => {
-      const key = keys[slot];
-      if (key === undefined) throw this.#missing(variable);
-      return bindValue(variable, given[key]);
+    return bindings.map((variable, slot) => {
+      const value = values[this.#firsts[slot]];
+      if (!value) throw this.#missing(variable);
+      return variable.writable && !value.writes ? { ...value, writes: true } : value;
     });
   }
 
@@ -76,8 +99,7 @@ export class Binder {
 }
 
 function label(variable: Variable): string {
-  const [name, point] = keysOf(variable);
-  return `'${name}' (${point})`;
+  return `'${variable.name}' (${pointKeyOf(variable) ?? 'push constants'})`;
 }
 
 function bindValue({ name, type, writable }: Variable, value: unknown): BoundValue {

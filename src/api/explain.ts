@@ -1,7 +1,7 @@
 import { HeddleError } from '../base/diagnostics.ts';
 import type { EntryPointReport, ExplainSettings } from '../compiler/explain.ts';
 import { explainPipeline } from '../compiler/explain.ts';
-import { createPipeline, findComputeEntryPoint, readShader } from '../compiler/shader.ts';
+import { createPipeline, findComputeEntryPoint, resizeModule } from '../compiler/shader.ts';
 import { writeBits } from '../ir/bits.ts';
 import type { Layout } from '../ir/layout.ts';
 import { roundUp } from '../ir/layout.ts';
@@ -13,7 +13,8 @@ import { checkOptions, checkRecord, invalidArgument } from './arguments.ts';
 import type { Bindings } from './bindings.ts';
 import { keysOf } from './bindings.ts';
 import type { CompileOptions } from './program.ts';
-import { checkLanguage } from './program.ts';
+import type { ShaderSource } from './sources.ts';
+import { readSource, SOURCE_OPTION_NAMES } from './sources.ts';
 
 export type { AccessReport, EntryPointReport, InductionVariableReport, LoopReport } from '../compiler/explain.ts';
 
@@ -32,22 +33,17 @@ export interface Explanation {
 type GivenWords = (offset: number) => number | undefined;
 
 /** Reports a shader's loops, the uniforms that it would be specialised on, and how its accesses lie in memory. */
-export function explain(source: string, options: ExplainOptions = {}): Promise<Explanation> {
-  return new Promise((resolve) => {
-    resolve(explainNow(source, options));
-  });
+export async function explain(source: ShaderSource, options: ExplainOptions = {}): Promise<Explanation> {
+  checkOptions(options, 'explain', [...SOURCE_OPTION_NAMES, 'constants', 'entry', 'uniforms', ...SETTING_NAMES]);
+  return explainModule((await readSource(source, options)).module, options);
 }
 
-function explainNow(source: string, options: ExplainOptions): Explanation {
-  checkOptions(options, 'explain', ['language', 'name', 'constants', 'entry', 'uniforms', ...SETTING_NAMES]);
-  const { language, name, entry, constants = {}, uniforms = {} } = options;
-  checkLanguage(source, language);
-  for (const [option, value] of Object.entries({ name, entry }))
-    if (value !== undefined && typeof value !== 'string')
-      throw invalidArgument(`the option '${option}'`, 'a string', value);
+export function explainModule(declared: Module, options: ExplainOptions): Explanation {
+  const { entry, constants = {}, uniforms = {} } = options;
+  if (entry !== undefined && typeof entry !== 'string') throw invalidArgument("the option 'entry'", 'a string', entry);
   for (const [option, value] of Object.entries({ constants, uniforms })) checkRecord(value, `the option '${option}'`);
   const { specialize } = resolveSettings(options);
-  const { module } = readShader(source, { name });
+  const module = resizeModule(declared, constants);
   const given = readUniforms(module, uniforms);
   const all = module.entryPoints.filter(({ stage }) => stage === 'compute');
   const entryPoints = entry === undefined && all.length > 0 ? all : [findComputeEntryPoint(module, entry)];

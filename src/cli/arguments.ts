@@ -20,6 +20,13 @@ export function assignmentsOf<Value>(read: (text: string) => Value) {
   };
 }
 
+/** `NAME=VALUE`, or `NAME` for 1, as C compilers have it. */
+export function readDefine(text: string, earlier: Assignments = new Map()): Assignments {
+  const [, name, value = '1'] = /^([A-Za-z_]\w*)(?:=(.*))?$/.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('It needs an identifier, and perhaps = and one line of text.');
+  return new Map([...earlier, [name, value]]);
+}
+
 export function readCounts(text: string): number[] {
   if (!/^\d+(,\d+){0,2}$/.test(text)) {
     throw new InvalidArgumentError('It needs one to three whole numbers, such as 64 or 640,480.');
@@ -42,7 +49,8 @@ export function readSeconds(text: string): number {
   throw new InvalidArgumentError(`It needs a number above 0 and at most ${MOST_SECONDS}.`);
 }
 
-export function readConstant(text: string): number | boolean {
+export function readConstant(text: string): number | bigint | boolean {
+  if (/^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text))) return BigInt(text);
   if (text === 'true' || text === 'false') return text === 'true';
   if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError('The value must be a number, true or false.');

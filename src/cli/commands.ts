@@ -1,12 +1,14 @@
 /** The command line's grammar. */
 import { Command, Option } from 'commander';
-import { assignmentsOf, readConstant, readCounts, readSeconds, readSize } from './arguments.ts';
+import { LANGUAGES, STAGES } from '../api/sources.ts';
+import { assignmentsOf, readConstant, readCounts, readDefine, readSeconds, readSize } from './arguments.ts';
 import { check } from './check.ts';
 import { compile, TARGETS } from './compile.ts';
 import { readDataFile, readDataSource } from './data.ts';
 import { doctor } from './doctor.ts';
 import { explain } from './explain.ts';
 import { run } from './run.ts';
+import { checkGlslOptions } from './shader-file.ts';
 
 declare const HEDDLE_VERSION: string;
 
@@ -17,18 +19,26 @@ With no --out, the buffers that the shader can write are printed as one JSON obj
 Example:
   heddle run saxpy.wgsl --invocations 3 --bind 'params={"n":3,"a":2}' --bind 'x=[1,2,3]' --bind y=zeros:3`;
 
-const languageOption = (): Option => new Option('--language <name>', 'whatever the extension says').choices(['wgsl']);
 const mathOption = (): Option =>
   new Option('--math <mode>', 'strict gives the same bits everywhere').choices(['fast', 'strict']);
 
-function pipelineCommand(program: Command, name: string, description: string): Command {
+function shaderCommand(program: Command, name: string, description: string): Command {
+  const collect = (folder: string, earlier: readonly string[] = []): string[] => [...earlier, folder];
   return program
     .command(name)
     .description(description)
+    .addOption(new Option('--language <name>', 'whatever the extension says').choices(LANGUAGES))
+    .addOption(new Option('--stage <name>', "a GLSL shader's stage, whatever the extension says").choices(STAGES))
+    .option('-D, --define <NAME[=VALUE]>', 'a GLSL macro; repeatable', readDefine)
+    .option('-I, --include <folder>', "where GLSL's #include looks; repeatable", collect)
+    .hook('preAction', (command) => checkGlslOptions(command.args, command.opts()));
+}
+
+function pipelineCommand(program: Command, name: string, description: string): Command {
+  return shaderCommand(program, name, description)
     .argument('<file>', 'the shader')
     .option('--entry <name>', 'the entry point, where there are several')
-    .option('--constant <NAME=VALUE>', "an override's value; repeatable", assignmentsOf(readConstant))
-    .addOption(languageOption());
+    .option('--constant <NAME=VALUE>', "an override's value; repeatable", assignmentsOf(readConstant));
 }
 
 function addRun(program: Command): void {
@@ -53,16 +63,13 @@ function addRun(program: Command): void {
 
 export function createCommand(): Command {
   const program = new Command('heddle')
-    .description('Run WGSL compute shaders on the CPU, in SIMD and on every core.')
+    .description('Run WGSL, GLSL and SPIR-V compute shaders on the CPU, in SIMD and on every core.')
     .version(HEDDLE_VERSION)
     .showHelpAfterError('(add --help for the options)')
     .exitOverride();
   addRun(program);
-  program
-    .command('check')
-    .description('report the errors and warnings in shaders')
+  shaderCommand(program, 'check', 'report the errors and warnings in shaders')
     .argument('<files...>', 'the shaders')
-    .addOption(languageOption())
     .action(check);
   pipelineCommand(program, 'explain', "show each loop's trip count and each memory access's pattern")
     .option(
@@ -79,7 +86,7 @@ export function createCommand(): Command {
     .action(compile);
   program
     .command('doctor')
-    .description('show the back ends and processor features that were found')
+    .description('show the back ends, tools and processor features that were found')
     .option('--json', 'print them as JSON')
     .action(doctor);
   return program;

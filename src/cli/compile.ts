@@ -12,12 +12,12 @@ export interface CompileOptions extends PipelineOptions, SettingOptions {
 }
 
 /** `heddle compile`. */
-export function compile(path: string, options: CompileOptions): void {
+export async function compile(path: string, options: CompileOptions): Promise<void> {
   const { to, output } = options;
   if (to === 'wasm' && output === undefined && process.stdout.isTTY) {
     throw new UsageError('WebAssembly is binary: add -o FILE, or redirect the output');
   }
-  const [kernel] = openKernel(path, options, readSettings(options));
+  const [kernel] = await openKernel(path, options, readSettings(options));
   const code = kernel.emit(to);
   if (output === undefined) process.stdout.write(code);
   else writeFile(output, code);

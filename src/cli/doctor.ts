@@ -1,11 +1,26 @@
 import { arch, cpus, platform } from 'node:os';
+import type { BackendReport } from '../api/index.ts';
 import { describeEnvironment } from '../api/index.ts';
+import { HeddleError } from '../base/diagnostics.ts';
+import { glslangVersion } from '../host/glslang.ts';
 
-/** `heddle doctor`. A missing back end is a finding and not a failure. */
-export function doctor({ json }: { readonly json?: boolean }): void {
+type ToolReport = Omit<BackendReport, 'name'> & { readonly name: string };
+
+async function describeGlslang(): Promise<ToolReport> {
+  try {
+    return { name: 'glslang', available: true, facts: { version: await glslangVersion() } };
+  } catch (error) {
+    if (!(error instanceof HeddleError)) throw error;
+    return { name: 'glslang', available: false, problem: error.message, facts: {} };
+  }
+}
+
+/** `heddle doctor`. A missing back end or tool is a finding and not a failure. */
+export async function doctor({ json }: { readonly json?: boolean }): Promise<void> {
   const environment = describeEnvironment();
+  const tools = [await describeGlslang()];
   if (json) {
-    console.log(JSON.stringify(environment, null, 2));
+    console.log(JSON.stringify({ ...environment, tools }, null, 2));
     return;
   }
   const { settings, cacheFolder, backends } = environment;
@@ -14,7 +29,7 @@ export function doctor({ json }: { readonly json?: boolean }): void {
   row('Processor', cpus().at(0)?.model ?? 'unknown');
   row('Defaults', `backend ${settings.backend}, threads ${settings.threads}, math ${settings.math}`);
   row('Code cache', cacheFolder ?? 'off');
-  for (const { name, available, problem, facts } of backends) {
+  for (const { name, available, problem, facts } of [...backends, ...tools]) {
     console.log();
     row(name, available ? 'available' : `not available: ${problem}`);
     for (const [label, text] of Object.entries(facts)) row(`  ${label}`, text);

@@ -1,14 +1,15 @@
 /** `heddle explain`: the source, with what the optimiser found beside each line. */
 import type { EntryPointReport, LoopReport } from '../api/explain.ts';
-import { explain as explainSource } from '../api/explain.ts';
+import { explainModule } from '../api/explain.ts';
 import type { BindingValue } from '../api/index.ts';
-import { Source } from '../base/source.ts';
+import type { Source } from '../base/source.ts';
+import { findComputeEntryPoint } from '../compiler/shader.ts';
 import type { Assignments } from './arguments.ts';
 import { UsageError } from './arguments.ts';
 import type { DataSource } from './data.ts';
 import { jsonValueOf } from './data.ts';
 import type { PipelineOptions } from './shader-file.ts';
-import { readShaderText } from './shader-file.ts';
+import { readShaderFile } from './shader-file.ts';
 
 export interface ExplainOptions extends PipelineOptions {
   readonly bind?: Assignments<DataSource>;
@@ -19,15 +20,15 @@ export interface ExplainOptions extends PipelineOptions {
 const LAST_NOTE_COLUMN = 72;
 
 export async function explain(path: string, options: ExplainOptions): Promise<void> {
-  const source = new Source(path, readShaderText(path, options));
-  const report = await explainSource(source.text, {
-    name: path,
+  const { module } = await readShaderFile(path, options);
+  const report = explainModule(module, {
     entry: options.entry,
     constants: Object.fromEntries(options.constant ?? []),
     uniforms: Object.fromEntries([...(options.bind ?? [])].map(([name, data]) => [name, uniformValue(name, data)])),
   });
-  if (options.json) console.log(JSON.stringify(report, null, 2));
-  else console.log(report.entryPoints.map((entryPoint) => formatEntryPoint(source, entryPoint)).join('\n\n'));
+  const format = (entryPoint: EntryPointReport): string =>
+    formatEntryPoint(path, findComputeEntryPoint(module, entryPoint.name).span?.source, entryPoint);
+  console.log(options.json ? JSON.stringify(report, null, 2) : report.entryPoints.map(format).join('\n\n'));
 }
 
 function uniformValue(name: string, data: DataSource): BindingValue {
@@ -51,27 +52,48 @@ function describeLoop(loop: LoopReport): string {
   return `loop: ${describeTrips(loop)}${loop.unrolled ? ', unrolled' : ''}${variables.join('')}`;
 }
 
-function notesByLine({ loops, accesses }: EntryPointReport): Map<number, Set<string>> {
-  const notes = new Map<number, Set<string>>();
-  const add = (line: number, note: string): unknown =>
-    notes.set(line, (notes.get(line) ?? new Set<string>()).add(note));
-  for (const loop of loops) add(loop.line, describeLoop(loop));
-  for (const { line, variable, kind, operation } of accesses) add(line, `${variable}: ${kind} ${operation}`);
-  return notes;
+interface Note {
+  readonly file?: string | undefined;
+  readonly line: number;
+  readonly text: string;
 }
 
-function formatEntryPoint(source: Source, entryPoint: EntryPointReport): string {
-  const notes = notesByLine(entryPoint);
+function notesOf({ loops, accesses }: EntryPointReport): Note[] {
+  return [
+    ...loops.map((loop) => ({ file: loop.file, line: loop.line, text: describeLoop(loop) })),
+    ...accesses.map(({ file, line, variable, kind, operation }) => ({
+      file,
+      line,
+      text: `${variable}: ${kind} ${operation}`,
+    })),
+  ];
+}
+
+/** Notes on an included file, or on SPIR-V without its source, are listed at the end. */
+function formatEntryPoint(path: string, source: Source | undefined, entryPoint: EntryPointReport): string {
+  const notes = notesOf(entryPoint);
+  const isShown = ({ file, line }: Note): boolean => source !== undefined && file === undefined && line > 0;
+  const listed = notes
+    .filter((note) => !isShown(note))
+    .map(({ file = path, line, text }) => `${file}${line > 0 ? `:${line}` : ''}: ${text}`);
+  return [
+    `${path}: entry point '${entryPoint.name}'`,
+    `Inlined uniforms: ${entryPoint.inlinedUniforms.join(', ') || 'none'}`,
+    '',
+    ...(source ? annotate(source, notes.filter(isShown)) : []),
+    ...listed,
+  ].join('\n');
+}
+
+function annotate(source: Source, all: readonly Note[]): string[] {
+  const notes = new Map<number, Set<string>>();
+  for (const { line, text } of all) notes.set(line, (notes.get(line) ?? new Set<string>()).add(text));
   const lineCount = source.position(source.text.trimEnd().length).line;
   const gutter = String(lineCount).length;
   const textOf = (line: number): string => source.line(line).replaceAll('\t', '  ').trimEnd();
   const widest = [...notes.keys()].reduce((width, line) => Math.max(width, textOf(line).length), 0);
   const column = Math.min(widest, LAST_NOTE_COLUMN);
-  const rows = [
-    `${source.name}: entry point '${entryPoint.name}'`,
-    `Inlined uniforms: ${entryPoint.inlinedUniforms.join(', ') || 'none'}`,
-    '',
-  ];
+  const rows: string[] = [];
   for (let line = 1; line <= lineCount; line++) {
     const text = textOf(line);
     const beside = [...(notes.get(line) ?? [])].map((note) => `  <- ${note}`);
@@ -79,5 +101,5 @@ function formatEntryPoint(source: Source, entryPoint: EntryPointReport): string 
     rows.push(`${String(line).padStart(gutter)} | ${text.padEnd(column)}${first}`.trimEnd());
     for (const note of beside) rows.push(`${' '.repeat(gutter)} | ${' '.repeat(column)}${note}`);
   }
-  return rows.join('\n');
+  return rows;
 }

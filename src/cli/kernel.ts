@@ -3,15 +3,18 @@ import { Kernel } from '../api/kernel.ts';
 import { keysOf } from '../api/bindings.ts';
 import { HeddleError } from '../base/diagnostics.ts';
 import type { Pipeline } from '../compiler/shader.ts';
-import { createPipeline, findComputeEntryPoint, readShader } from '../compiler/shader.ts';
+import { createPipeline, findComputeEntryPoint } from '../compiler/shader.ts';
 import type { Variable } from '../ir/values.ts';
 import type { Settings } from '../runtime/index.ts';
 import type { PipelineOptions } from './shader-file.ts';
-import { printDiagnostics, readShaderText } from './shader-file.ts';
+import { readShaderFile } from './shader-file.ts';
 
-export function openKernel(path: string, options: PipelineOptions, settings: Settings): [Kernel, Pipeline] {
-  const { module, warnings } = readShader(readShaderText(path, options), { name: path });
-  printDiagnostics(warnings);
+export async function openKernel(
+  path: string,
+  options: PipelineOptions,
+  settings: Settings,
+): Promise<[Kernel, Pipeline]> {
+  const { module } = await readShaderFile(path, options);
   const constants = Object.fromEntries(options.constant ?? []);
   const pipeline = createPipeline(module, findComputeEntryPoint(module, options.entry), constants);
   return [new Kernel(pipeline, settings), pipeline];

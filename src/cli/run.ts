@@ -33,7 +33,7 @@ type Buffers = ReadonlyMap<Variable, BoundBuffer>;
 export async function run(path: string, options: RunOptions): Promise<void> {
   const settings = readSettings(options);
   prepareRuntime(settings);
-  const [kernel, pipeline] = openKernel(path, options, settings);
+  const [kernel, pipeline] = await openKernel(path, options, settings);
   const buffers = loadBuffers(pipeline, options);
   const outputs = planOutputs(pipeline, buffers, options);
   await dispatch(kernel, buffers, options);

@@ -1,33 +1,63 @@
-import { extname } from 'node:path';
+/** From a file and the command's options to a shader. */
+import { dirname, extname } from 'node:path';
+import type { Language } from '../api/sources.ts';
+import { readSource } from '../api/sources.ts';
 import type { Diagnostic } from '../base/diagnostics.ts';
-import { formatDiagnostic, HeddleError } from '../base/diagnostics.ts';
+import { formatDiagnostic } from '../base/diagnostics.ts';
+import type { Shader } from '../compiler/shader.ts';
+import type { Stage } from '../ir/module.ts';
 import type { Assignments } from './arguments.ts';
-import { readText } from './files.ts';
+import { UsageError } from './arguments.ts';
+import { readBytes, readText } from './files.ts';
 
-const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
-  '.spv': 'SPIR-V',
-  '.comp': 'GLSL',
-  '.vert': 'GLSL',
-  '.frag': 'GLSL',
-  '.cl': 'OpenCL C',
-  '.json': 'a function graph',
+const GLSL_STAGES: Readonly<Record<string, Stage>> = { '.comp': 'compute', '.vert': 'vertex', '.frag': 'fragment' };
+const LANGUAGES: Readonly<Record<string, Language>> = {
+  '.spv': 'spirv',
+  '.glsl': 'glsl',
+  '.cl': 'opencl',
+  '.json': 'graph',
 };
 
 /** The options of every command that reads a shader. */
 export interface SourceOptions {
-  readonly language?: 'wgsl';
+  readonly language?: Language;
+  readonly stage?: Stage;
+  readonly define?: Assignments;
+  readonly include?: readonly string[];
 }
 
 /** The options of every command that works on an entry point. */
 export interface PipelineOptions extends SourceOptions {
   readonly entry?: string;
-  readonly constant?: Assignments<number | boolean>;
+  readonly constant?: Assignments<number | bigint | boolean>;
 }
 
-export function readShaderText(path: string, { language }: SourceOptions): string {
-  const other = language ? undefined : OTHER_LANGUAGES[extname(path).toLowerCase()];
-  if (other) throw new HeddleError('unsupported', `by its extension ${path} is ${other}, and only WGSL is supported`);
-  return readText(path);
+export function languageOf(path: string, { language }: SourceOptions): Language {
+  const extension = extname(path).toLowerCase();
+  return language ?? (extension in GLSL_STAGES ? 'glsl' : (LANGUAGES[extension] ?? 'wgsl'));
+}
+
+/** GLSL's options would do nothing, unless one of the files is GLSL. */
+export function checkGlslOptions(paths: readonly string[], options: SourceOptions): void {
+  if (
+    (options.stage ?? options.define ?? options.include) &&
+    paths.every((path) => languageOf(path, options) !== 'glsl')
+  )
+    throw new UsageError('--stage, -D and -I are for GLSL: use a .comp, .vert or .frag file, or add --language glsl');
+}
+
+/** Prints its warnings too. */
+export async function readShaderFile(path: string, options: SourceOptions): Promise<Shader> {
+  const language = languageOf(path, options);
+  const glsl = language === 'glsl' && {
+    stage: options.stage ?? GLSL_STAGES[extname(path).toLowerCase()],
+    defines: Object.fromEntries(options.define ?? []),
+    includePaths: [dirname(path), ...(options.include ?? [])],
+  };
+  const source = language === 'spirv' ? readBytes(path) : readText(path);
+  const shader = await readSource(source, { language, name: path, ...glsl });
+  printDiagnostics(shader.warnings);
+  return shader;
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

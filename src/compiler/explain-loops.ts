@@ -8,7 +8,7 @@ import { factorsOf } from '../analysis/polynomials.ts';
 import type { Range } from '../analysis/ranges.ts';
 import type { Knowledge } from '../analysis/valuation.ts';
 import { Valuation } from '../analysis/valuation.ts';
-import type { Span } from '../base/source.ts';
+import type { Source, Span } from '../base/source.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Func, Region } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
@@ -24,8 +24,14 @@ export interface InductionVariableReport {
   readonly step: string;
 }
 
-export interface LoopReport {
+export interface Place {
+  /** 0 where the shader has no debug lines. */
   readonly line: number;
+  /** Only where it is not the entry point's own file. */
+  readonly file?: string;
+}
+
+export interface LoopReport extends Place {
   /** Those whose start and step are made of constants and uniforms. */
   readonly inductionVariables: InductionVariableReport[];
   /** Those whose start or step depends on more, such as an id or an outer loop's counter. */
@@ -42,8 +48,10 @@ const PATIENCE = 100_000;
 /** A bound this large says only that the counter has 32 bits. */
 const MOST_TELLING_TRIPS = 2 ** 24;
 
-export function lineOf({ source, start }: Span): number {
-  return source.position(start).line;
+export function placeOf(span: Span | undefined, main: Source | undefined): Place {
+  if (!span) return { line: 0 };
+  const { source, start } = span;
+  return { line: source.position(start).line, ...(source !== main && { file: source.name }) };
 }
 
 /** The regions of one loop in the source, and of its copies after any pass, all have the same span. */
@@ -70,8 +78,8 @@ export class LoopExplainer {
     }
   }
 
-  /** `optimised` is the kernel as it will be vectorised. */
-  explain(optimised: Kernel): LoopReport[] {
+  /** `optimised` is the kernel as it will be vectorised, and `main` the entry point's file. */
+  explain(optimised: Kernel, main: Source | undefined): LoopReport[] {
     const remaining = new Set(functionsOf(optimised).flatMap((func) => loopsOf(func.body).map((loop) => loop.span)));
     const copies = new Map(this.#sourceLoops.map(({ span }) => [span, [] as Loop[]]));
     for (const loop of this.#nest.loops) copies.get(loop.region.span)?.push(loop);
@@ -84,7 +92,7 @@ export class LoopExplainer {
         inductions.filter((each) => this.#isUniform(each) === uniform).map((each) => this.#describe(each));
       const tripCount = trips.least === trips.greatest && trips.least < Infinity ? trips.least : null;
       return {
-        line: source.span ? lineOf(source.span) : 0,
+        ...placeOf(source.span, main),
         inductionVariables: reports(true),
         varyingInductionVariables: reports(false),
         tripCount,

@@ -1,6 +1,7 @@
 /** Tells an author what the optimiser sees in a kernel, and what it makes of it. */
 import type { UniformSource } from '../analysis/dispatch-facts.ts';
 import { rankUniforms } from '../analysis/uniforms.ts';
+import type { Source } from '../base/source.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Operation } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
@@ -11,16 +12,15 @@ import { promoteMemories } from '../passes/promote-memories.ts';
 import { cloneKernel } from '../passes/rebuild.ts';
 import type { AccessKind } from '../simd/access-kinds.ts';
 import { accessKinds } from '../simd/access-kinds.ts';
-import type { LoopReport } from './explain-loops.ts';
-import { lineOf, LoopExplainer } from './explain-loops.ts';
+import type { LoopReport, Place } from './explain-loops.ts';
+import { LoopExplainer, placeOf } from './explain-loops.ts';
 import { KernelCompiler } from './kernel-compiler.ts';
 import type { Pipeline } from './shader.ts';
 import { SourceText } from './source-text.ts';
 
 export type { InductionVariableReport, LoopReport } from './explain-loops.ts';
 
-export interface AccessReport {
-  readonly line: number;
+export interface AccessReport extends Place {
   readonly variable: string;
   readonly kind: AccessKind;
   readonly operation: 'read' | 'write' | 'atomic';
@@ -62,23 +62,24 @@ export function explainPipeline(pipeline: Pipeline, { specialize, uniform }: Exp
 
   const text = new SourceText(bindings);
   const loops = new LoopExplainer(entryPoint.func, plain, text, { workgroupSize, uniform });
-  const accesses = new Map([...accessesOf(plain), ...accessesOf(specialised)]);
+  const main = entryPoint.span?.source;
+  const accesses = new Map([...accessesOf(plain, main), ...accessesOf(specialised, main)]);
   return {
     name: entryPoint.name,
-    loops: loops.explain(compiler.optimised({ effort: 'full', aliased: false, uniforms })),
+    loops: loops.explain(compiler.optimised({ effort: 'full', aliased: false, uniforms }), main),
     inlinedUniforms: sources.flatMap((source) => text.pathsOf(source)),
     accesses: [...accesses.values()].sort((a, b) => a.start - b.start).map(({ report }) => report),
   };
 }
 
 /** One access in the source may have become many, and is as slow as the worst of them. */
-function accessesOf(kernel: Kernel): Map<string, { start: number; report: AccessReport }> {
+function accessesOf(kernel: Kernel, main: Source | undefined): Map<string, { start: number; report: AccessReport }> {
   const accesses = new Map<string, { start: number; report: AccessReport }>();
   for (const [access, kind] of accessKinds(kernel)) {
     const [memory, { span }] = [memoryOf(access), access];
     if (!span || !memory || memory.space === 'private' || memory.space === 'constant') continue;
-    const report = { line: lineOf(span), variable: memory.name, kind, operation: operationOf(access) };
-    const key = `${span.start} ${span.end} ${report.operation} ${memory.name}`;
+    const report = { ...placeOf(span, main), variable: memory.name, kind, operation: operationOf(access) };
+    const key = `${span.source.name} ${span.start} ${span.end} ${report.operation} ${memory.name}`;
     const known = accesses.get(key)?.report.kind;
     if (!known || BEST_FIRST.indexOf(kind) > BEST_FIRST.indexOf(known))
       accesses.set(key, { start: span.start, report });

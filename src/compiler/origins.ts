@@ -14,7 +14,17 @@ export function originOf(entryPoint: EntryPoint): Origin | undefined {
 
 /** `input` is all that the reader saw that can affect code. It must never change. */
 export function recordOrigin(module: Module, language: string, input: string | Uint8Array): void {
-  origins.set(module, [language, input]);
+  record(module, [language, input]);
+}
+
+/** For a module that was made again from another's input. `recipe` holds everything that differed. */
+export function recordTwinOrigin(twin: Module, module: Module, recipe: string): void {
+  const origin = origins.get(module);
+  if (origin) record(twin, [...origin, recipe]);
+}
+
+function record(module: Module, origin: Origin): void {
+  origins.set(module, origin);
   for (const [index, entryPoint] of module.entryPoints.entries())
     recordDerivedOrigin(entryPoint, module, `entry point ${index}`);
 }

@@ -1,15 +1,14 @@
 /** The values that a caller gives to a module's overrides. */
 import { HeddleError } from '../base/diagnostics.ts';
-import { integerLimits } from '../ir/bits.ts';
 import type { Module } from '../ir/module.ts';
 import { scalarOf } from '../ir/types.ts';
 import type { Constant, Override } from '../ir/values.ts';
 import { constant } from '../ir/values.ts';
 
-export function givenOverrides(
-  module: Module,
-  constants: Readonly<Record<string, number | boolean>>,
-): Map<Override, Constant> {
+/** By name or by decimal id. */
+export type OverrideValues = Readonly<Record<string, number | bigint | boolean>>;
+
+export function givenOverrides(module: Module, constants: OverrideValues): Map<Override, Constant> {
   const given = new Map<Override, Constant>();
   for (const [key, value] of Object.entries(constants)) {
     const override = module.overrides.find(
@@ -28,13 +27,15 @@ export function givenOverrides(
 
 function convertOverride(override: Override, value: unknown): Constant {
   const type = scalarOf(override.type);
-  if (typeof value === 'number' || typeof value === 'boolean') {
+  if (typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean') {
     const number = Number(value);
-    const result = constant(type, number);
-    const [least, greatest] = integerLimits(type);
-    if (type.family === 'bool' ? Number.isFinite(number) : type.family === 'float' && Number.isFinite(result.value))
-      return result;
-    if (type.family !== 'float' && Number.isInteger(number) && number >= least && number <= greatest) return result;
+    if (type.family === 'bool' || type.family === 'float') {
+      const result = constant(type, number);
+      if (Number.isFinite(number) && Number.isFinite(result.value)) return result;
+    } else if (typeof value === 'bigint' || Number.isSafeInteger(number)) {
+      const result = constant(type, BigInt(value));
+      if (BigInt(result.bits) === BigInt(value)) return result;
+    }
   }
   throw new HeddleError(
     'invalid-constant',

@@ -4,6 +4,7 @@ import type { EntryPoint, Module, Stage, StageVariable } from '../ir/module.ts';
 import type { Func } from '../ir/nodes.ts';
 import { typeName } from '../ir/types.ts';
 import type { BindingPoint, Override, Variable } from '../ir/values.ts';
+import { PUSH_CONSTANTS } from '../ir/values.ts';
 
 export interface Reflection {
   readonly entryPoints: readonly EntryPointReflection[];
@@ -40,16 +41,23 @@ export interface OverrideReflection {
   readonly hasDefault: boolean;
 }
 
+/** Push constants have the `group` -1. */
 export interface BindingReflection extends BindingPoint {
   readonly name: string;
-  readonly kind: 'uniform' | 'storage' | 'sampler' | 'texture' | 'storage-texture' | 'external-texture';
+  /** Of a GLSL block that also has an instance name. */
+  readonly blockName?: string;
+  readonly kind:
+    'uniform' | 'push-constants' | 'storage' | 'sampler' | 'texture' | 'storage-texture' | 'external-texture';
   readonly access: 'read' | 'write' | 'read_write';
   readonly type: string;
   /** Buffers only. */
   readonly layout?: LayoutReflection;
 }
 
-/** Sizes and offsets are in bytes. A runtime-sized array has the `count` `null` and the `size` of one element. */
+/**
+ * Sizes and offsets are in bytes. A runtime-sized array has the `count` `null` and the `size` of one element. A matrix's
+ * parts are always its columns: in a row-major one they are a scalar apart, and their components a row apart.
+ */
 export type LayoutReflection = { readonly type: string; readonly size: number; readonly align: number } & (
   | { readonly kind: 'scalar'; readonly atomic: boolean }
   | {
@@ -108,14 +116,15 @@ function reflectOverride({ name, type, declaration }: Override): OverrideReflect
   return { name, id: declaration?.id ?? null, type: typeName(type), hasDefault: declaration?.hasDefault ?? false };
 }
 
-function reflectBinding({ name, type, writable }: Variable, { group, binding }: BindingPoint): BindingReflection {
+function reflectBinding({ name, blockName, type, writable }: Variable, point: BindingPoint): BindingReflection {
+  const identity = { name, ...(blockName !== undefined && { blockName }), ...point };
   if (type.kind === 'handle') {
     const access = type.handle.kind === 'storage-texture' ? type.handle.access : 'read';
-    return { name, group, binding, kind: type.handle.kind, access, type: typeName(type) };
+    return { ...identity, kind: type.handle.kind, access, type: typeName(type) };
   }
-  const kind = type.space === 'uniform' ? 'uniform' : 'storage';
+  const kind = point === PUSH_CONSTANTS ? 'push-constants' : type.space === 'uniform' ? 'uniform' : 'storage';
   const layout = reflectLayout(type.layout);
-  return { name, group, binding, kind, access: writable ? 'read_write' : 'read', type: layout.type, layout };
+  return { ...identity, kind, access: writable ? 'read_write' : 'read', type: layout.type, layout };
 }
 
 function reflectLayout(layout: Layout): LayoutReflection {

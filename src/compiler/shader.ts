@@ -7,7 +7,8 @@ import type { EntryPoint, Module, Triple } from '../ir/module.ts';
 import type { Literal, Override, Variable } from '../ir/values.ts';
 import { Constant } from '../ir/values.ts';
 import { readWgsl } from '../readers/wgsl/index.ts';
-import { recordOrigin } from './origins.ts';
+import { recordOrigin, recordTwinOrigin } from './origins.ts';
+import type { OverrideValues } from './overrides.ts';
 import { givenOverrides } from './overrides.ts';
 
 export { WGSL_LANGUAGE_FEATURES } from '../readers/wgsl/index.ts';
@@ -42,12 +43,18 @@ export interface Pipeline {
   readonly bindings: readonly Variable[];
 }
 
-/** `constants` are keyed by name or by decimal id. */
-export function createPipeline(
-  module: Module,
-  entryPoint: EntryPoint,
-  constants: Readonly<Record<string, number | boolean>> = {},
-): Pipeline {
+/** The module with the array lengths that `constants` give it. Its entry points and functions keep their order. */
+export function resizeModule(module: Module, constants: OverrideValues): Module {
+  const given = givenOverrides(module, constants);
+  const twin = module.resize?.(given);
+  if (!twin) return module;
+  recordTwinOrigin(twin, module, module.overrides.map((override) => given.get(override)?.bits).join());
+  return twin;
+}
+
+export function createPipeline(module: Module, entryPoint: EntryPoint, constants: OverrideValues = {}): Pipeline {
+  const twin = module.resize ? resizeModule(module, constants) : module;
+  if (twin !== module) return createPipeline(twin, twin.entryPoints[module.entryPoints.indexOf(entryPoint)], constants);
   const overrides = module.resolveOverrides(entryPoint, givenOverrides(module, constants));
   const whole = (value: Constant | Override): number => {
     const resolved = value.kind === 'override' ? overrides.get(value) : value;

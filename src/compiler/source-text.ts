@@ -2,12 +2,12 @@
 import { splitConstant } from '../analysis/aliasing.ts';
 import type { UniformSource } from '../analysis/dispatch-facts.ts';
 import type { Polynomial } from '../analysis/polynomials.ts';
-import type { Layout } from '../ir/layout.ts';
-import { runtimeArrayOf } from '../ir/layout.ts';
+import type { Layout, SequenceLayout, StructLayout } from '../ir/layout.ts';
+import { partLayout, runtimeArrayOf } from '../ir/layout.ts';
 import type { Operation, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import type { OpName } from '../ir/ops/index.ts';
-import { bool, isFloat, isInteger, typeName, u32 } from '../ir/types.ts';
+import { bool, isFloat, isInteger, partCount, typeName, u32 } from '../ir/types.ts';
 import type { Constant, Memory, Variable } from '../ir/values.ts';
 import { constant } from '../ir/values.ts';
 import { memoryOf } from '../ir/walk.ts';
@@ -138,19 +138,23 @@ export class SourceText {
 
 /** The way to the scalar that covers a byte. Padding has none. */
 function pathWithin(layout: Layout, offset: number): string | undefined {
-  if (layout.kind === 'scalar') return offset < layout.size ? '' : undefined;
-  let step: string;
-  let rest: string | undefined;
-  if (layout.kind === 'struct') {
-    const member = layout.members.findLast((candidate) => candidate.offset <= offset) ?? layout.members[0];
-    [step, rest] = [`.${member.name}`, pathWithin(member.layout, offset - member.offset)];
-  } else {
-    const index = Math.floor(offset / layout.stride);
-    if (typeof layout.type.count === 'number' && index >= layout.type.count) return undefined;
-    step = layout.type.kind === 'vector' ? `.${COMPONENTS[index]}` : `[${index}]`;
-    rest = pathWithin(layout.element, offset % layout.stride);
+  if (layout.kind === 'scalar') return offset >= 0 && offset < layout.size ? '' : undefined;
+  for (const index of partsAround(layout, offset)) {
+    const part = partLayout(layout, index);
+    const rest = pathWithin(part.layout, offset - part.offset);
+    if (rest === undefined) continue;
+    if (layout.kind === 'struct') return `.${layout.members[index].name}${rest}`;
+    return (layout.type.kind === 'vector' ? `.${COMPONENTS[index]}` : `[${index}]`) + rest;
   }
-  return rest === undefined ? undefined : step + rest;
+  return undefined;
+}
+
+/** Members may lie in any order, and the columns of a row-major matrix are interleaved, so all those are tried. */
+function partsAround(layout: SequenceLayout | StructLayout, offset: number): number[] {
+  if (offset < 0) return [];
+  if (layout.kind === 'struct' || layout.type.kind !== 'array') return [...Array(partCount(layout.type)).keys()];
+  const index = Math.floor(offset / layout.stride);
+  return typeof layout.type.count === 'number' && index >= layout.type.count ? [] : [index];
 }
 
 /** Undoes what the algebraic rules do to `x - 1`, `x * 4` and `x / 4`. */

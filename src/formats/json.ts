@@ -31,13 +31,15 @@ function formatValue(layout: Layout, value: PlainValue): string {
     const element = partLayout(layout, 0).layout;
     return `[${value.map((part) => formatValue(element, part)).join(',')}]`;
   }
-  if (typeof value === 'object') {
-    const members = Object.entries(value).map(
-      ([name, part], index) => `${JSON.stringify(name)}:${formatValue(partLayout(layout, index).layout, part)}`,
+  if (typeof value === 'object' && layout.kind === 'struct') {
+    const members = layout.members.map(
+      ({ name, layout: member }) => `${JSON.stringify(name)}:${formatValue(member, value[name])}`,
     );
     return `{${members.join(',')}}`;
   }
-  if (typeof value !== 'number') return String(value);
+  // Most readers of JSON would round a larger integer.
+  if (typeof value === 'bigint' && !Number.isSafeInteger(Number(value))) return `"${value}"`;
+  if (typeof value !== 'number') return typeof value === 'bigint' ? `${value}` : JSON.stringify(value);
   if (!Number.isFinite(value)) return `"${value}"`;
   if (Object.is(value, -0)) return '-0.0';
   const isSingle = layout.kind === 'scalar' && layout.type.name === 'f32';

@@ -27,7 +27,7 @@ export function userCacheFolder(application: string): string | undefined {
   return home && path.join(home, process.platform === 'darwin' ? 'Library/Caches' : '.cache', application);
 }
 
-export function sha256(...parts: (string | Uint8Array)[]): string {
+export function sha256(...parts: (string | Uint8Array | Uint32Array)[]): string {
   const hash = builtin('node:crypto').createHash('sha256');
   for (const part of parts) hash.update(part);
   return hash.digest('hex');

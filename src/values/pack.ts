@@ -66,6 +66,9 @@ function describe(value: unknown): string {
 
 function scalarBits(type: ScalarType, value: unknown): Bits | undefined {
   if (type.family === 'bool') return value === true || value === 1 ? 1 : value === false || value === 0 ? 0 : undefined;
+  // JSON has no other way to hold every 64-bit integer.
+  if (type.bits === 64 && type.family !== 'float' && typeof value === 'string' && /^-?\d{1,20}$/.test(value))
+    return scalarBits(type, BigInt(value));
   if (typeof value !== 'number' && typeof value !== 'bigint') return undefined;
   if (type.family === 'float') {
     const bits = encode(type, value);

@@ -1,6 +1,6 @@
 /** What a layout says about the buffers that hold it. */
 import type { Layout } from '../ir/layout.ts';
-import { roundUp, runtimeArrayOf } from '../ir/layout.ts';
+import { runtimeArrayOf } from '../ir/layout.ts';
 import type { ScalarType } from '../ir/types.ts';
 
 /** The one type that all of a layout's scalars have, if there is one. */
@@ -15,8 +15,8 @@ export function commonScalar(layout: Layout): ScalarType | undefined {
 export function byteLengthFor(layout: Layout, length: number): number {
   const tail = runtimeArrayOf(layout);
   if (!tail) return layout.size;
-  // Rounding up to the alignment could make room for another element, so only the least size is padded.
-  return Math.max(layout.size, roundUp(tail.offset + length * tail.layout.stride, 4));
+  // Rounding up could make room for another element, so only the least size is padded.
+  return Math.max(layout.size, tail.offset + length * tail.layout.stride);
 }
 
 /** How many elements the runtime-sized array has in a buffer of `byteLength`. Without such an array, 0. */

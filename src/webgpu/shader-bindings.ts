@@ -4,6 +4,7 @@ import type { Pipeline } from '../compiler/shader.ts';
 import type { Handle } from '../ir/types.ts';
 import { typeName } from '../ir/types.ts';
 import type { BindingPoint, Variable } from '../ir/values.ts';
+import { PUSH_CONSTANTS } from '../ir/values.ts';
 import type { Device } from './device.ts';
 import { refuse } from './errors.ts';
 import type { LayoutEntryDescriptor, ResourceLayout } from './layout-entries.ts';
@@ -23,32 +24,34 @@ export interface BindingSource {
 const SAMPLE_TYPES = { f32: 'unfilterable-float', i32: 'sint', u32: 'uint', depth: 'depth' } as const;
 const ACCESSES = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
 
-function impliedLayout({ type, writable }: Variable): ResourceLayout {
-  if (type.kind === 'handle') return handleLayout(type.handle);
+function impliedLayout({ name, type, writable }: Variable): ResourceLayout {
+  if (type.kind === 'handle') {
+    const layout = type.lengths ? undefined : handleLayout(type.handle);
+    return layout ?? refuse(`'${name}' is a ${typeName(type)}, which WebGPU does not have`);
+  }
   const storage = writable ? 'storage' : 'read-only-storage';
   const bufferType = type.space === 'uniform' ? 'uniform' : storage;
   return { kind: 'buffer', type: bufferType, hasDynamicOffset: false, minBindingSize: type.layout.size };
 }
 
-function handleLayout(handle: Handle): ResourceLayout {
-  switch (handle.kind) {
-    case 'sampler':
-      return { kind: 'sampler', type: handle.comparison ? 'comparison' : 'filtering' };
-    case 'texture': {
-      const { dimension: viewDimension, multisampled } = handle;
-      return { kind: 'texture', sampleType: SAMPLE_TYPES[handle.sampleType], viewDimension, multisampled };
-    }
-    case 'storage-texture': {
-      const format = handle.format as GPUTextureFormat;
-      return { kind: 'storageTexture', access: ACCESSES[handle.access], format, viewDimension: handle.dimension };
-    }
-    case 'external-texture':
-      return { kind: 'externalTexture' };
+/** SPIR-V has more kinds of handle than WebGPU does. */
+function handleLayout(handle: Handle): ResourceLayout | undefined {
+  if (handle.kind === 'sampler') return { kind: 'sampler', type: handle.comparison ? 'comparison' : 'filtering' };
+  if (handle.kind === 'external-texture') return { kind: 'externalTexture' };
+  const { dimension: viewDimension, multisampled = false } = handle;
+  if (viewDimension === '1d-array' || viewDimension === 'rect' || viewDimension === 'buffer') return undefined;
+  if (handle.kind === 'texture') {
+    const sampleType = SAMPLE_TYPES[handle.sampleType];
+    return handle.combined ? undefined : { kind: 'texture', sampleType, viewDimension, multisampled };
   }
+  const format = handle.format as GPUTextureFormat;
+  return multisampled ? undefined : { kind: 'storageTexture', access: ACCESSES[handle.access], format, viewDimension };
 }
 
 function bindingPointOf({ bindingPoint, name }: Variable): BindingPoint {
   if (!bindingPoint) throw new Error(`'${name}' is not a binding`);
+  if (bindingPoint === PUSH_CONSTANTS) refuse(`'${name}' holds push constants, which WebGPU does not have`);
+  if (bindingPoint.element !== undefined) refuse(`'${name}' is in an array of bindings, which WebGPU does not have`);
   return bindingPoint;
 }
 
@@ -60,6 +63,8 @@ export function automaticLayout(device: Device, pipeline: Pipeline, visibility: 
     checkLimit(device.limits, 'maxBindGroups', 'the number of bind groups', group + 1);
     while (groups.length <= group) groups.push([]);
     const resource = impliedLayout(variable);
+    // SPIR-V may see one buffer through several variables. The others are checked against the first one's entry.
+    if (groups[group].some((entry) => entry.binding === binding)) continue;
     groups[group].push({ binding, visibility, resources: [sampled.has(variable) ? filterable(resource) : resource] });
   }
   const owner = Symbol();

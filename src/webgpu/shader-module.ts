@@ -1,7 +1,10 @@
+import { kindOf } from '../api/arguments.ts';
 import type { Diagnostic } from '../base/diagnostics.ts';
 import { HeddleError } from '../base/diagnostics.ts';
+import { readSpirvShader } from '../compiler/languages.ts';
 import type { Shader } from '../compiler/shader.ts';
 import { readShader } from '../compiler/shader.ts';
+import { sha256 } from '../host/files.ts';
 import type { RunnableKernel } from '../runtime/index.ts';
 import { GPUCompilationInfo } from './compilation-info.ts';
 import type { Device } from './device.ts';
@@ -22,17 +25,28 @@ const KERNELS_PER_PROGRAM = 16;
 /** Test suites make a device for each test, and would compile the same shaders for each. */
 const programs = new Recent<Program>(128);
 
-function readProgram(code: string, features: ReadonlySet<string>): Program {
-  return programs.get(`${[...features].join()};${code}`, () => ({
-    ...readShader(code, { features }),
+/** WGSL, or the words of SPIR-V. */
+type Code = string | Uint32Array;
+
+function readProgram(code: Code, features: ReadonlySet<string>): Program {
+  const isText = typeof code === 'string';
+  const key = isText ? `${[...features].join()};${code}` : sha256(code);
+  return programs.get(key, () => ({
+    ...(isText ? readShader(code, { features }) : readSpirvShader(code)),
     kernels: new Recent(KERNELS_PER_PROGRAM),
   }));
+}
+
+function toCode(value: unknown): Code {
+  if (!ArrayBuffer.isView(value)) return toText(value, 'code');
+  if (kindOf(value) !== 'Uint32Array') throw new TypeError('code must be a string of WGSL or a Uint32Array of SPIR-V');
+  return value as Uint32Array;
 }
 
 export class ShaderModule extends DeviceObject {
   readonly program: Program;
 
-  constructor(device: Device, label: string, code: string) {
+  constructor(device: Device, label: string, code: Code) {
     super(device, 'shader module', label);
     this.program = readProgram(code, shaderExtensions(device.features));
   }
@@ -54,7 +68,7 @@ export class GPUShaderModule extends GPUObjectBase<ShaderModule | Invalid> imple
 
 export function createShaderModule(device: Device, descriptor: Dictionary): GPUShaderModule {
   const label = toLabel(descriptor.label);
-  const code = toText(descriptor.code, 'code');
+  const code = toCode(descriptor.code);
   let diagnostics: readonly Diagnostic[] = [];
   const inner = device.create('shader module', label, () => {
     try {

@@ -89,7 +89,7 @@ describe('a failure names its cause and writes nothing', () => {
   test.each([
     ['run wrong.wgsl', 1, /wrong\.wgsl:2:21: error: .*nothing.*\n.*let a = nothing;.*\n +\^{7}\n/],
     ['run absent.wgsl', 1, /cannot read absent\.wgsl: no such file/],
-    ['run kernel.cl', 1, /OpenCL C, and only WGSL is supported/],
+    ['run saxpy.wgsl --language opencl', 1, /'opencl' is not supported/],
     [`${BOUND} --entry other`, 1, /no compute entry point 'other'/],
     [`${BOUND} --constant size=1`, 1, /no override 'size'/],
     [`${BOUND} --bind z=1`, 1, /no binding 'z'; it has 'params', 'x', 'y'/],

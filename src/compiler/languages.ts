@@ -1,0 +1,35 @@
+/** A source in each language to a module, with its origin recorded. */
+import { Source } from '../base/source.ts';
+import type { GlslOptions } from '../host/glslang.ts';
+import { compileGlsl } from '../host/glslang.ts';
+import type { Module } from '../ir/module.ts';
+import { readSpirv } from '../readers/spirv/index.ts';
+import { recordOrigin } from './origins.ts';
+import type { Shader } from './shader.ts';
+
+// A builder's graph has no one encoding to serve as its origin, so its code is not kept on disk.
+export { isGraph, readGraph } from '../readers/graph/index.ts';
+
+export function readSpirvShader(code: ArrayBufferView, name = 'shader'): Shader {
+  // A copy, because the caller may change its own before the code is cached under it.
+  const bytes = new Uint8Array(code.buffer, code.byteOffset, code.byteLength).slice();
+  const shader = readSpirv(bytes, { name });
+  recordOrigin(shader.module, 'spirv', bytes);
+  return shader;
+}
+
+/** Its origin is the SPIR-V, which has the includes and the defines in it. */
+export async function readGlslShader(text: string, options: GlslOptions, name = 'shader'): Promise<Shader> {
+  const { bytes, warnings, sources, hasMain } = await compileGlsl(new Source(name, text), options);
+  const read = readSpirv(bytes, { name, sources });
+  const module = hasMain ? read.module : withoutEntryPoint(read.module);
+  recordOrigin(module, 'spirv', bytes);
+  return { module, warnings: [...warnings, ...read.warnings] };
+}
+
+function withoutEntryPoint(module: Module): Module {
+  const [{ func: main }] = module.entryPoints;
+  const library = { ...module, functions: module.functions.filter((func) => func !== main), entryPoints: [] };
+  if (!module.resize) return library;
+  return { ...library, resize: (given) => withoutEntryPoint(module.resize?.(given) ?? module) };
+}

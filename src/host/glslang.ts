@@ -1,0 +1,147 @@
+/** GLSL to SPIR-V, by Khronos's `glslangValidator`. The text goes through a pipe, and no shell sees any argument. */
+import type { Diagnostic } from '../base/diagnostics.ts';
+import { diagnostic, HeddleError } from '../base/diagnostics.ts';
+import { Source } from '../base/source.ts';
+import { parseGlslangLog } from './glslang-log.ts';
+import { builtin, environmentVariable } from './system.ts';
+
+export interface GlslOptions {
+  readonly stage: keyof typeof STAGES;
+  /** Names are identifiers, and values have one line. */
+  readonly defines: ReadonlyMap<string, string>;
+  readonly includePaths: readonly string[];
+}
+
+export interface CompiledGlsl {
+  readonly bytes: Uint8Array;
+  readonly warnings: readonly Diagnostic[];
+  /** The source that the module's debug lines have a name for. */
+  readonly sources: (file: string) => Source | undefined;
+  /** If the source has none, the module has an empty one in its place, since glslang insists. */
+  readonly hasMain: boolean;
+}
+
+const STAGES = { compute: 'comp', vertex: 'vert', fragment: 'frag' };
+/** What glslang calls the text that it is piped. */
+const PIPED = 'stdin';
+/** Subgroups need Vulkan 1.1. Functions that nothing calls are kept for `call` and `map`. */
+const FLAGS = ['--stdin', '--target-env', 'vulkan1.1', '--keep-uncalled', '-g'];
+const EMPTY_MAIN = '\nvoid main() {}\n';
+/** A file that includes itself, or a macro that explodes, would otherwise never end. */
+const MOST_SECONDS = 60;
+const MOST_LOG_BYTES = 16 << 20;
+
+const command = (): string => environmentVariable('HEDDLE_GLSLANG') ?? 'glslangValidator';
+
+export async function compileGlsl(source: Source, options: GlslOptions): Promise<CompiledGlsl> {
+  const [fs, path] = [builtin('node:fs'), builtin('node:path')];
+  const scratch = makeScratchFolder();
+  try {
+    const output = path.join(scratch, 'shader.spv');
+    const includePaths = options.includePaths.map((folder) => path.resolve(folder));
+    // For piped text glslang searches its working folder first, so that must not be the process's own.
+    const folder = includePaths.find(isFolder) ?? scratch;
+    const flags = [
+      ...[...FLAGS, '-S', STAGES[options.stage], '-o', output],
+      ...[...options.defines].map(([name, value]) => `-D${name}=${value}`),
+      ...includePaths.map((include) => `-I${include}`),
+    ];
+    const sources = sourceFinder(source, folder);
+    const compile = async (text: string): Promise<Outcome & { diagnostics: Diagnostic[] }> => {
+      const outcome = await run(flags, text, folder);
+      return { ...outcome, diagnostics: parseGlslangLog(outcome.log, sources) };
+    };
+    const first = await compile(source.text);
+    const hasMain = !lacksOnlyMain(first.diagnostics);
+    const { succeeded, log, diagnostics } = hasMain ? first : await compile(source.text + EMPTY_MAIN);
+    if (!succeeded) throw refusal(diagnostics, log);
+    return { bytes: fs.readFileSync(output), warnings: diagnostics, sources, hasMain };
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Throws a `HeddleError` that says what to install, if it cannot be run. */
+export async function glslangVersion(): Promise<string> {
+  const { log } = await run(['--version'], '');
+  return /^Glslang Version: (?:\d+:)?(.*)$/m.exec(log)?.[1] ?? 'unknown';
+}
+
+interface Outcome {
+  readonly succeeded: boolean;
+  readonly log: string;
+}
+
+function run(flags: readonly string[], input: string, cwd?: string): Promise<Outcome> {
+  const path = builtin('node:path');
+  const file = path.basename(command()) === command() ? command() : path.resolve(command());
+  const options = { cwd, timeout: MOST_SECONDS * 1000, maxBuffer: MOST_LOG_BYTES };
+  return new Promise((resolve, reject) => {
+    const child = builtin('node:child_process').execFile(file, flags, options, (error, stdout, stderr) => {
+      if (!error || typeof error.code === 'number') resolve({ succeeded: !error, log: stdout + stderr });
+      else if (error.killed || error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
+        reject(new HeddleError('limit-exceeded', `glslang wrote too much, or took more than ${MOST_SECONDS} s`));
+      else if (error.signal) reject(new HeddleError('invalid-shader', `glslang crashed with ${error.signal}`));
+      else reject(missing(error));
+    });
+    // If it ends before it has read everything, its exit status says why.
+    child.stdin?.on('error', () => undefined).end(input);
+  });
+}
+
+function missing(cause: Error): HeddleError {
+  const advice =
+    'install it (Debian and Ubuntu: apt install glslang-tools; macOS: brew install glslang; Windows: the Vulkan SDK), ' +
+    'or set HEDDLE_GLSLANG to its path';
+  return new HeddleError('missing-tool', `GLSL needs glslangValidator, and '${command()}' cannot be run: ${advice}`, {
+    cause,
+  });
+}
+
+function makeScratchFolder(): string {
+  const parent = builtin('node:os').tmpdir();
+  try {
+    return builtin('node:fs').mkdtempSync(builtin('node:path').resolve(parent, 'heddle-glsl-'));
+  } catch (cause) {
+    throw new HeddleError('file-error', `cannot make a temporary folder for glslang in ${parent}`, { cause });
+  }
+}
+
+function isFolder(path: string): boolean {
+  const fs = builtin('node:fs');
+  return fs.existsSync(path) && fs.statSync(path).isDirectory();
+}
+
+function sourceFinder(piped: Source, folder: string): CompiledGlsl['sources'] {
+  const known = new Map<string, Source | undefined>([[PIPED, piped]]);
+  return (file) => {
+    if (!known.has(file)) known.set(file, readInclude(builtin('node:path').resolve(folder, file)));
+    return known.get(file);
+  };
+}
+
+/** A `#line` directive may name a file that does not exist. */
+function readInclude(path: string): Source | undefined {
+  const fs = builtin('node:fs');
+  try {
+    return fs.statSync(path).isFile() ? new Source(path, fs.readFileSync(path, 'utf8')) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
+
+function lacksOnlyMain(diagnostics: readonly Diagnostic[]): boolean {
+  const errors = diagnostics.filter(isError);
+  return errors.length === 1 && errors[0].message.includes('Missing entry point');
+}
+
+function refusal(diagnostics: readonly Diagnostic[], log: string): HeddleError {
+  const errors = diagnostics.filter(isError);
+  // What the linker says of a text that did not compile is noise.
+  const placed = errors.filter(({ line }) => line > 0);
+  const shown = placed.length > 0 ? placed : errors;
+  const unexplained = diagnostic('error', `glslang failed: ${log.trim()}`);
+  return new HeddleError('invalid-shader', shown.length > 0 ? shown : [unexplained]);
+}
