@@ -1,6 +1,6 @@
 /** From what a caller gives as a source, in any language, to a shader. */
 import { HeddleError } from '../base/diagnostics.ts';
-import { isGraph, readGlslShader, readGraph, readSpirvShader } from '../compiler/languages.ts';
+import { isGraph, readGlslShader, readGraphShader, readSpirvShader } from '../compiler/languages.ts';
 import type { Shader } from '../compiler/shader.ts';
 import { readShader } from '../compiler/shader.ts';
 import type { GlslOptions } from '../host/glslang.ts';
@@ -46,7 +46,7 @@ export async function readSource(source: unknown, options: SourceOptions): Promi
       'invalid-argument',
       `the option '${misplaced}' is for GLSL, and the language is '${language}'`,
     );
-  if (language === 'graph') return readGraph(source, name);
+  if (language === 'graph') return readGraphShader(source, name);
   if (language === 'spirv') {
     if (ArrayBuffer.isView(source) && SPIRV_KINDS.includes(kindOf(source))) return readSpirvShader(source, name);
     throw invalidArgument('SPIR-V', 'a Uint8Array or a Uint32Array', source);

@@ -3,12 +3,12 @@ import { Source } from '../base/source.ts';
 import type { GlslOptions } from '../host/glslang.ts';
 import { compileGlsl } from '../host/glslang.ts';
 import type { Module } from '../ir/module.ts';
+import { readGraph } from '../readers/graph/index.ts';
 import { readSpirv } from '../readers/spirv/index.ts';
-import { recordOrigin } from './origins.ts';
+import { recordOrigin, spellData } from './origins.ts';
 import type { Shader } from './shader.ts';
 
-// A builder's graph has no one encoding to serve as its origin, so its code is not kept on disk.
-export { isGraph, readGraph } from '../readers/graph/index.ts';
+export { isGraph } from '../readers/graph/index.ts';
 
 export function readSpirvShader(code: ArrayBufferView, name = 'shader'): Shader {
   // A copy, because the caller may change its own before the code is cached under it.
@@ -32,4 +32,11 @@ function withoutEntryPoint(module: Module): Module {
   const library = { ...module, functions: module.functions.filter((func) => func !== main), entryPoints: [] };
   if (!module.resize) return library;
   return { ...library, resize: (given) => withoutEntryPoint(module.resize?.(given) ?? module) };
+}
+
+export function readGraphShader(graph: unknown, name?: string): Shader {
+  const shader = readGraph(graph, name);
+  const input = spellData(graph);
+  if (input !== undefined) recordOrigin(shader.module, 'graph', input);
+  return shader;
 }

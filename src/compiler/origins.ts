@@ -34,3 +34,27 @@ export function recordDerivedOrigin(entryPoint: EntryPoint, module: Module, reci
   const origin = origins.get(module);
   if (origin) origins.set(entryPoint, [...origin, recipe]);
 }
+
+/**
+ * A text that differs wherever plain data does, which JSON's does not: it loses -0 and NaN. There is none for what has
+ * cycles, or objects that may hold more than they list.
+ */
+export function spellData(data: unknown): string | undefined {
+  function spell(this: Record<string, unknown>, key: string): unknown {
+    const value = this[key];
+    if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' || value === undefined)
+      return `${typeof value} ${Object.is(value, -0) ? '-0' : String(value)}`;
+    if (value === null || Array.isArray(value) || isPlainObject(value)) return value;
+    throw new TypeError('not plain data');
+  }
+  try {
+    return JSON.stringify(data, spell);
+  } catch {
+    return undefined;
+  }
+}
+
+function isPlainObject(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return false;
+  return Object.getOwnPropertyNames(value).length === Object.keys(value).length;
+}

@@ -11,7 +11,7 @@
 import { HeddleError } from '../base/diagnostics.ts';
 import type { Layout, SequenceLayout } from '../ir/layout.ts';
 import type { ScalarType } from '../ir/types.ts';
-import { typeName, u8 } from '../ir/types.ts';
+import { i8, partCount, typeName, u8 } from '../ir/types.ts';
 import { runtimeLength } from '../values/index.ts';
 
 export interface ImageSize {
@@ -40,22 +40,23 @@ function channelsOf(pixel: Layout): Pick<PixelLayout, 'channels' | 'channelType'
     if (type.family === 'float') return { channels: 1, channelType: type, full: 1 };
     return type.bits === 32 ? { channels: 4, channelType: u8, full: 255 } : undefined;
   }
-  if (type.kind !== 'vector' || type.count < 3) return undefined;
+  if (type.kind !== 'vector' || type.count < 3 || type.element === i8) return undefined;
   return { channels: type.count, channelType: type.element, full: type.element.family === 'float' ? 1 : 255 };
 }
 
 export function pixelLayout(layout: Layout, name: string): PixelLayout {
-  const outer = layout.kind === 'struct' && layout.members.length === 1 ? layout.members[0].layout : layout;
+  const isWrapped = layout.kind === 'struct' && layout.members.length === 1 && layout.members[0].offset === 0;
+  const outer = isWrapped ? layout.members[0].layout : layout;
   const row = isArray(outer) && isArray(outer.element) ? outer.element : outer;
   const channels = isArray(row) && channelsOf(row.element);
-  if (!isArray(outer) || !channels) {
+  if (!isArray(outer) || !channels || (row !== outer && outer.stride !== partCount(row.type) * row.stride)) {
     throw new HeddleError(
       'invalid-data',
       `'${name}', of type ${typeName(layout.type)}, cannot hold a picture; ` +
-        'that takes an array of u32 (packed RGBA), of floats (grey), or of vectors of 3 or 4',
+        'that takes an array of u32 (packed RGBA), of floats (grey), or of vectors of 3 or 4, with no gaps between rows',
     );
   }
-  const width = row === outer ? undefined : row.size / row.stride;
+  const width = row === outer ? undefined : partCount(row.type);
   const { count } = outer.type;
   return {
     ...channels,

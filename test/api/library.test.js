@@ -96,8 +96,8 @@ describe('compile', () => {
   });
 
   test.each([
-    [SAXPY, { language: 'glsl' }, 'unsupported', "'glsl'"],
-    [new Uint8Array(4), {}, 'unsupported', "'spirv'"],
+    [SAXPY, { language: 'opencl' }, 'unsupported', "'opencl'"],
+    [new Float32Array(4), {}, 'invalid-argument', 'a Uint8Array or a Uint32Array'],
     [SAXPY, { backend: 'gpu', device: {} }, 'unsupported', "'gpu'"],
     [SAXPY, { sanitize: true }, 'unsupported', 'sanitiser'],
     [SAXPY, { language: 'rust' }, 'invalid-argument', '"rust"'],
