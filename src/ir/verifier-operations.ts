@@ -127,8 +127,9 @@ const RULES: { readonly [Name in OpName]?: Rule<Name> } = {
     base.kind === 'pointer' && type.kind === 'pointer' && base.space === type.space
       ? part(base.layout.type, index, type.layout.type)
       : 'a part lies in the address space of the whole',
-  shuffle: ({ attribute, operands: [source], type }) => {
-    const inRange = (index: number) => Number.isInteger(index) && index >= 0 && index < lengthOf(source.type);
+  shuffle: ({ attribute, operands, type }) => {
+    const count = operands.length * lengthOf(operands[0].type);
+    const inRange = (index: number) => Number.isInteger(index) && index >= 0 && index < count;
     const fits = Array.isArray(attribute) && attribute.length === lengthOf(type) && attribute.every(inRange);
     return unless(fits, WRONG_ATTRIBUTE);
   },

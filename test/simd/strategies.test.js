@@ -66,6 +66,10 @@ const BLENDING = `
     points[id.x] = vec4f((blend * vec4f(f32(id.x), 2.0, 3.0, 4.0)).xyz, 0.0);
   }`;
 
+/** The same with matrices that lie by rows. `result` says what to keep of the product. */
+const blendingByRows = (result) =>
+  BLENDING.replace(/points\[id.x\] = .*/, `let p = vec4f(f32(id.x), 2.0, 3.0, 4.0) * blend; points[id.x] = ${result};`);
+
 const COUNTER = `
   @group(0) @binding(0) var<storage, read_write> next: atomic<u32>;
   @group(0) @binding(1) var<storage, read_write> tickets: array<u32>;
@@ -76,6 +80,12 @@ const COUNTER = `
 describe('the code that a kernel gets', () => {
   test('wrapped and clamped indices are contiguous and unchecked in the usual vector', () => {
     expect(readsOf(operationsOf(WRAPPING), 'cells').filter(isUncheckedVector)).toHaveLength(2);
+  });
+
+  test('a packed matrix that lies by rows is transposed for its product', () => {
+    const isTransposing = ({ op, operands }) => op === 'shuffle' && operands.length === 2;
+    expect(operationsOf(blendingByRows('p')).filter(isTransposing)).toHaveLength(8);
+    expect(operationsOf(BLENDING).filter(isTransposing)).toHaveLength(0);
   });
 
   test('a loop that chases indices has no vectors', () => {
@@ -150,6 +160,26 @@ for (const backend of ['wasm', 'llvm']) {
           expect(points).toEqual(sequence(Float32Array, 160, expected));
         },
       );
+
+      test.each([
+        [3, 'vec4f(p.xyz, 0.0)'],
+        [4, 'p'],
+      ])('packed matrices that lie by rows, of which %i are used', async (rows, result) => {
+        const matrices = sequence(Float32Array, 5 * 16, (index) => (index * 7) % 23);
+        const picks = sequence(Uint32Array, 40 * 4, (index) => (index * 3) % 5);
+        const points = new Float32Array(40 * 4);
+        await (await kernelOf(blendingByRows(result))).run({ matrices, picks, points }, { invocations: [40] });
+        const expected = (index) => {
+          const [point, row] = [index >> 2, index & 3];
+          const blended = (column) =>
+            [2, 3, 5, 7].reduce(
+              (sum, weight, n) => sum + weight * matrices[picks[point * 4 + n] * 16 + row * 4 + column],
+              0,
+            );
+          return row < rows ? [point, 2, 3, 4].reduce((sum, factor, column) => sum + factor * blended(column), 0) : 0;
+        };
+        expect(points).toEqual(sequence(Float32Array, 160, expected));
+      });
 
       test('every invocation that takes a ticket gets its own', async () => {
         const [next, tickets] = [new Uint32Array(1), new Uint32Array(900)];

@@ -137,7 +137,7 @@ class BodyPrinter {
       case 'shuffle':
         return code.shuffle(
           frame.term(operands[0]),
-          frame.term(operands[0]),
+          frame.term(operands[operands.length - 1]),
           (operation as OperationOf<'shuffle'>).attribute,
         );
       case 'any':

@@ -61,7 +61,7 @@ export function extract(frame: Frame, { type, operands: [whole, position] }: Ope
 }
 
 export function shuffle(frame: Frame, { type, operands }: Operation, lanes: readonly number[]): Input[] {
-  const sources = frame.parts(operands[0]);
+  const sources = operands.flatMap((operand) => frame.parts(operand));
   return tabulate(partCountOf(type), (part) =>
     pickLanes(frame.code, sources, lanes.slice(part * PART_LANES, (part + 1) * PART_LANES)),
   );

@@ -34,10 +34,14 @@ export const COMPOSITES = {
     ([whole, index], result) => hasPart(whole, result) && isInteger(index),
     ['high', 'lowered', 'machine'],
   ),
-  /** `(vector)`, with the component to take for each of the result's as the attribute. */
+  /** One vector or two of one type, with the component to take for each of the result's as the attribute. */
   shuffle: composite(
-    ([source, ...rest], result) =>
-      rest.length === 0 && source.kind === 'vector' && result.kind === 'vector' && source.element === result.element,
+    ([source, other = source, ...rest], result) =>
+      rest.length === 0 &&
+      other === source &&
+      source.kind === 'vector' &&
+      result.kind === 'vector' &&
+      source.element === result.element,
   ),
   any: across,
   all: across,

@@ -46,7 +46,7 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
 
   const scalars = operands.map((operand) => source.lower(operand) as readonly Value[]);
   if (isOp(operation, 'subgroup')) return expandSubgroup(builder, operation.attribute, scalars, type);
-  if (isOp(operation, 'shuffle')) return operation.attribute.map((index) => scalars[0][index]);
+  if (isOp(operation, 'shuffle')) return operation.attribute.map((index) => scalars.flat()[index]);
   if (op === 'splat') return new Array<Value>(partCount(type)).fill(scalars[0][0]);
   if (op === 'any' || op === 'all')
     return [scalars[0].reduce((a, b) => builder.apply(op === 'any' ? 'or' : 'and', a, b))];
