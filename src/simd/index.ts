@@ -31,7 +31,7 @@ export interface VectoriseOptions {
   readonly fast: boolean;
   /** The kernel before its loops were unrolled, if that is much smaller. */
   readonly compact?: Kernel | undefined;
-  /** Overrides the choice of the fast code's width: a power of two from 4 to 64. */
+  /** Overrides the choice of the fast code's width: a power of two from 4 to 64, or 1 for phases that can run so. */
   readonly lanes?: number | undefined;
 }
 
@@ -91,7 +91,8 @@ function chooseWidths(
     : traversal === 'rows'
       ? MOST_LANES
       : widestWithin(kernel.workgroupSize, target.lanes);
-  const narrow = usesSubgroups ? SUBGROUP_SIZE : Math.min(target.lanes, widest, lanes ?? Infinity);
+  const chosen = lanes === undefined || lanes === 1 ? Infinity : lanes;
+  const narrow = usesSubgroups ? SUBGROUP_SIZE : Math.min(target.lanes, widest, chosen);
   // Only a huge kernel has real calls, and each of its callees is made at one width.
   return { narrow, widest: fast && kernel.callees.length === 0 ? widest : 0 };
 }

@@ -91,7 +91,7 @@ function guessAtBestWidth(context: VersionContext, phase: Phase): Version {
   const { narrow, widest, lanes, target } = context;
   const narrowest = guess(context, phase, narrow);
   const wanted = lanes ?? chooseWidth(narrowest.func, narrowest.shapes, target);
-  if (wanted === 1) return packed(context, phase);
+  if (wanted === 1 && canRunAsScalars(phase.func)) return packed(context, phase);
   if (!lanes && countScattered(narrowest) >= FEWEST_SCATTERED_TO_PACK && canRunAsScalars(phase.func)) {
     const single = packed(context, phase);
     if (costOfScalars(single.func) < costOfEachLane(narrowest.func, narrowest.shapes, narrow)) return single;

@@ -15,10 +15,11 @@ export const VARIANTS = [
   { effort: 'full', lanes: 8, aliased: true },
   { effort: 'full', lanes: 16, specialised: true },
   { effort: 'full', lanes: 16 },
+  { effort: 'full', lanes: 1 },
 ];
 
 /** Enough for any random program's bindings and scratch memory. */
-const ROOM = { slots: 14, slotBytes: 2 ** 19 };
+const ROOM = { slots: 18, slotBytes: 2 ** 19 };
 
 const copiesOf = (buffers) => buffers.map(({ bytes }) => bytes.slice());
 

@@ -65,6 +65,7 @@ export class Globals {
     times(random.between(1, 2), (number) => this.#output(`output${number}`));
     times(random.between(0, 2), (number) => this.#private(`kept${number}`, scope));
     if (features.idioms) this.#bind('stream', 'read_write', 'array<u32>', this.#ragged(grid.total * 3, 'u32'));
+    if (features.idioms && features.scattered) this.#scattered();
     if (features.arrays) this.#table();
     if (features.barriers) this.#workgroupMemory();
     if (features.atomics) this.#atomics();
@@ -164,6 +165,17 @@ export class Globals {
       `var<private> ${name}: ${type.name}${type.kind === 'scalar' ? ` = ${literal(scope, type)}` : ''};`,
     );
     this.variables.push(named(name, type, { writable: true }));
+  }
+
+  /** `links` are small, so that they may bound a loop, and now and then too large for the other three. */
+  #scattered() {
+    const { random, grid } = this;
+    const links = Uint32Array.from(times(grid.total + random.pick([1, 4, 60]), () => random.between(0, 24)));
+    this.#bind('links', 'read', 'array<u32>', { bytes: new Uint8Array(links.buffer), scalars: ['u32'] });
+    const floats = (each, counts) => randomData(random, 'f32', each * random.pick(counts));
+    this.#bind('weights', 'read', 'array<f32>', floats(1, [24, 97, 98, 100, 4 * grid.total]));
+    this.#bind('quads', 'read', 'array<vec4<f32>>', floats(4, [24, 25, 49, 52]));
+    this.#bind('bones', 'read', 'array<mat4x4<f32>>', floats(16, [24, 25, 25]));
   }
 
   #table() {

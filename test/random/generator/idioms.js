@@ -6,6 +6,7 @@ import { code, lines } from './code.js';
 import { condition } from './expressions.js';
 import { affine, boundTest, index, isFixed, named, partOf } from './places.js';
 import { times } from './random.js';
+import { skinning, sparseRow } from './scattered.js';
 import { assignment, declare, nested, observe } from './statements.js';
 import { contains, f16, f32, i32, u32 } from './types.js';
 
@@ -16,6 +17,8 @@ export function idiom(scope) {
     [6, () => accumulation(calm, (inner, add) => counted(inner, add, 2))],
     [1.5, () => accumulation(calm, chase)],
     [1.5, () => accumulation(calm, (inner, add) => lines(times(random.between(2, 5), () => add(inner))))],
+    [features.scattered && 20, () => skinning(calm)],
+    [features.scattered && 12, () => sparseRow(calm)],
     [2, () => gridStride(calm)],
     [features.arrays && 1.5, () => filledArray(calm)],
     [scope.together && 5, () => accumulation(calm, tiled)],

@@ -22,6 +22,7 @@ const FEATURE_CHANCES = {
   half: 0.15,
   idioms: 0.55,
   realCalls: 0.08,
+  scattered: 0.25,
 };
 
 const SIZES = '1 1 2 3 4 7 8 12 16 16 24 32 33 64 64 8x8 4x4 16x2 5x3 1x8 20x2 2x2x2 3x2x3 8x1x2 1x1x5'.split(' ');
