@@ -36,3 +36,18 @@ export function checkOptions(options: unknown, owner: string, known: readonly st
     throw new HeddleError('invalid-argument', `${owner} has no option '${name}'; it has ${known.join(', ')}`);
   }
 }
+
+export function checkControls(options: {
+  signal?: Partial<AbortSignal> | null | undefined;
+  onProgress?: unknown;
+}): void {
+  const { signal, onProgress } = options;
+  if (signal !== undefined && (typeof signal?.aborted !== 'boolean' || !signal.addEventListener))
+    throw invalidArgument("the option 'signal'", 'an AbortSignal', signal);
+  if (onProgress !== undefined && typeof onProgress !== 'function')
+    throw invalidArgument("the option 'onProgress'", 'a function', onProgress);
+}
+
+export function isCount(value: unknown): value is number {
+  return typeof value === 'number' && Number.isInteger(value) && value >= 0;
+}

@@ -102,7 +102,7 @@ function label(variable: Variable): string {
   return `'${variable.name}' (${pointKeyOf(variable) ?? 'push constants'})`;
 }
 
-function bindValue({ name, type, writable }: Variable, value: unknown): BoundValue {
+export function bindValue({ name, type, writable }: Variable, value: unknown): BoundValue {
   if (type.kind !== 'pointer')
     throw new HeddleError('unsupported', `'${name}' is a ${typeName(type)}, and only buffers can be bound`);
   const { layout } = type;
@@ -112,6 +112,11 @@ function bindValue({ name, type, writable }: Variable, value: unknown): BoundVal
     return { name, layout, bytes, packed: true, store: bytes, writes: writable };
   }
   checkArrayKind(layout, view, name);
+  return { name, layout, ...holdView(name, view), packed: false, writes: writable };
+}
+
+/** The view's bytes and what holds them, if they are still there. */
+export function holdView(name: string, view: ArrayBufferView): { bytes: Uint8Array; store: object } {
   const store = heap.owns(view.buffer) ? allocationOf(view) : view.buffer;
   if (!store)
     throw new HeddleError(
@@ -119,7 +124,7 @@ function bindValue({ name, type, writable }: Variable, value: unknown): BoundVal
       `the array for '${name}' has been freed, or reaches outside its allocation`,
     );
   const bytes = attached(name, () => new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
-  return { name, layout, bytes, packed: false, store, writes: writable };
+  return { bytes, store };
 }
 
 function asView(name: string, value: unknown): ArrayBufferView | undefined {

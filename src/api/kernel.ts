@@ -5,7 +5,7 @@ import type { Settings } from '../runtime/index.ts';
 import { emitCode, RunnableKernel } from '../runtime/index.ts';
 import type { PlainValue } from '../values/index.ts';
 import { unpackValue } from '../values/index.ts';
-import { checkOptions, invalidArgument } from './arguments.ts';
+import { checkControls, checkOptions, invalidArgument, isCount } from './arguments.ts';
 import type { Bindings } from './bindings.ts';
 import { Binder } from './bindings.ts';
 import { inOrder } from './ordering.ts';
@@ -62,7 +62,8 @@ export class Kernel {
 
   /** The arrays must be left alone until the promise settles. */
   async run(bindings: Bindings, options: RunOptions = {}): Promise<RunReport> {
-    checkRunOptions(options);
+    checkOptions(options, 'run', RUN_OPTIONS);
+    checkControls(options);
     const { signal, onProgress } = options;
     const workgroups = this.#workgroups(options);
     const values = this.#binder.bind(bindings);
@@ -94,23 +95,10 @@ export class Kernel {
   }
 }
 
-function checkRunOptions(options: RunOptions): void {
-  checkOptions(options, 'run', RUN_OPTIONS);
-  const { signal, onProgress }: { signal?: Partial<AbortSignal> | null | undefined; onProgress?: unknown } = options;
-  if (signal !== undefined && (typeof signal?.aborted !== 'boolean' || !signal.addEventListener))
-    throw invalidArgument("the option 'signal'", 'an AbortSignal', signal);
-  if (onProgress !== undefined && typeof onProgress !== 'function')
-    throw invalidArgument("the option 'onProgress'", 'a function', onProgress);
-}
-
 function readSize(option: string, size: unknown): Triple {
   const counts: unknown[] = Array.isArray(size) || ArrayBuffer.isView(size) ? Array.from(size as unknown[]) : [size];
   if (counts.length < 1 || counts.length > 3 || !counts.every(isCount))
     throw invalidArgument(`the option '${option}'`, 'one to three whole numbers', size);
   const [x, y = 1, z = 1] = counts;
   return [x, y, z];
-}
-
-function isCount(value: unknown): value is number {
-  return typeof value === 'number' && Number.isInteger(value) && value >= 0;
 }

@@ -1,28 +1,27 @@
 import type { Diagnostic } from '../base/diagnostics.ts';
-import { HeddleError } from '../base/diagnostics.ts';
-import { givenOverrides } from '../compiler/overrides.ts';
+import { mapFunction } from '../compiler/map-function.ts';
+import type { OverrideValues } from '../compiler/overrides.ts';
 import type { Reflection } from '../compiler/reflection.ts';
 import { reflect } from '../compiler/reflection.ts';
 import type { Shader } from '../compiler/shader.ts';
-import { createPipeline, findComputeEntryPoint, readShader } from '../compiler/shader.ts';
+import { createPipeline, findComputeEntryPoint, resizeModule } from '../compiler/shader.ts';
 import type { EntryPoint } from '../ir/module.ts';
 import type { SettingOptions, Settings } from '../runtime/index.ts';
 import { prepareRuntime, resolveSettings, SETTING_NAMES } from '../runtime/index.ts';
 import { checkOptions, checkRecord, invalidArgument } from './arguments.ts';
+import { ShaderFunction } from './function.ts';
 import { Kernel } from './kernel.ts';
+import type { ShaderSource, SourceOptions } from './sources.ts';
+import { readSource, SOURCE_OPTION_NAMES } from './sources.ts';
 
 /** Values for overrides, by name or by decimal id. */
-export type Constants = Readonly<Record<string, number | boolean>>;
+export type Constants = OverrideValues;
 
-export interface CompileOptions extends SettingOptions {
-  readonly language?: 'wgsl' | undefined;
-  /** What diagnostics call the source, such as its file's name. */
-  readonly name?: string | undefined;
+export interface CompileOptions extends SettingOptions, SourceOptions {
   readonly constants?: Constants | undefined;
 }
 
-const COMPILE_OPTIONS = ['language', 'name', 'constants', ...SETTING_NAMES];
-const OTHER_LANGUAGES = ['spirv', 'glsl', 'opencl', 'graph'];
+const COMPILE_OPTIONS = [...SOURCE_OPTION_NAMES, 'constants', ...SETTING_NAMES];
 
 /** A shader that has been read and checked. */
 export class Program {
@@ -31,6 +30,7 @@ export class Program {
   readonly #settings: Settings;
   readonly #constants: Constants;
   readonly #kernels = new Map<EntryPoint, Kernel>();
+  readonly #functions = new Map<string | undefined, ShaderFunction>();
   #reflection: Reflection | undefined;
 
   /** @internal */
@@ -58,34 +58,30 @@ export class Program {
     }
     return kernel;
   }
+
+  /** A function that is not an entry point. The name may be left out for a graph, and where there is only one. */
+  function(name?: string): ShaderFunction {
+    if (name !== undefined && typeof name !== 'string') throw invalidArgument("the function's name", 'a string', name);
+    let found = this.#functions.get(name);
+    if (!found) {
+      found = new ShaderFunction(mapFunction(this.#shader.module, name, this.#constants), this.#settings);
+      this.#functions.set(name, found);
+    }
+    return found;
+  }
 }
 
-/** Reads and checks a shader. Machine code is made when a kernel first runs. */
-export function compile(source: string, options: CompileOptions = {}): Promise<Program> {
-  return new Promise((resolve) => {
-    resolve(compileNow(source, options));
-  });
-}
-
-function compileNow(source: string, options: CompileOptions): Program {
+/** Reads and checks a shader. Machine code is made when a kernel or a function first runs. */
+export async function compile(source: ShaderSource, options: CompileOptions = {}): Promise<Program> {
   checkRecord(options, 'the options of compile');
-  checkLanguage(source, options.language);
   const settings = resolveSettings(options);
   checkOptions(options, 'compile', COMPILE_OPTIONS);
-  const { name, constants = {} }: CompileOptions = options;
-  if (name !== undefined && typeof name !== 'string') throw invalidArgument("the option 'name'", 'a string', name);
+  const { constants = {} }: CompileOptions = options;
   checkRecord(constants, "the option 'constants'");
+  const kept = { ...constants };
   prepareRuntime(settings);
-  const shader = readShader(source, { name });
+  const shader = await readSource(source, options);
   // A wrong constant is this call's fault, so it is reported now and not by `kernel()`.
-  givenOverrides(shader.module, constants);
-  return new Program(shader, settings, { ...constants });
-}
-
-export function checkLanguage(source: unknown, given: unknown): void {
-  const language = given ?? (ArrayBuffer.isView(source) ? 'spirv' : 'wgsl');
-  if (typeof language === 'string' && OTHER_LANGUAGES.includes(language))
-    throw new HeddleError('unsupported', `the language '${language}' is not supported; give WGSL as a string`);
-  if (language !== 'wgsl') throw invalidArgument("the option 'language'", "'wgsl'", language);
-  if (typeof source !== 'string') throw invalidArgument('WGSL source', 'a string', source);
+  const module = resizeModule(shader.module, kept);
+  return new Program({ ...shader, module }, settings, kept);
 }

@@ -25,6 +25,8 @@ export interface SequenceLayout extends Extent {
   readonly type: VectorType | MatrixType | ArrayType;
   readonly element: Layout;
   readonly stride: number;
+  /** For an array whose length the buffer decides: its last element counts even without the padding after it. */
+  readonly endsUnpadded?: boolean;
 }
 
 export interface StructLayout extends Extent {
@@ -99,7 +101,7 @@ export function partLayout(layout: Layout, index: number): { offset: number; lay
 
 /** The array whose length the bound buffer decides, if the layout ends in one. */
 export function runtimeArrayOf(layout: Layout): { offset: number; layout: SequenceLayout } | undefined {
-  const last = layout.kind === 'struct' ? layout.members[layout.members.length - 1] : { offset: 0, layout };
-  if (last.layout.kind !== 'sequence' || last.layout.type.count !== undefined) return undefined;
+  const last = layout.kind === 'struct' ? layout.members.at(-1) : { offset: 0, layout };
+  if (last?.layout.kind !== 'sequence' || last.layout.type.count !== undefined) return undefined;
   return { offset: last.offset, layout: last.layout };
 }

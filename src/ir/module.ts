@@ -53,8 +53,14 @@ export interface Module {
    * Gives a value to every override that the entry point uses, derived ones included, from `given` and the defaults.
    * It is the reader's job because the rules are the language's. It throws a `HeddleError` with the code
    * `invalid-constant` for a missing value and for each of the language's pipeline-creation errors.
+   * The entry point may also be a stand-in whose `func` is any of `functions`.
    */
   resolveOverrides(entryPoint: EntryPoint, given: ReadonlyMap<Override, Constant>): Map<Override, Literal>;
+  /**
+   * Present where overrides decide the lengths of arrays, whose types here have the default lengths. It gives the
+   * module as `given` makes it: a twin with all its lists in the same order, from which the pipeline must be made.
+   */
+  resize?(given: ReadonlyMap<Override, Constant>): Module;
 }
 
 export type Triple = readonly [number, number, number];

@@ -7,6 +7,7 @@ import { KernelCompiler } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import { countNodes, functionsOf } from '../ir/walk.ts';
 import { areAliased, RequestFacts, writesUniforms } from './bindings.ts';
+import { runAlone } from './alone.ts';
 import type { Compiled } from './code.ts';
 import { Code } from './code.ts';
 import type { Engine, KernelSource } from './engine.ts';
@@ -78,7 +79,13 @@ export class CompiledKernel {
     const { variant, record } = this.#variants(aliased).choose(facts, work * GUESSED_PACE);
     const milliseconds = work * variant.pace;
     const plan = planDispatch({ workgroups, workgroupWidth: workgroupSize[0], workgroupBound, milliseconds, threads });
-    const bindings = new PlacedBindings(variables, request.bindings, this.#engine.space, callerRuns);
+    const bindings = new PlacedBindings(
+      variables,
+      request.bindings,
+      this.#engine.space,
+      callerRuns,
+      request.overwritten,
+    );
     // The job holds the variant through this closure, so its code is not reaped while it runs.
     const job = new Job(variant.code, plan, bindings, request, (busy) => {
       // It falls slowly, because work that depends on the data may be heavy again next time.
@@ -86,6 +93,14 @@ export class CompiledKernel {
       record(plan.brief ? busy : busy / plan.threads);
     });
     return execute(job, this.#engine.interruptible && milliseconds < LONG_MILLISECONDS);
+  }
+
+  runNow(request: DispatchRequest): void {
+    const variables = this.#source.pipeline.bindings;
+    const variants = this.#variants(areAliased(variables, request.bindings));
+    const { variant, record } = variants.choose(new RequestFacts(request), 0);
+    const bindings = new PlacedBindings(variables, request.bindings, this.#engine.space, true);
+    record(runAlone(variant.code, bindings, request.workgroups));
   }
 
   #bound(request: DispatchRequest, facts: DispatchFacts, aliased: boolean): number {

@@ -25,6 +25,7 @@ interface Views {
   readonly memory: WebAssembly.Memory;
   readonly bytes: Uint8Array;
   readonly words: Int32Array;
+  readonly data: DataView;
   /** Shared memory is filled an element at a time, so wide elements are faster. */
   readonly doubles: Float64Array;
 }
@@ -52,6 +53,11 @@ export class Heap {
   /** The whole heap, like {@link bytes}. Index it by `address >>> 2`. */
   get words(): Int32Array {
     return this.#current().words;
+  }
+
+  /** The whole heap, like {@link bytes}. */
+  get data(): DataView {
+    return this.#current().data;
   }
 
   get allocatedBytes(): number {
@@ -141,7 +147,8 @@ export class Heap {
     const { buffer } = memory;
     this.#buffers.add(buffer);
     const bytes = new Uint8Array(buffer);
-    return (this.#views = { memory, bytes, words: new Int32Array(buffer), doubles: new Float64Array(buffer) });
+    const data = new DataView(buffer);
+    return (this.#views = { memory, bytes, data, words: new Int32Array(buffer), doubles: new Float64Array(buffer) });
   }
 }
 

@@ -1,10 +1,13 @@
 /** The runtime as the doors see it: settings, the heap, and kernels that can be dispatched. */
 export type { BackendReport, Environment } from './environment.ts';
 export { describeEnvironment } from './environment.ts';
+export { overlap } from './bindings.ts';
 export type { HeapRange } from './heap.ts';
 export { heap } from './heap.ts';
 export { emitCode } from './inspection.ts';
 export { prepareRuntime, RunnableKernel } from './kernel.ts';
 export type { Binding, DispatchRequest } from './request.ts';
+export { abortError } from './request.ts';
+export { Scratch } from './scratch.ts';
 export type { Backend, SettingOptions, Settings } from './settings.ts';
 export { resolveSettings, SETTING_NAMES, settingsFromFlags } from './settings.ts';

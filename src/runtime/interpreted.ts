@@ -10,6 +10,11 @@ import type { DispatchRequest } from './request.ts';
 import { abortError, workgroupTotal } from './request.ts';
 import { runInSlices } from './slices.ts';
 
+export function interpretNow(kernel: Kernel, { bindings, workgroups }: DispatchRequest): void {
+  const steps = interpret(kernel, { bindings: bindings.map(bytesOf), workgroups });
+  while (!steps.next().done);
+}
+
 export function dispatchInterpreted(
   kernel: Kernel,
   variables: readonly Variable[],

@@ -1,6 +1,6 @@
 /** One dispatch of compiled code: its record in the heap, which the threads share, and how it ends. */
-import { ARGUMENTS, BINDING } from '../backends/abi.ts';
 import { now } from '../host/clock.ts';
+import { argumentBytes, writeArguments } from './argument-block.ts';
 import type { ChunkContext } from './chunks.ts';
 import { CHUNK_MILLISECONDS, JOB, runChunks } from './chunks.ts';
 import type { Code } from './code.ts';
@@ -45,16 +45,15 @@ export class Job {
     this.bindings = bindings;
     this.#request = request;
     this.#onSuccess = onSuccess;
-    const blockBytes = ARGUMENTS.bindings + request.bindings.length * BINDING.size;
     try {
-      this.address = heap.allocateUncleared(JOB.argumentBlock * 4 + blockBytes);
+      this.address = heap.allocateUncleared(JOB.argumentBlock * 4 + argumentBytes(bindings));
     } catch (error) {
       bindings.free();
       throw error;
     }
     this.#record = this.address >>> 2;
     this.#writeSchedule();
-    this.#writeArguments();
+    writeArguments(this.address + JOB.argumentBlock * 4, code, bindings, request.workgroups);
   }
 
   /** Whether a thread that looked now could claim a chunk. */
@@ -157,23 +156,4 @@ export class Job {
     words[record + JOB.largestChunk] = plan.largestChunk;
     words[record + JOB.shares] = plan.threads === 1 || (plan.brief && plan.callerRuns) ? 1 : 2 * plan.threads;
   }
-
-  #writeArguments(): void {
-    const { words } = heap;
-    const { addresses, byteLengths, heapBase } = this.bindings;
-    const block = this.#record + JOB.argumentBlock;
-    for (let axis = 0; axis < 3; axis++)
-      words[this.#record + JOB.workgroupCounts + axis] = this.#request.workgroups[axis];
-    writeAddress(words, block + ARGUMENTS.constants / 4, heapBase + this.code.constants);
-    for (let slot = 0; slot < addresses.length; slot++) {
-      const binding = block + (ARGUMENTS.bindings + slot * BINDING.size) / 4;
-      writeAddress(words, binding + BINDING.address / 4, addresses[slot]);
-      words[binding + BINDING.byteLength / 4] = byteLengths[slot];
-    }
-  }
-}
-
-function writeAddress(words: Int32Array, index: number, address: number): void {
-  words[index] = address >>> 0;
-  words[index + 1] = Math.floor(address / 2 ** 32);
 }

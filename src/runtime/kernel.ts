@@ -8,10 +8,12 @@ import { MOST_INVOCATIONS_ALONG_AXIS } from '../ir/module.ts';
 import { checkLengths } from './bindings.ts';
 import { CompiledKernel } from './compiled-kernel.ts';
 import { engineFor } from './engines.ts';
-import { dispatchInterpreted } from './interpreted.ts';
-import type { DispatchRequest } from './request.ts';
+import { dispatchInterpreted, interpretNow } from './interpreted.ts';
+import type { Binding, DispatchRequest } from './request.ts';
 import { abortError, workgroupTotal } from './request.ts';
 import type { Settings } from './settings.ts';
+
+const ONE_WORKGROUP: Triple = [1, 1, 1];
 
 /** Its code is compiled when first needed, and freed once the kernel is collected. */
 export class RunnableKernel {
@@ -36,7 +38,6 @@ export class RunnableKernel {
    */
   dispatch(request: DispatchRequest): Promise<void> | undefined {
     const { pipeline } = this;
-    const settings = this.#settings;
     checkLengths(pipeline.bindings, request.bindings);
     if (request.signal?.aborted) throw abortError(request.signal);
     if (workgroupTotal(request.workgroups) === 0) {
@@ -44,10 +45,24 @@ export class RunnableKernel {
       return undefined;
     }
     checkSize(request.workgroups, pipeline.workgroupSize);
-    if (settings.backend === 'interpreter')
-      return dispatchInterpreted((this.#lowered ??= lowerPipeline(pipeline)), pipeline.bindings, request);
-    this.#compiled ??= new CompiledKernel(pipeline, settings, engineFor(settings));
-    return this.#compiled.dispatch(request);
+    if (this.#settings.backend === 'interpreter') return dispatchInterpreted(this.#lower(), pipeline.bindings, request);
+    return this.#compile().dispatch(request);
+  }
+
+  /** Runs one workgroup to its end on the calling thread, however long that takes. */
+  runNow(bindings: readonly Binding[]): void {
+    checkLengths(this.pipeline.bindings, bindings);
+    const request = { bindings, workgroups: ONE_WORKGROUP };
+    if (this.#settings.backend === 'interpreter') interpretNow(this.#lower(), request);
+    else this.#compile().runNow(request);
+  }
+
+  #lower(): Kernel {
+    return (this.#lowered ??= lowerPipeline(this.pipeline));
+  }
+
+  #compile(): CompiledKernel {
+    return (this.#compiled ??= new CompiledKernel(this.pipeline, this.#settings, engineFor(this.#settings)));
   }
 }
 

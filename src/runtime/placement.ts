@@ -26,11 +26,19 @@ export class PlacedBindings {
   borrowed = false;
   readonly #variables: readonly Variable[];
   readonly #bindings: readonly Binding[];
+  readonly #overwritten: readonly number[];
   readonly #allocations: number[] = [];
   readonly #copiedSlots: number[] = [];
 
   /** `mayBorrow` says that the job's threads can be paused whenever other code runs. */
-  constructor(variables: readonly Variable[], bindings: readonly Binding[], space: AddressSpace, mayBorrow: boolean) {
+  constructor(
+    variables: readonly Variable[],
+    bindings: readonly Binding[],
+    space: AddressSpace,
+    mayBorrow: boolean,
+    overwritten: readonly number[] = [],
+  ) {
+    this.#overwritten = overwritten;
     this.#variables = variables;
     this.#bindings = bindings;
     this.heapBase = space.heapBase;
@@ -115,7 +123,7 @@ export class PlacedBindings {
     this.#allocations.push(address);
     for (const slot of slots) {
       const binding = this.#bindings[slot];
-      heap.bytes.set(bytesOf(binding), address + startOf(binding) - start);
+      if (!this.#overwritten.includes(slot)) heap.bytes.set(bytesOf(binding), address + startOf(binding) - start);
       this.#copiedSlots.push(slot);
     }
     return this.heapBase + address;

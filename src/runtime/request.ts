@@ -11,6 +11,8 @@ export interface DispatchRequest {
   /** By slot, as in `Pipeline.bindings`. Each is at least as long as its variable's layout, and below 2 GiB. */
   readonly bindings: readonly Binding[];
   readonly workgroups: Triple;
+  /** The slots of bindings that overlap no other and whose every byte is written, and none read. */
+  readonly overwritten?: readonly number[] | undefined;
   /** Ends the dispatch with the error `aborted`, once no thread is running it any more. */
   readonly signal?: AbortSignal | undefined;
   /** Told now and then how many workgroups have finished, and always when all have. */

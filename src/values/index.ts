@@ -1,5 +1,6 @@
-export { packValue, visitGivenScalars } from './pack.ts';
+export { packInto, packValue, visitGivenScalars } from './pack.ts';
 export { byteLengthFor, commonScalar, runtimeLength } from './shape.ts';
-export { checkArrayKind } from './typed-arrays.ts';
+export type { TypedArray } from './typed-arrays.ts';
+export { checkArrayKind, typedArrayOver } from './typed-arrays.ts';
 export type { PlainValue } from './unpack.ts';
-export { unpackValue } from './unpack.ts';
+export { unpackFrom, unpackValue } from './unpack.ts';

@@ -17,12 +17,16 @@ import { byteLengthFor } from './shape.ts';
 /** The value's bytes, with zeros for padding. `name` begins the path in an error. */
 export function packValue(layout: Layout, value: unknown, name: string): Uint8Array {
   const bytes = new Uint8Array(byteLengthFor(layout, givenRuntimeLength(layout, value)));
-  const view = new DataView(bytes.buffer);
+  packInto(new DataView(bytes.buffer), 0, layout, value, name);
+  return bytes;
+}
+
+/** Writes the value's scalars from `start` on, and leaves the padding as it is. */
+export function packInto(view: DataView, start: number, layout: Layout, value: unknown, name: string): void {
   const write: ScalarVisitor = (offset, type, bits) => {
     writeBits(view, offset, type, bits);
   };
-  new ValueWalker(name, write, false).walk(layout, value, 0);
-  return bytes;
+  new ValueWalker(name, write, false).walk(layout, value, start);
 }
 
 export type ScalarVisitor = (offset: number, type: ScalarType, bits: Bits) => void;

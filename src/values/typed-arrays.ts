@@ -20,6 +20,26 @@ const ARRAY_NAMES: Record<ScalarName, readonly string[]> = {
   f64: ['Float64Array'],
 };
 
+export type TypedArray =
+  | Int8Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Int16Array
+  | Uint16Array
+  | Int32Array
+  | Uint32Array
+  | BigInt64Array
+  | BigUint64Array
+  | Float32Array
+  | Float64Array;
+
+/** The kind of array that suits a layout, over a whole buffer: bytes for mixed scalars, and the bits of an `f16`. */
+export function typedArrayOver(layout: Layout, buffer: ArrayBufferLike): TypedArray {
+  const scalar = commonScalar(layout);
+  const name = (scalar && ARRAY_NAMES[scalar.name].at(-1)) ?? 'Uint8Array';
+  return new (Reflect.get(globalThis, name) as new (buffer: ArrayBufferLike) => TypedArray)(buffer);
+}
+
 const RAW_BYTES = ['Uint8Array', 'Uint8ClampedArray', 'DataView'];
 
 /** Refuses an array whose numbers the shader would misread. Bytes always pass, and so does anything for mixed types. */

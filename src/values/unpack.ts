@@ -9,22 +9,27 @@ export type PlainValue = number | bigint | boolean | PlainValue[] | { [member: s
 /** `bytes` has at least the layout's size. It decides the length of a runtime-sized array. */
 export function unpackValue(layout: Layout, bytes: Uint8Array): PlainValue {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const tailLength = runtimeLength(layout, bytes.byteLength);
+  return unpackFrom(view, 0, layout, runtimeLength(layout, bytes.byteLength));
+}
 
-  function read(part: Layout, offset: number): PlainValue {
-    if (part.kind === 'struct') {
-      return Object.fromEntries(
-        part.members.map((member) => [member.name, read(member.layout, offset + member.offset)]),
-      );
-    }
-    if (part.kind === 'sequence') {
-      const length = typeof part.type.count === 'number' ? part.type.count : tailLength;
-      return Array.from({ length }, (_, index) => read(part.element, offset + index * part.stride));
-    }
-    const bits = readBits(view, offset, part.type);
-    if (part.type.family === 'float') return decodeFloat(part.type, bits);
-    return part.type.family === 'bool' ? bits !== 0 : bits;
+/** `tailLength` is the length of a runtime-sized array. */
+export function unpackFrom(view: DataView, offset: number, layout: Layout, tailLength = 0): PlainValue {
+  if (layout.kind === 'struct') {
+    return Object.fromEntries(
+      layout.members.map((member) => [
+        member.name,
+        unpackFrom(view, offset + member.offset, member.layout, tailLength),
+      ]),
+    );
   }
-
-  return read(layout, 0);
+  if (layout.kind === 'sequence') {
+    const length = typeof layout.type.count === 'number' ? layout.type.count : tailLength;
+    const parts: PlainValue[] = [];
+    for (let index = 0; index < length; index++)
+      parts.push(unpackFrom(view, offset + index * layout.stride, layout.element));
+    return parts;
+  }
+  const bits = readBits(view, offset, layout.type);
+  if (layout.type.family === 'float') return decodeFloat(layout.type, bits);
+  return layout.type.family === 'bool' ? bits !== 0 : bits;
 }

@@ -223,4 +223,6 @@ export interface Program {
   /** Each comes after what it depends on. */
   readonly globals: readonly GlobalValue[];
   readonly entryPoints: readonly EntryPoint[];
+  /** Everything that the function of that name statically accesses, as an entry point's `uses`. */
+  usesOf(name: string): readonly GlobalValue[];
 }

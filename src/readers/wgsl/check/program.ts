@@ -108,11 +108,12 @@ export function checkProgram(
   }
   const globals = valuesOf(context, ordered);
   checkOverrideIds(globals);
-  const entryPoints = globals.flatMap((global): EntryPoint[] => {
-    if (global.kind !== 'function' || !global.stage) return [];
-    const uses = valuesOf(context, inDependencyOrder([byName.get(global.name) as ast.Global], byName));
-    return [{ function: global, stage: global.stage, uses }];
-  });
+  const usesOf = (name: string) => valuesOf(context, inDependencyOrder([byName.get(name) as ast.Global], byName));
+  const entryPoints = globals.flatMap((global): EntryPoint[] =>
+    global.kind === 'function' && global.stage
+      ? [{ function: global, stage: global.stage, uses: usesOf(global.name) }]
+      : [],
+  );
   entryPoints.forEach(checkUses);
-  return { program: { globals, entryPoints }, warnings: context.warnings };
+  return { program: { globals, entryPoints, usesOf }, warnings: context.warnings };
 }

@@ -1,7 +1,7 @@
 /** What happens when a pipeline is created: overrides get their values, and every override-expression is evaluated. */
 
 import { errorAt } from '../../../base/diagnostics.ts';
-import type { EntryPoint, Expression, Override, Statement, Value } from '../tree.ts';
+import type { Expression, GlobalValue, Override, Statement, Value } from '../tree.ts';
 import { isView, type Type } from '../types.ts';
 import { evaluate, type OverrideValues } from './evaluate.ts';
 
@@ -54,7 +54,7 @@ function valueOf(override: Override, supplied: OverrideValues, earlier: Override
   return value;
 }
 
-export function evaluatePipeline({ uses }: EntryPoint, supplied: OverrideValues): PipelineValues {
+export function evaluatePipeline(uses: readonly GlobalValue[], supplied: OverrideValues): PipelineValues {
   const overrides = new Map<Override, Value>();
   const expressions = new Map<Expression, Value>();
   if (!uses.some(({ kind }) => kind === 'override')) return { overrides, expressions };

@@ -24,7 +24,7 @@ function emitEntryPoint(
 }
 
 function resolveOverrides(
-  entryPoint: tree.EntryPoint,
+  uses: readonly tree.GlobalValue[],
   given: ReadonlyMap<Override, Constant>,
   globals: Globals,
 ): Map<Override, Literal> {
@@ -33,7 +33,7 @@ function resolveOverrides(
     const value = given.get(override)?.value;
     if (value !== undefined) supplied.set(declared, override.type === bool ? value !== 0 : value);
   }
-  const { overrides, expressions } = evaluatePipeline(entryPoint, supplied);
+  const { overrides, expressions } = evaluatePipeline(uses, supplied);
   const resolved = new Map<Override, Literal>();
   for (const [declared, value] of overrides) {
     resolved.set(globals.overrides.get(declared) as Override, globals.literal(declared.type, value));
@@ -52,19 +52,16 @@ export function emitModule(program: tree.Program): Module {
     else if (global.kind === 'var') globals.declareVariable(global);
     else if (!global.stage) globals.functions.set(global, emitFunction(global, globals));
   }
-  const sources = new Map(
-    program.entryPoints.map((source) => [
-      emitEntryPoint(source, emitStageFunction(source.function, globals), globals),
-      source,
-    ]),
+  const entryPoints = program.entryPoints.map((source) =>
+    emitEntryPoint(source, emitStageFunction(source.function, globals), globals),
   );
-  const entryPoints = [...sources.keys()];
+  const usesOf = (name: string) =>
+    program.entryPoints.find((source) => source.function.name === name)?.uses ?? program.usesOf(name);
   return {
     functions: [...globals.functions.values(), ...entryPoints.map(({ func }) => func)],
     variables: [...globals.variables.values()],
     overrides: [...globals.overrides.values()],
     entryPoints,
-    resolveOverrides: (entryPoint, given) =>
-      resolveOverrides(sources.get(entryPoint) as tree.EntryPoint, given, globals),
+    resolveOverrides: ({ func }, given) => resolveOverrides(usesOf(func.name), given, globals),
   };
 }

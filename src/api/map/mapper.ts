@@ -1,0 +1,87 @@
+/** Runs a function over arrays. It keeps a kernel for each way in which they have been laid out. */
+import type { MappedFunction } from '../../compiler/map-function.ts';
+import type { MapShape, Wiring } from '../../compiler/map-pipeline.ts';
+import { ELEMENTS_IN_GROUP, keyOfShape, mapPipeline, workgroupsFor } from '../../compiler/map-pipeline.ts';
+import type { Settings } from '../../runtime/index.ts';
+import { abortError, RunnableKernel } from '../../runtime/index.ts';
+import type { BoundValue } from '../bindings.ts';
+import { conflicts, MapBuffers } from './buffers.ts';
+import type { Claim } from './buffers.ts';
+import type { Operand } from './operands.ts';
+import type { Selection } from './selection.ts';
+
+export interface MapRequest {
+  readonly operands: readonly Operand[];
+  readonly inputs: readonly Wiring[];
+  readonly outputs: readonly Wiring[];
+  readonly shared: readonly BoundValue[];
+  readonly signal: AbortSignal | undefined;
+  readonly onProgress: ((finished: number, total: number) => void) | undefined;
+}
+
+/** A program that keeps changing its strides should not keep all their code. */
+const MOST_KERNELS = 32;
+
+export class Mapper {
+  readonly #mapped: MappedFunction;
+  readonly #settings: Settings;
+  /** Whether plain arrays may be copied. Native code uses them in place, if it is sure to end soon. */
+  readonly #copies: boolean;
+  /** The one that was used last comes last. */
+  readonly #kernels = new Map<string, RunnableKernel>();
+
+  constructor(mapped: MappedFunction, settings: Settings) {
+    this.#mapped = mapped;
+    this.#settings = settings;
+    this.#copies = settings.backend === 'wasm' || mapped.hasLoops;
+  }
+
+  async run(request: MapRequest, selected: Selection): Promise<void> {
+    const { operands, inputs, outputs, shared, signal, onProgress } = request;
+    if (signal?.aborted) throw abortError(signal);
+    if (selected.count === 0) return onProgress?.(0, 0);
+    const selection = withSafeList(selected, [...operands.filter((operand) => operand.kind === 'column'), ...shared]);
+    const { count, first, list } = selection;
+    const kind = list ? 'list' : 'range';
+    const buffers = new MapBuffers(selection);
+    try {
+      const fields = buffers.place(operands, shared, this.#copies);
+      const kernel = this.#kernelFor({ selection: kind, inputs, outputs, fields, buffers: buffers.shapes });
+      const own = [Uint32Array.of(count, first), ...(list ? [list] : [])].map(bytesOf);
+      const running = kernel.dispatch({
+        bindings: [...buffers.bindings, ...own, ...shared.map(({ bytes }) => bytes)],
+        workgroups: workgroupsFor(kind, count),
+        overwritten: buffers.overwritten,
+        signal,
+        onProgress: onProgress && ((groups) => onProgress(Math.min(groups * ELEMENTS_IN_GROUP, count), count)),
+      });
+      if (running) await running;
+      buffers.writeBack();
+    } finally {
+      buffers.free();
+    }
+  }
+
+  #kernelFor(shape: MapShape): RunnableKernel {
+    const kernels = this.#kernels;
+    const key = keyOfShape(shape);
+    const kernel = kernels.get(key) ?? new RunnableKernel(mapPipeline(this.#mapped, shape), this.#settings);
+    kernels.delete(key);
+    kernels.set(key, kernel);
+    const [oldest] = kernels.keys();
+    if (kernels.size > MOST_KERNELS) kernels.delete(oldest);
+    return kernel;
+  }
+}
+
+function bytesOf({ buffer, byteOffset, byteLength }: Uint32Array): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
+}
+
+/** The list is read to the very end, so it is copied if the run could change it. */
+function withSafeList(selection: Selection, claims: readonly Claim[]): Selection {
+  const { list } = selection;
+  if (!list) return selection;
+  const own = { bytes: bytesOf(list), writes: false };
+  return claims.some((claim) => conflicts(claim, own)) ? { ...selection, list: list.slice() } : selection;
+}
