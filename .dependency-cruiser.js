@@ -13,6 +13,7 @@ const ROOMS = [
   'compiler',
   'runtime',
   'formats',
+  'graph',
   'api',
   'webgpu',
   'cli',
@@ -34,6 +35,12 @@ export default {
     ),
     forbid('unlisted-room', { path: '^src/', pathNot: within(ROOMS) }, {}),
     forbid('door-sees-insides', { path: within(DOORS) }, { path: within(COMPILER_INSIDES) }),
+    // The builder writes what the graph reader reads, from the same table of nodes, and knows nothing else.
+    forbid(
+      'builder-sees-more',
+      { path: within(['graph']) },
+      { path: '^src/', pathNot: within(['graph', 'readers/graph']) },
+    ),
     forbid('node-module', { path: '^src/', pathNot: within(['host', 'cli']) }, { dependencyTypes: ['core'] }),
     forbid('library-loads-formats', { path: within(['api', 'webgpu']) }, { path: within(['formats']) }),
     // Types may refer to each other across files; they are gone by the time that anything loads.

@@ -36,6 +36,7 @@ write('load-core.cjs', readFileSync(join(ROOT, 'scripts/build/load-core.cjs')));
 
 const doors = createRequire(import.meta.url)(join(out, 'core.cjs'));
 for (const [door, exported] of Object.entries(doors)) writeDoor(door, Object.keys(exported));
+write('graph.schema.json', `${JSON.stringify(doors.graph.graphSchema(), null, 2)}\n`);
 write('register.cjs', await bundleRegister());
 write('register.js', `${REQUIRE}require('./register.cjs');\n`);
 write('heddle.cjs', bundleCommand(hash), 0o755);

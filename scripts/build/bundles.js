@@ -6,6 +6,9 @@ import { build, buildSync } from 'esbuild';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
+/** The entry points that share the core, and their sources in src/. */
+export const DOORS = { index: 'api/index', webgpu: 'webgpu/index', graph: 'graph/index' };
+
 const COMMON = {
   absWorkingDir: ROOT,
   bundle: true,
@@ -42,9 +45,11 @@ function toAscii(code) {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** The library and the WebGPU API. The first line identifies the text, for the code cache. */
+/** The library, the WebGPU API and the graph builder. The first line identifies the text, for the code cache. */
 export function bundleCore(hash) {
-  const contents = "export * as index from './src/api/index.ts'; export * as webgpu from './src/webgpu/index.ts';";
+  const contents = Object.entries(DOORS)
+    .map(([door, path]) => `export * as ${door} from './src/${path}.ts';`)
+    .join('\n');
   const text = toAscii(bundleWithHash(hash, { stdin: { contents, resolveDir: ROOT } }));
   return `// ${createHash('sha256').update(text).digest('hex')}\n'use strict';\n${text}`;
 }

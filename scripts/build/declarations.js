@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { ROOT } from './bundles.js';
+import { DOORS, ROOT } from './bundles.js';
 import { replaceFile } from './replace-file.js';
 
-const ENTRY_POINTS = { index: 'api/index', webgpu: 'webgpu/index', register: 'webgpu/register' };
+const ENTRY_POINTS = { ...DOORS, register: 'webgpu/register' };
 
 /** One set of declarations, marked as CommonJS because both module systems can import that. */
 export async function emitDeclarations(out) {
