@@ -1,7 +1,7 @@
 /** Finds the instructions that do the same to the components of a vector. */
 import { splitConstant } from '../analysis/aliasing.ts';
 import type { Shapes } from '../analysis/shapes.ts';
-import type { Block, Operation, Value } from '../ir/nodes.ts';
+import type { Block, Node, Operation, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import { OPS } from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
@@ -43,6 +43,8 @@ export class PackFinder {
   /** For the members of transposed packs. A column is there only after the last of its rows. */
   readonly #columns = new Map<Value, Membership & { readonly after: number }>();
   readonly #positions = new Map<Value, number>();
+  /** For each read, the last assumption or region before it in its block, which may be what shows it to be valid. */
+  readonly #lastChecks = new Map<Operation, Node | undefined>();
   readonly #shapes: Shapes;
   readonly #packing: Packing;
 
@@ -55,7 +57,10 @@ export class PackFinder {
   visit(block: Block): void {
     const distances = new Map<Value, number>();
     const levels: Operation[][] = [];
+    let lastCheck: Node | undefined;
     for (const node of block.nodes) {
+      if (node.kind === 'region' || node.op === 'assume') lastCheck = node;
+      else if (node.op === 'read') this.#lastChecks.set(node, lastCheck);
       if (node.kind === 'region') for (const body of node.bodies) this.visit(body);
       if (node.kind === 'region' || node.type !== this.#packing.member) continue;
       const distance = Math.max(-1, ...node.operands.map((operand) => distances.get(operand) ?? -1)) + 1;
@@ -129,7 +134,8 @@ export class PackFinder {
       if (free.length < this.#packing.fewestMembers) continue;
       for (const [component, member] of free) this.memberships.set(member, { pack, component });
       const memory = memoryOf(free[0][1]);
-      if (memory && free.length < this.#packing.components) this.overread.add(memory);
+      const checks = new Set(free.map(([, member]) => this.#lastChecks.get(member)));
+      if (memory && (free.length < this.#packing.components || checks.size > 1)) this.overread.add(memory);
     }
   }
 

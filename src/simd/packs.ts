@@ -37,7 +37,7 @@ export function packComponents(func: Func, currentShapes: () => Shapes, lanes: n
     finder.visit(func.body);
     if (finder.memberships.size === 0) return;
     rebuild(func, (builder) => {
-      // A pack may lack a member, whose word is read all the same. It is inside a memory of whole packs.
+      // A pack may read a word that is no member, or is not yet checked. It is inside a memory of whole packs.
       for (const memory of finder.overread) {
         const length = memory.slot < 0 ? constant(u32, memory.size) : builder.emit('byteLength', u32, [memory]);
         builder.perform('assume', [builder.compare('eq', builder.and(length, bytesOf(packing) - 1), 0)]);

@@ -47,6 +47,7 @@ function blend(scope, depth) {
       [1, () => code`(${factor(scope)} - ${part()})`],
       [1, () => code`${random.pick(['abs', 'floor', '-'])}(${part()})`],
       [2, () => code`((${bone()} + ${bone()}) * ${part()})`],
+      [2, () => code`(${part()} * (${bone()} + ${bone()}))`],
     )
     .or('quads[flat]');
 }
