@@ -20,6 +20,8 @@ const MOST_SCALARS = 256;
 
 interface Slot {
   readonly type: Type;
+  /** In memory, where that may be less than the type's size. */
+  readonly bytes: number;
   readonly name: string | undefined;
   /** At the point being copied; `undefined` outside the variable's life. */
   value: Value | undefined;
@@ -52,26 +54,37 @@ function findPromotable(func: Func, shared: ReadonlySet<Memory>): Promoted {
   };
   walkOperations(func.body, (operation) => {
     const [variable, offset] = operation.operands as (Value | undefined)[];
-    if (variable?.kind === 'cell') slotsOf(variable).set(0, { type: variable.type, name: undefined, value: undefined });
+    if (variable?.kind === 'cell')
+      slotsOf(variable).set(0, { type: variable.type, bytes: 0, name: undefined, value: undefined });
     if (variable?.kind !== 'memory' || variable.space !== 'private') return;
     const slots = slotsOf(variable);
     if (operation.op === 'declare') return void declared.add(variable);
     const { type } = operation.op === 'write' ? operation.operands[3] : operation;
-    const isPlain =
-      (operation.op === 'read' || operation.op === 'write') && type.kind === 'scalar' && !operation.attribute;
+    const isPlain = (operation.op === 'read' || operation.op === 'write') && type.kind === 'scalar';
     if (!isPlain || offset?.kind !== 'constant' || slots.size > MOST_SCALARS) return void refused.add(variable);
+    const bytes = accessBytes(operation);
     const slot = slots.get(offset.value) ?? {
       type,
+      bytes,
       name: slotName(variable, operation, offset.value),
       value: undefined,
     };
     slots.set(offset.value, slot);
-    if (scalarOf(slot.type).bits !== type.bits) refused.add(variable);
+    if (slot.bytes !== bytes) refused.add(variable);
   });
-  for (const variable of promoted.keys()) {
-    if (variable.kind === 'memory' && (refused.has(variable) || !declared.has(variable))) promoted.delete(variable);
+  for (const [variable, slots] of promoted) {
+    if (variable.kind !== 'memory') continue;
+    if (refused.has(variable) || !declared.has(variable) || overlap(slots)) promoted.delete(variable);
   }
   return promoted;
+}
+
+/** As the members of a union may. */
+function overlap(slots: Slots): boolean {
+  for (const [offset, { bytes }] of slots) {
+    for (let inside = 1; inside < bytes; inside++) if (slots.has(offset + inside)) return true;
+  }
+  return false;
 }
 
 function slotName({ name, size }: Memory, access: Operation, offset: number): string {
@@ -128,7 +141,8 @@ class Promoter extends Copier {
     const old = valueOf(slot);
     if (operation.op === 'get') return old;
     if (operation.op === 'read') return builder.select(valid, builder.bitcast(old, scalarOf(operation.type)), 0);
-    return (slot.value = builder.select(valid, builder.bitcast(stored, scalarOf(slot.type)), old));
+    const kept = operation.attribute ? builder.and(stored, 2 ** (8 * slot.bytes) - 1) : stored;
+    return (slot.value = builder.select(valid, builder.bitcast(kept, scalarOf(slot.type)), old));
   }
 
   protected override copyRegion(region: Region): Value[] {

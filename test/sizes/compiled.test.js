@@ -1,8 +1,12 @@
 /** The interpreter computes with every size by the op table, so it judges the code that holds them in words. */
 import { describe, expect, test } from 'vitest';
 import { PRIMITIVES } from '../../src/ir/ops/primitives.ts';
-import { bool, f64, u32, u64 } from '../../src/ir/types.ts';
-import { expectAgreement, NUMBERS, ODD_SIZED, WORKGROUP_SIZE } from './trials.js';
+import { bool, f16, f64, i64, i8, u16, u32, u64 } from '../../src/ir/types.ts';
+import { verifyKernel } from '../../src/ir/verifier.ts';
+import { holdInWords } from '../../src/passes/words/index.ts';
+import { func, storage } from '../backends/kernels.js';
+import { interpreted } from '../random/agreement.js';
+import { expectAgreement, NUMBERS, WORKGROUP_SIZE } from './trials.js';
 
 const KEEPS_NAN_BITS = ['neg', 'abs', 'min', 'max', 'select', 'bitcast'];
 
@@ -43,7 +47,7 @@ test.each(NUMBERS)('every primitive on $name', (type) => {
   expectAgreement(type, { body: [ODD, ...results.map(({ line }) => line)].join('\n'), results });
 });
 
-describe.each(ODD_SIZED)('$name', (type) => {
+describe.each([i8, u16, f16, i64, f64])('$name', (type) => {
   const { name } = type;
 
   test('passes through divergent loops, private arrays, workgroup memory and barriers', () => {
@@ -102,6 +106,26 @@ describe.each(ODD_SIZED)('$name', (type) => {
       results: lines.map((_, index) => ({ name: `r${index}`, type })),
     });
   });
+});
+
+test('values of every size pass through a real call', () => {
+  const types = NUMBERS.toReversed();
+  const mirror = func('mirror', NUMBERS, types, (_, ...parameters) => parameters.toReversed());
+  const [input, output] = [storage(0), storage(1)];
+  const entry = func('main', [], [], (builder) => {
+    const results = builder.call(
+      mirror,
+      NUMBERS.map((type, index) => builder.read(type, input, 8 * index)),
+    );
+    results.forEach((result, index) => builder.write(output, 8 * index, result));
+  });
+  const kernel = { level: 'lowered', entry, callees: [mirror], workgroupSize: [1, 1, 1] };
+  const buffers = [37, 0].map((step) => ({
+    bytes: Uint8Array.from({ length: 8 * types.length }, (_, at) => at * step),
+  }));
+  const inWords = holdInWords(kernel);
+  verifyKernel(inWords);
+  expect(interpreted(inWords, buffers, [1, 1, 1])).toEqual(interpreted(kernel, buffers, [1, 1, 1]));
 });
 
 test.each([

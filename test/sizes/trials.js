@@ -69,7 +69,12 @@ function inputOf(type, position) {
       : pattern();
   };
   for (let index = 0; index < COUNT; index++) writeBits(view, (index * type.bits) / 8, type, bitsAt(index));
-  return new Uint8Array(view.buffer);
+  return ragged(new Uint8Array(view.buffer), type);
+}
+
+/** One element short, so that the last access is out of bounds and a narrow buffer ends inside a word. */
+function ragged(bytes, type) {
+  return bytes.slice(0, -type.bits / 8);
 }
 
 /**
@@ -89,7 +94,7 @@ export function expectAgreement(type, { declarations = '', uses = [], body, resu
       name: `out_${each.name}`,
       type: each,
       rows,
-      bytes: new Uint8Array((rows.length * COUNT * each.bits) / 8).fill(0xcd),
+      bytes: ragged(new Uint8Array((rows.length * COUNT * each.bits) / 8).fill(0xcd), each),
     };
   });
   const buffers = [...inputs, ...outputs];
@@ -142,7 +147,7 @@ function expectSame({ type, rows }, expected, found, label) {
   const views = [expected, found].map((bytes) => new DataView(bytes.buffer));
   rows.forEach(({ name, exact }, row) => {
     const [wanted, got] = views.map((view) =>
-      tabulate(COUNT, (index) => {
+      tabulate(row === rows.length - 1 ? COUNT - 1 : COUNT, (index) => {
         const bits = readBits(view, ((row * COUNT + index) * type.bits) / 8, type);
         return !exact && type.family === 'float' && Number.isNaN(decodeFloat(type, bits)) ? 'NaN' : bits;
       }),

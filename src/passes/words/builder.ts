@@ -5,7 +5,7 @@ import type { Value } from '../../ir/nodes.ts';
 import type { SubgroupScan } from '../../ir/ops/execution.ts';
 import type { Attribute, OpName } from '../../ir/ops/index.ts';
 import type { ScalarType, Type } from '../../ir/types.ts';
-import { f16, f64, scalarOf, u32, voidType } from '../../ir/types.ts';
+import { f16, f32, f64, scalarOf, u32, voidType } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import { convert } from './conversions.ts';
 import { computeWithDoubles } from './doubles.ts';
@@ -43,10 +43,16 @@ export class WordBuilder extends Holder {
       case 'subgroupShuffle':
         return this.held(type, ...this.wordsOf(first).map((word) => this.emit(op, word.type, [word, second])));
       case 'subgroupScan':
-        return scanLaneByLane(this, first, attribute as SubgroupScan);
+        return this.#scan(first, attribute as SubgroupScan);
       default:
         return arithmeticOf(oddType)(this, op, type, operands);
     }
+  }
+
+  #scan(value: Value, scan: SubgroupScan): Value {
+    const neverRounds = value.type === f16 && (scan.op === 'min' || scan.op === 'max');
+    if (!neverRounds) return scanLaneByLane(this, value, scan);
+    return this.held(f16, this.emit('subgroupScan', f32, [...this.wordsOf(value)], scan));
   }
 
   #read(op: OpName, type: ScalarType, [memory, offset, valid]: readonly Value[]): Value {
