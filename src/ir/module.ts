@@ -13,6 +13,8 @@ export interface StageVariable {
   readonly type: Type;
   readonly builtin?: string;
   readonly location?: number;
+  /** The first component that it takes of its location. */
+  readonly component?: number;
   readonly blendSource?: number;
   readonly interpolation?: { readonly type: string; readonly sampling?: string };
   readonly invariant?: boolean;

@@ -93,7 +93,12 @@ export class Override {
 export interface BindingPoint {
   readonly group: number;
   readonly binding: number;
+  /** Which buffer of an array of them, counted through all its dimensions. Each is a variable of its own. */
+  readonly element?: number;
 }
+
+/** Push constants are a uniform buffer that belongs to no group, and so is bound by name. */
+export const PUSH_CONSTANTS: BindingPoint = { group: -1, binding: 0 };
 
 /** High level: a module's variable, which is a pointer to its memory, or a texture or sampler. */
 export class Variable {
@@ -103,6 +108,8 @@ export class Variable {
   readonly name: string;
   readonly writable: boolean;
   bindingPoint: BindingPoint | undefined;
+  /** A second name by which it may be bound: that of a GLSL block that also has an instance name. */
+  blockName: string | undefined;
   /** Private variables only. Without one they start at zero, as workgroup variables do. */
   initializer: Literal | Override | undefined;
   span: Span | undefined;

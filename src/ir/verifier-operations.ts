@@ -74,6 +74,10 @@ const attributeAmong = (...choices: unknown[]): Rule<OpName> => {
   return ({ attribute }) => unless(choices.includes(attribute), WRONG_ATTRIBUTE);
 };
 
+const givesStageVariable = attributeIs(
+  ({ type }, operation) => type !== undefined && sameType(operation.type, type as Type),
+);
+
 const named: Rule<OpName> = ({ attribute }) => unless(typeof attribute === 'string', WRONG_ATTRIBUTE);
 
 const inSpace = (operation: Operation, ...spaces: Memory['space'][]) =>
@@ -143,7 +147,8 @@ const RULES: { readonly [Name in OpName]?: Rule<Name> } = {
   write: (operation) => writable(operation) ?? width(operation),
   readRecord: record,
   writeRecord: (operation, level) => writable(operation) ?? record(operation, level),
-  input: attributeIs(({ type }, operation) => type !== undefined && sameType(operation.type, type as Type)),
+  input: givesStageVariable,
+  interpolate: givesStageVariable,
   output: attributeIs(({ type }, { operands }) => type !== undefined && sameType(operands[0].type, type as Type)),
   derivative: named,
   subgroup: named,

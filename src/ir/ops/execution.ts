@@ -3,7 +3,8 @@ import type { Bits } from '../bits.ts';
 import { encode } from '../bits.ts';
 import type { Level } from '../nodes.ts';
 import type { ScalarType } from '../types.ts';
-import { bool, u32, vector, voidType } from '../types.ts';
+import type { Handle, Type } from '../types.ts';
+import { bool, f32, isInteger, u32, vector, voidType } from '../types.ts';
 import type { Effect, OpDefinition, Signature } from './definition.ts';
 import { alike, EVERY_LEVEL, exactly, FLOAT, HIGH, isOf, LOW, NUMBER } from './definition.ts';
 
@@ -32,7 +33,7 @@ export function identityOf(op: SubgroupScan['op'], type: ScalarType): Bits {
 }
 
 export interface TextureCall {
-  /** WGSL's name for the builtin, such as `textureSampleLevel`. */
+  /** WGSL's name for the builtin, such as `textureSampleLevel`, or one in its style for what only SPIR-V has. */
   readonly builtin: string;
   /** WGSL's name for each operand, such as `t`, `s`, `coords` and `level`. */
   readonly roles: readonly string[];
@@ -47,6 +48,14 @@ const row = (levels: readonly Level[], effect: Effect, accepts: Signature): OpDe
 const BEFORE_LANES: readonly Level[] = ['high', 'lowered'];
 const nothing = exactly([], voidType);
 
+const handleOf = (type: Type) => (type.kind === 'handle' ? type.handle : undefined);
+const isHandle = (type: Type, kind: Handle['kind'] | undefined) => type.kind === 'handle' && type.handle.kind === kind;
+
+function isView(texture: Type, view: Type): boolean {
+  const [from, to] = [handleOf(texture), handleOf(view)];
+  return !!from && 'dimension' in from && to?.kind === from.kind && to.dimension === from.dimension;
+}
+
 export const EXECUTION_OPS = {
   /**
    * The attribute is the function, and the verifier checks the types against it. With several results, the type is
@@ -57,10 +66,23 @@ export const EXECUTION_OPS = {
   /** The attribute is the stage variable. */
   input: row(HIGH, 'none', (operands) => operands.length === 0),
   output: row(HIGH, 'write', (operands, result) => operands.length === 1 && result === voidType),
+  /** `input` at the centroid, or at the sample or the offset that is the operand. */
+  interpolate: row(HIGH, 'read', (operands) => operands.every((type) => type === u32 || type === vector(f32, 2))),
   discard: row(HIGH, 'write', nothing),
   /** The attribute is WGSL's name for it, such as `dpdxFine`. */
   derivative: row(HIGH, 'read', alike(1, FLOAT)),
   texture: row(HIGH, 'write', (operands) => operands.some((type) => type.kind === 'handle')),
+  /** `(handles, index)`: an element of an array of handles. */
+  pickHandle: row(HIGH, 'none', ([all, index], result) => isInteger(index) && isHandle(result, handleOf(all)?.kind)),
+  /** `(texture, sampler)`: a texture that brings that sampler. */
+  combineHandles: row(
+    HIGH,
+    'none',
+    ([texture, sampler], result) =>
+      isHandle(texture, 'texture') && isHandle(sampler, 'sampler') && isView(texture, result),
+  ),
+  /** The same texture without its sampler, or with other rights of access. */
+  viewHandle: row(HIGH, 'none', ([texture], result) => isView(texture, result)),
 
   /** Only in a kernel's entry function. */
   id: row(['lowered'], 'none', exactly([], u32)),

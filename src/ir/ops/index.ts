@@ -34,6 +34,7 @@ interface Attributes {
   call: Func;
   input: StageVariable;
   output: StageVariable;
+  interpolate: StageVariable;
   derivative: string;
   texture: TextureCall;
   id: InvocationId;

@@ -1,0 +1,85 @@
+/** What a module's ids stand for. */
+import type { StageVariable } from '../../ir/module.ts';
+import type { Func, Value } from '../../ir/nodes.ts';
+import type { HandleType } from '../../ir/types.ts';
+import type { Variable } from '../../ir/values.ts';
+import type { Annotations } from './annotations.ts';
+import type { Instruction } from './binary.ts';
+import type { Types } from './types.ts';
+
+/** A pointer into an array of buffers. Each buffer is a memory of its own, so one is chosen at each access. */
+export interface BufferChoice {
+  readonly kind: 'buffers';
+  readonly variables: readonly Variable[];
+  /** The lengths of the arrays of buffers that have yet to be indexed. */
+  readonly lengths: readonly number[];
+  readonly index: Value;
+  /** The indices within the chosen buffer. */
+  readonly path: readonly Value[];
+}
+
+export interface TexelPointer {
+  readonly kind: 'texel';
+  readonly operands: ReadonlyMap<string, Value>;
+}
+
+/** A storage image whose decorations give its variable a narrower type than instructions expect. */
+export interface RestrictedImage {
+  readonly kind: 'restricted';
+  readonly variable: Variable;
+  readonly type: HandleType;
+}
+
+export type Definition = Value | BufferChoice | TexelPointer | RestrictedImage;
+
+/** An `Input` or `Output` variable. Code sees a private variable, which the entry point fills or hands on. */
+export interface StageInterface {
+  readonly isInput: boolean;
+  /** One for each member of a struct, or one for anything else. */
+  readonly parts: readonly StageVariable[];
+}
+
+/** What every instruction of a module may refer to. */
+export interface Globals {
+  readonly annotations: Annotations;
+  readonly types: Types;
+  readonly scope: Scope;
+  readonly instructionSets: Map<number, string>;
+  readonly interfaces: Map<Variable, StageInterface>;
+  readonly functions: Map<number, Func>;
+  /** How many instructions have been made. */
+  emitted: number;
+}
+
+/** The ids of a module, or of one function. */
+export class Scope {
+  readonly #definitions = new Map<number, Definition | undefined>();
+  readonly #outer: Scope | undefined;
+
+  constructor(outer?: Scope) {
+    this.#outer = outer;
+  }
+
+  /** Without a definition, the id is taken by something that is not a value. */
+  define(instruction: Instruction, id: number, definition?: Definition): void {
+    if (this.#definitions.has(id) || (this.#outer && this.#outer.#definitions.has(id)))
+      instruction.fail(`%${id} is defined twice`);
+    this.#definitions.set(id, definition);
+  }
+
+  find(instruction: Instruction, id: number): Definition {
+    const definition = this.#definitions.get(id) ?? this.#outer?.find(instruction, id);
+    return definition ?? instruction.fail(`%${id} is not a value that is defined here`);
+  }
+
+  /** A value that is neither a pointer nor a handle. */
+  data(instruction: Instruction, id: number): Value {
+    const found = this.find(instruction, id);
+    if (isValue(found) && found.type.kind !== 'pointer' && found.type.kind !== 'handle') return found;
+    return instruction.fail(`%${id} is a pointer, an image or a sampler, which cannot stand here`);
+  }
+}
+
+export function isValue(definition: Definition): definition is Value {
+  return 'id' in definition;
+}

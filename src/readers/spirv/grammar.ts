@@ -1,0 +1,29 @@
+/** The names that SPIR-V's numbers stand for. Each table is unpacked when it is first needed. */
+import { GRAMMAR } from './grammar-tables.ts';
+
+export type Enumeration = keyof typeof GRAMMAR;
+
+export interface Enumerant {
+  readonly name: string;
+  /** For an instruction whose length is fixed: the words after its first. */
+  readonly operandCount: number | undefined;
+}
+
+const tables: Partial<Record<Enumeration, Map<number, Enumerant>>> = {};
+
+function unpack(text: string): Map<number, Enumerant> {
+  const table = new Map<number, Enumerant>();
+  let number = 0;
+  for (const word of text.trim().split(/\s/)) {
+    const [name, count] = word.split('/');
+    if (/^\d/.test(name)) number = Number(name);
+    else table.set(number++, { name, operandCount: count ? Number(count) : undefined });
+  }
+  return table;
+}
+
+/** A number that the grammar lacks is named by its digits. */
+export function enumerant(enumeration: Enumeration, number: number): Enumerant {
+  const table = (tables[enumeration] ??= unpack(GRAMMAR[enumeration]));
+  return table.get(number) ?? { name: `#${number}`, operandCount: undefined };
+}

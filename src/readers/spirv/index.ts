@@ -1,0 +1,42 @@
+/** SPIR-V to the high-level IR. The module need not be valid: every fault is an error that gives its word. */
+import type { Diagnostic } from '../../base/diagnostics.ts';
+import { diagnostic } from '../../base/diagnostics.ts';
+import type { Module } from '../../ir/module.ts';
+import type { Instruction } from './binary.ts';
+import { decode } from './binary.ts';
+import { checkCapabilities } from './capabilities.ts';
+import type { SourceFinder } from './lines.ts';
+import { applyLines } from './lines.ts';
+import { readModule } from './module.ts';
+
+export interface SpirvOptions {
+  /** What errors call the module. */
+  readonly name?: string | undefined;
+  /** The text of a file that `OpLine` names. Without it, the text that the module carries is used. */
+  readonly sources?: SourceFinder | undefined;
+}
+
+const declares = (instruction: Instruction, capability: string) =>
+  instruction.name === 'Capability' && instruction.enumerant('Capability', 0) === capability;
+
+const forbidsFusing = (instruction: Instruction) =>
+  instruction.name === 'Decorate' && instruction.enumerant('Decoration', 1) === 'NoContraction';
+
+function checkCompleteness(instructions: readonly Instruction[]): void {
+  const last = instructions[instructions.length - 1];
+  if (!instructions.some(({ name }) => name === 'MemoryModel')) last.fail('the module has no memory model');
+  if (!instructions.some((each) => each.name === 'EntryPoint' || declares(each, 'Linkage')))
+    last.fail('the module has no entry point');
+}
+
+export function readSpirv(
+  bytes: Uint8Array,
+  { name = 'shader', sources }: SpirvOptions = {},
+): { module: Module; warnings: Diagnostic[] } {
+  const instructions = decode(bytes, name);
+  checkCapabilities(instructions);
+  checkCompleteness(instructions);
+  const module = readModule(applyLines(instructions, sources));
+  const warning = `${name}: 'precise' (NoContraction) is obeyed only where the option math is 'strict'`;
+  return { module, warnings: instructions.some(forbidsFusing) ? [diagnostic('warning', warning)] : [] };
+}

@@ -1,0 +1,123 @@
+/** Reads the instructions within a block. */
+import type { Value } from '../../../ir/nodes.ts';
+import type { Type } from '../../../ir/types.ts';
+import { voidType } from '../../../ir/types.ts';
+import type { Instruction } from '../binary.ts';
+import type { Definition } from '../definitions.ts';
+import { isValue } from '../definitions.ts';
+import type { Enumerant } from '../grammar.ts';
+import { enumerant } from '../grammar.ts';
+import { valueType } from '../types.ts';
+import { arithmeticReaders } from './arithmetic.ts';
+import { atomicEffects, atomicReaders } from './atomics.ts';
+import { compositeReaders } from './composites.ts';
+import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
+import { glslReaders } from './glsl.ts';
+import { imageEffects, imageReaders, texelPointer } from './images.ts';
+import { matrixReaders } from './matrices.ts';
+import { accessChain, localVariable, memoryEffects, memoryReaders } from './memory.ts';
+import { subgroupReaders } from './subgroups.ts';
+
+/** The words before an instruction's operands: the type and the id of its result, and what selects the operation. */
+const RESULT_WORDS = 2;
+const SPECIALISED_WORDS = 3;
+const EXTENDED_WORDS = 4;
+
+/** Instructions whose result may be a pointer. */
+const REFERENCES: Readonly<Record<string, ((emitter: Emitter) => Definition) | undefined>> = {
+  Variable: localVariable,
+  AccessChain: accessChain,
+  InBoundsAccessChain: accessChain,
+  ImageTexelPointer: texelPointer,
+  CopyObject: (emitter) => emitter.definition(0),
+};
+
+let tables: { pure: ValueReaders; values: ValueReaders; effects: EffectReaders; glsl: ValueReaders } | undefined;
+
+/** Made on first use, so that a program that reads no SPIR-V does not pay for them. */
+function readers(): NonNullable<typeof tables> {
+  if (tables) return tables;
+  const pure = { ...arithmeticReaders(), ...compositeReaders() };
+  const values = {
+    ...pure,
+    ...matrixReaders(),
+    ...memoryReaders(),
+    ...atomicReaders(),
+    ...subgroupReaders(),
+    ...imageReaders(),
+  };
+  const effects = { ...memoryEffects(), ...atomicEffects(), ...imageEffects() };
+  return (tables = { pure, values, effects, glsl: glslReaders() });
+}
+
+/** Is it an instruction of a set that only describes the module? */
+export function isNonSemantic(instruction: Instruction, sets: ReadonlyMap<number, string>): boolean {
+  return instruction.name === 'ExtInst' && sets.get(instruction.word(2))?.startsWith('NonSemantic.') === true;
+}
+
+export function readInstruction(emitter: Emitter, instruction: Instruction): void {
+  const effect = readers().effects[instruction.name];
+  emitter.standAt(instruction, effect ? 0 : RESULT_WORDS);
+  if (effect) return effect(emitter);
+  const reference = REFERENCES[instruction.name];
+  const result = reference ? checkedReference(emitter, reference(emitter)) : readValue(emitter, instruction);
+  const id = instruction.word(1);
+  if (result.kind === 'operation') result.name ??= emitter.globals.annotations.of(id).name;
+  emitter.scope.define(instruction, id, isValue(result) && result.type === voidType ? undefined : result);
+}
+
+/** The operation that an `OpSpecConstantOp` holds. */
+export function readSpecialisedOperation(emitter: Emitter, type: Type): Value {
+  const { instruction } = emitter;
+  const { name, operandCount } = enumerant('Op', instruction.word(2));
+  const operation = { name, operandCount: operandCount && operandCount - RESULT_WORDS };
+  return checkedValue(emitter, selected(emitter, readers().pure, operation, SPECIALISED_WORDS), type);
+}
+
+function selected(
+  emitter: Emitter,
+  table: ValueReaders,
+  { name, operandCount }: Enumerant,
+  start: number,
+): ValueReader {
+  const { instruction } = emitter;
+  instruction.expectLength(operandCount, start);
+  emitter.standAt(instruction, start);
+  return table[name] ?? instruction.refuse(`the operation ${name}`);
+}
+
+function extendedReader(emitter: Emitter, instruction: Instruction): ValueReader {
+  if (!emitter.globals.instructionSets.has(instruction.word(2)))
+    emitter.fail('the set of instructions is not imported');
+  return selected(emitter, readers().glsl, enumerant('Glsl', instruction.word(3)), EXTENDED_WORDS);
+}
+
+function readValue(emitter: Emitter, instruction: Instruction): Value {
+  const { name } = instruction;
+  const reader = name === 'ExtInst' ? extendedReader(emitter, instruction) : readers().values[name];
+  if (!reader) return instruction.refuse('within a block, this instruction');
+  const declared = emitter.globals.types.at(
+    instruction,
+    0,
+    'data',
+    'handle',
+    name === 'FunctionCall' ? 'void' : 'data',
+  );
+  return checkedValue(emitter, reader, valueType(declared, instruction));
+}
+
+function checkedValue(emitter: Emitter, reader: ValueReader, type: Type): Value {
+  const value = reader(emitter, type);
+  emitter.expect(value.type, type);
+  return value;
+}
+
+/** A pointer keeps the layout and the address space of its base, so only the type of its target is compared. */
+function checkedReference(emitter: Emitter, result: Definition): Definition {
+  const declared = emitter.globals.types.at(emitter.instruction, 0, 'pointer', 'data', 'handle');
+  if (!isValue(result)) return result;
+  const { type } = result;
+  if (declared.kind !== 'pointer') emitter.expect(type, declared.type);
+  else emitter.expect(type.kind === 'pointer' ? type.layout.type : type, declared.pointee.type);
+  return result;
+}

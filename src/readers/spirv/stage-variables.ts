@@ -1,0 +1,92 @@
+/** What an `Input` or `Output` variable carries into or out of a stage. */
+import type { StageVariable } from '../../ir/module.ts';
+import { INTEGER, isOf, lengthOf } from '../../ir/ops/definition.ts';
+import type { Type } from '../../ir/types.ts';
+import { partCount, scalarOf, typeName, u32, withScalar } from '../../ir/types.ts';
+import type { Annotation, Annotations } from './annotations.ts';
+import type { Instruction } from './binary.ts';
+import { enumerant } from './grammar.ts';
+import type { DataType } from './types.ts';
+
+/** Each builtin's name in the IR. Those of a compute stage also have their number of 32-bit integers. */
+const BUILTINS: Readonly<Record<string, readonly [string, number?] | undefined>> = {
+  GlobalInvocationId: ['global_invocation_id', 3],
+  LocalInvocationId: ['local_invocation_id', 3],
+  WorkgroupId: ['workgroup_id', 3],
+  NumWorkgroups: ['num_workgroups', 3],
+  LocalInvocationIndex: ['local_invocation_index', 1],
+  SubgroupLocalInvocationId: ['subgroup_invocation_id', 1],
+  SubgroupId: ['subgroup_id', 1],
+  SubgroupSize: ['subgroup_size', 1],
+  NumSubgroups: ['num_subgroups', 1],
+  SubgroupEqMask: ['subgroup_eq_mask', 4],
+  SubgroupGeMask: ['subgroup_ge_mask', 4],
+  SubgroupGtMask: ['subgroup_gt_mask', 4],
+  SubgroupLeMask: ['subgroup_le_mask', 4],
+  SubgroupLtMask: ['subgroup_lt_mask', 4],
+  VertexIndex: ['vertex_index'],
+  InstanceIndex: ['instance_index'],
+  BaseVertex: ['base_vertex'],
+  BaseInstance: ['base_instance'],
+  DrawIndex: ['draw_index'],
+  Position: ['position'],
+  PointSize: ['point_size'],
+  ClipDistance: ['clip_distances'],
+  CullDistance: ['cull_distances'],
+  FragCoord: ['position'],
+  PointCoord: ['point_coord'],
+  FrontFacing: ['front_facing'],
+  HelperInvocation: ['helper_invocation'],
+  SampleId: ['sample_index'],
+  SamplePosition: ['sample_position'],
+  SampleMask: ['sample_mask'],
+  FragDepth: ['frag_depth'],
+};
+
+export function isComputeInput({ builtin }: StageVariable): boolean {
+  return Object.values(BUILTINS).some((entry) => entry && entry[0] === builtin && entry.length > 1);
+}
+
+function builtinVariable(instruction: Instruction, name: string, type: Type, number: number): StageVariable {
+  const source = enumerant('BuiltIn', number).name;
+  const [builtin, integers] = BUILTINS[source] ?? instruction.refuse(`the builtin ${source}`);
+  if (integers === undefined) return { name, type, builtin };
+  if (!isOf(type, INTEGER) || scalarOf(type).bits !== 32 || lengthOf(type) !== integers)
+    instruction.fail(`${source} cannot be a ${typeName(type)}`);
+  return { name, type: withScalar(type, u32), builtin };
+}
+
+function locationsIn(type: Type): number {
+  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + locationsIn(member.type), 0);
+  if (type.kind === 'array' || type.kind === 'matrix') return partCount(type) * locationsIn(type.element);
+  return Math.ceil((lengthOf(type) * scalarOf(type).bits) / 128);
+}
+
+function interpolationOf(has: (decoration: string) => boolean): StageVariable['interpolation'] {
+  const type = has('Flat') ? 'flat' : has('NoPerspective') ? 'linear' : 'perspective';
+  const sampling = has('Sample') ? 'sample' : has('Centroid') ? 'centroid' : undefined;
+  return sampling ? { type, sampling } : type === 'perspective' ? undefined : { type };
+}
+
+/** One for each member of a struct, or one for anything else. */
+export function stageVariables(
+  instruction: Instruction,
+  { id, type }: DataType,
+  annotations: Annotations,
+): StageVariable[] {
+  const whole = annotations.of(instruction.word(1));
+  let nextLocation = whole.get('Location');
+  const describe = (name: string, held: Type, own: Annotation): StageVariable => {
+    const has = (decoration: string) => own.has(decoration) || whole.has(decoration);
+    const invariant = has('Invariant') || undefined;
+    const builtin = own.get('BuiltIn');
+    if (builtin !== undefined) return { ...builtinVariable(instruction, name, held, builtin), invariant };
+    const location = own.get('Location') ?? nextLocation ?? instruction.fail(`'${name}' has no Location`);
+    nextLocation = location + locationsIn(held);
+    const [component, blendSource] = [own.get('Component'), own.get('Index')];
+    return { name, type: held, location, component, blendSource, interpolation: interpolationOf(has), invariant };
+  };
+  if (type.kind !== 'struct') return [describe(whole.name ?? `variable${instruction.word(1)}`, type, whole)];
+  const prefix = whole.name ? `${whole.name}.` : '';
+  return type.members.map((member, index) => describe(prefix + member.name, member.type, annotations.of(id, index)));
+}

@@ -1,0 +1,195 @@
+/** A module's types. */
+import { naturalLayout } from '../../ir/layout.ts';
+import type { Handle, HandleType, ScalarName, ScalarType, StructType, Type, VoidType } from '../../ir/types.ts';
+import { array, bool, isFloat, matrix, SCALARS, vector, voidType } from '../../ir/types.ts';
+import type { Annotations } from './annotations.ts';
+import { UniqueNames } from './annotations.ts';
+import type { Instruction } from './binary.ts';
+import { imageHandle } from './image-types.ts';
+
+/** A type of things that lie in memory. Several may share one IR type, and differ in their decorations. */
+export interface DataType {
+  readonly kind: 'data';
+  readonly id: number;
+  readonly type: Type;
+  /** The members of a struct, or the one element of anything else that has parts. */
+  readonly parts: readonly DataType[];
+  /** False if there is a runtime array in it. */
+  readonly sized: boolean;
+  readonly depth: number;
+  /** How many types a walk through it meets. */
+  readonly weight: number;
+  /** Equal for types that differ only in layout. */
+  readonly shape: number;
+}
+
+/** What a value, a parameter or a pointer's target may be. */
+export type PlainType = DataType | { readonly kind: 'handle'; readonly type: HandleType };
+
+export type SpirvType =
+  | PlainType
+  | { readonly kind: 'void'; readonly type: VoidType }
+  | { readonly kind: 'pointer'; readonly storage: string; readonly pointee: PlainType }
+  | { readonly kind: 'function'; readonly result: SpirvType; readonly parameters: readonly SpirvType[] };
+
+/** Every stage recurses through types, and a few instructions can describe an enormous one. */
+const MOST_DEPTH = 64;
+const MOST_WEIGHT = 1 << 15;
+export const MOST_BYTES = 2 ** 31 - 1;
+
+export function integerType(signed: boolean, bits: number): ScalarType {
+  return SCALARS[`${signed ? 'i' : 'u'}${bits}` as ScalarName];
+}
+
+export class Types {
+  readonly #types = new Map<number, SpirvType>();
+  readonly #shapes = new Map<string, { shape: number; type: Type }>();
+  readonly #annotations: Annotations;
+  readonly #lengthAt: (instruction: Instruction, index: number) => number;
+
+  constructor(annotations: Annotations, lengthAt: (instruction: Instruction, index: number) => number) {
+    this.#annotations = annotations;
+    this.#lengthAt = lengthAt;
+  }
+
+  has(id: number): boolean {
+    return this.#types.has(id);
+  }
+
+  /** The type that a word of the instruction names, which must be of one of the kinds. */
+  at<Kind extends SpirvType['kind']>(
+    instruction: Instruction,
+    index: number,
+    ...kinds: Kind[]
+  ): Extract<SpirvType, { kind: Kind }> {
+    const id = instruction.word(index);
+    const type = this.#types.get(id) ?? instruction.fail(`%${id} is not a type`);
+    if (!(kinds as string[]).includes(type.kind)) instruction.fail(`%${id}, a ${type.kind} type, cannot stand here`);
+    return type as Extract<SpirvType, { kind: Kind }>;
+  }
+
+  /** The type of a value that is data. */
+  valueAt(instruction: Instruction, index: number): Type {
+    return valueType(this.at(instruction, index, 'data'), instruction);
+  }
+
+  declare(instruction: Instruction): void {
+    this.#types.set(instruction.word(0), this.#read(instruction));
+  }
+
+  #read(instruction: Instruction): SpirvType {
+    switch (instruction.name) {
+      case 'TypeVoid':
+        return { kind: 'void', type: voidType };
+      case 'TypeBool':
+        return this.#data(instruction, bool, [], 'bool');
+      case 'TypeInt':
+      case 'TypeFloat':
+        return this.#number(instruction);
+      case 'TypeVector':
+      case 'TypeMatrix':
+        return this.#vectorOrMatrix(instruction);
+      case 'TypeArray':
+      case 'TypeRuntimeArray':
+        return this.#array(instruction);
+      case 'TypeStruct':
+        return this.#struct(instruction);
+      case 'TypePointer':
+        return {
+          kind: 'pointer',
+          storage: instruction.enumerant('StorageClass', 1),
+          pointee: this.at(instruction, 2, 'data', 'handle'),
+        };
+      case 'TypeFunction':
+        return {
+          kind: 'function',
+          result: this.at(instruction, 1, 'void', 'data'),
+          parameters: instruction
+            .wordsFrom(2)
+            .map((_, at) => this.at(instruction, at + 2, 'data', 'handle', 'pointer')),
+        };
+      default:
+        return { kind: 'handle', type: { kind: 'handle', handle: this.#handle(instruction) } };
+    }
+  }
+
+  #handle(instruction: Instruction): Handle {
+    if (instruction.name === 'TypeSampler') return { kind: 'sampler', comparison: false };
+    if (instruction.name === 'TypeImage') return imageHandle(instruction, this.valueAt(instruction, 1));
+    if (instruction.name !== 'TypeSampledImage') instruction.refuse('this type');
+    const { handle, lengths } = this.at(instruction, 1, 'handle').type;
+    if (handle.kind !== 'texture' || lengths) instruction.fail('only an image for sampling can have a sampler');
+    return { ...handle, combined: true };
+  }
+
+  #number(instruction: Instruction): DataType {
+    const letter = instruction.name === 'TypeFloat' ? 'f' : instruction.word(2) ? 'i' : 'u';
+    const type = SCALARS[`${letter}${instruction.word(1)}` as ScalarName] as ScalarType | undefined;
+    if (!type) instruction.refuse(`a number of ${instruction.word(1)} bits`);
+    return this.#data(instruction, type, [], type.name);
+  }
+
+  #vectorOrMatrix(instruction: Instruction): DataType {
+    const part = this.at(instruction, 1, 'data');
+    const [{ type }, count] = [part, instruction.word(2)];
+    if (count < 2 || count > 4) instruction.fail(`there must be 2 to 4 parts, not ${count}`);
+    if (instruction.name === 'TypeVector') {
+      if (type.kind !== 'scalar') instruction.fail('a vector is made of scalars');
+      return this.#data(instruction, vector(type, count), [part], `vector ${count}`);
+    }
+    if (type.kind !== 'vector' || !isFloat(type.element)) instruction.fail('a matrix is made of vectors of floats');
+    return this.#data(instruction, matrix(type.element, count, type.count), [part], `matrix ${count}`);
+  }
+
+  #array(instruction: Instruction): PlainType {
+    const element = this.at(instruction, 1, 'data', 'handle');
+    const count = instruction.name === 'TypeArray' ? this.#lengthAt(instruction, 2) : undefined;
+    if (element.kind === 'data')
+      return this.#data(instruction, array(element.type, count), [element], `array ${count}`);
+    if (count === undefined) instruction.refuse('the capability RuntimeDescriptorArray');
+    const lengths = [count, ...(element.type.lengths ?? [])];
+    if (lengths.length > MOST_DEPTH) tooDeep(instruction);
+    return { kind: 'handle', type: { ...element.type, lengths } };
+  }
+
+  #struct(instruction: Instruction): DataType {
+    const id = instruction.word(0);
+    const parts = instruction.wordsFrom(1).map((_, index) => this.at(instruction, index + 1, 'data'));
+    if (parts.slice(0, -1).some((part) => !part.sized)) instruction.fail('a runtime array must be the last member');
+    const names = new UniqueNames();
+    const members = parts.map(({ type }, index) => ({
+      name: names.take(this.#annotations.of(id, index).name ?? `member${index}`),
+      type,
+    }));
+    const type: StructType = { kind: 'struct', name: this.#annotations.of(id).name ?? 'struct', members };
+    return this.#data(instruction, type, parts, JSON.stringify([type.name, members.map(({ name }) => name)]));
+  }
+
+  /** `label` tells the type from any other that has the same parts. */
+  #data(instruction: Instruction, made: Type, parts: readonly DataType[], label: string): DataType {
+    const key = `${label}:${parts.map((part) => part.shape).join()}`;
+    const known = this.#shapes.get(key) ?? { shape: this.#shapes.size, type: made };
+    this.#shapes.set(key, known);
+    const { type } = known;
+    const { size } = naturalLayout(type);
+    // Nothing else limits the length of an array of empty structs.
+    const repeats = type.kind === 'array' && size === 0 ? Number(type.count ?? Infinity) : 1;
+    const depth = 1 + parts.reduce((most, part) => Math.max(most, part.depth), 0);
+    const weight = 1 + repeats * parts.reduce((sum, part) => sum + part.weight, 0);
+    if (depth > MOST_DEPTH) tooDeep(instruction);
+    if (weight > MOST_WEIGHT) instruction.fail(`a type may have ${MOST_WEIGHT} members in all`, 'limit-exceeded');
+    if (size > MOST_BYTES) instruction.fail('the type takes 2 GiB or more', 'limit-exceeded');
+    const sized = instruction.name !== 'TypeRuntimeArray' && parts.every((part) => part.sized);
+    return { kind: 'data', id: instruction.word(0), ...known, parts, sized, depth, weight };
+  }
+}
+
+function tooDeep(instruction: Instruction): never {
+  instruction.fail(`types may be nested ${MOST_DEPTH} deep`, 'limit-exceeded');
+}
+
+export function valueType(type: SpirvType, instruction: Instruction): Type {
+  if (type.kind === 'pointer' || type.kind === 'function') instruction.fail(`a ${type.kind} type cannot stand here`);
+  if (type.kind === 'data' && !type.sized) instruction.fail('a runtime array can lie only in a storage buffer');
+  return type.type;
+}
