@@ -27,6 +27,11 @@ export function readDefine(text: string, earlier: Assignments = new Map()): Assi
   return new Map([...earlier, [name, value]]);
 }
 
+export function readCount(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It needs a whole number.');
+  return Number(text);
+}
+
 export function readCounts(text: string): number[] {
   if (!/^\d+(,\d+){0,2}$/.test(text)) {
     throw new InvalidArgumentError('It needs one to three whole numbers, such as 64 or 640,480.');

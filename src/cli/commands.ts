@@ -1,12 +1,13 @@
 /** The command line's grammar. */
 import { Command, Option } from 'commander';
 import { LANGUAGES, STAGES } from '../api/sources.ts';
-import { assignmentsOf, readConstant, readCounts, readDefine, readSeconds, readSize } from './arguments.ts';
+import { assignmentsOf, readConstant, readCount, readCounts, readDefine, readSeconds, readSize } from './arguments.ts';
 import { check } from './check.ts';
 import { compile, TARGETS } from './compile.ts';
 import { readDataFile, readDataSource } from './data.ts';
 import { doctor } from './doctor.ts';
 import { explain } from './explain.ts';
+import { map, readMapOutput } from './map.ts';
 import { run } from './run.ts';
 import { checkGlslOptions } from './shader-file.ts';
 
@@ -19,6 +20,15 @@ With no --out, the buffers that the shader can write are printed as one JSON obj
 Example:
   heddle run saxpy.wgsl --invocations 3 --bind 'params={"n":3,"a":2}' --bind 'x=[1,2,3]' --bind y=zeros:3`;
 
+const MAP_HELP = `
+VALUE is as for run. A parameter takes one value for all elements, or a list with one for each.
+With no --out, the outputs are printed as one JSON object.
+
+Example:
+  heddle map shade.wgsl --function shade --bind 'normal=[[0,0,1],[0,1,0]]' --bind gain=0.5`;
+
+const constantOption = (): Option =>
+  new Option('--constant <NAME=VALUE>', "an override's value; repeatable").argParser(assignmentsOf(readConstant));
 const mathOption = (): Option =>
   new Option('--math <mode>', 'strict gives the same bits everywhere').choices(['fast', 'strict']);
 
@@ -38,12 +48,21 @@ function pipelineCommand(program: Command, name: string, description: string): C
   return shaderCommand(program, name, description)
     .argument('<file>', 'the shader')
     .option('--entry <name>', 'the entry point, where there are several')
-    .option('--constant <NAME=VALUE>', "an override's value; repeatable", assignmentsOf(readConstant));
+    .addOption(constantOption());
+}
+
+function withRunOptions(command: Command): Command {
+  return command
+    .option('--size <WxH>', 'the size of the pictures written, where nothing else shows it', readSize)
+    .addOption(new Option('--backend <name>', 'what runs the shader').choices(['wasm', 'llvm', 'interpreter']))
+    .option('--threads <count>', 'how many threads (default: one for each core)')
+    .addOption(mathOption())
+    .option('--timeout <seconds>', 'stop a run that takes longer', readSeconds);
 }
 
 function addRun(program: Command): void {
   const invocations = new Option('--invocations <X,Y,Z>', 'how many invocations, rounded up to whole workgroups');
-  pipelineCommand(program, 'run', 'run a compute shader')
+  const command = pipelineCommand(program, 'run', 'run a compute shader')
     .option('--workgroups <X,Y,Z>', 'how many workgroups (default: 1)', readCounts)
     .addOption(invocations.argParser(readCounts).conflicts('workgroups'))
     .option('--bind <NAME=VALUE>', "a buffer's contents; repeatable", assignmentsOf(readDataSource))
@@ -51,14 +70,24 @@ function addRun(program: Command): void {
       '--out <NAME=FILE>',
       'write a buffer to a .json, .bin or .png file; repeatable',
       assignmentsOf(readDataFile),
+    );
+  withRunOptions(command).addHelpText('after', RUN_HELP).action(run);
+}
+
+function addMap(program: Command): void {
+  const command = shaderCommand(program, 'map', 'run a function for each element of arrays')
+    .argument('<file>', 'the shader or graph')
+    .option('--function <name>', 'the function, where there are several')
+    .addOption(constantOption())
+    .option(
+      '--bind <NAME=VALUE>',
+      "a parameter's values or a buffer's contents; repeatable",
+      assignmentsOf(readDataSource),
     )
-    .option('--size <WxH>', 'the size of the pictures written, where nothing else shows it', readSize)
-    .addOption(new Option('--backend <name>', 'what runs the shader').choices(['wasm', 'llvm', 'interpreter']))
-    .option('--threads <count>', 'how many threads (default: one for each core)')
-    .addOption(mathOption())
-    .option('--timeout <seconds>', 'stop a run that takes longer', readSeconds)
-    .addHelpText('after', RUN_HELP)
-    .action(run);
+    .option('--indices <VALUE>', 'the only elements to compute', readDataSource)
+    .option('--count <N>', 'how many elements, where no parameter shows it', readCount)
+    .option('--out <[NAME=]FILE>', 'write the result or another output to a file; repeatable', readMapOutput);
+  withRunOptions(command).addHelpText('after', MAP_HELP).action(map);
 }
 
 export function createCommand(): Command {
@@ -68,6 +97,7 @@ export function createCommand(): Command {
     .showHelpAfterError('(add --help for the options)')
     .exitOverride();
   addRun(program);
+  addMap(program);
   shaderCommand(program, 'check', 'report the errors and warnings in shaders')
     .argument('<files...>', 'the shaders')
     .action(check);

@@ -54,7 +54,7 @@ export function readDataSource(text: string): DataSource {
   }
   const file = asDataFile(text);
   if (file) return file;
-  if (/^\s*([[{"]|-?\d[\d.eE+-]*\s*$)/.test(text)) return { kind: 'inline', text };
+  if (/^\s*([[{"]|(-?\d[\d.eE+-]*|true|false)\s*$)/.test(text)) return { kind: 'inline', text };
   throw new InvalidArgumentError(`The value must be JSON, zeros:N, zeros:WxH or ${FORMAT_LIST}.`);
 }
 

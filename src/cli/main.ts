@@ -3,7 +3,7 @@ import { CommanderError } from 'commander';
 import { HeddleError } from '../base/diagnostics.ts';
 import { UsageError } from './arguments.ts';
 import { createCommand } from './commands.ts';
-import { Interruption } from './run.ts';
+import { Interruption } from './supervise.ts';
 import { printDiagnostics } from './shader-file.ts';
 
 const STATUS = { success: 0, badInput: 1, badUsage: 2, bug: 70, interrupted: 130 };

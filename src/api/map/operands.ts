@@ -130,7 +130,7 @@ function holdsColumns(type: Type, value: unknown): boolean {
   return type.members.some((member) => holdsColumns(member.type, ownValue(value as object, member.name)));
 }
 
-function newArray(name: string, layout: Layout, length: number): TypedArray {
+export function newArray(name: string, layout: Layout, length: number): TypedArray {
   const byteLength = length * layout.size;
   if (byteLength > MOST_ARRAY_BYTES)
     throw new HeddleError('limit-exceeded', `'${name}' would take ${byteLength} bytes, and must be below 2 GiB`);

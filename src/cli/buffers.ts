@@ -1,0 +1,56 @@
+/** The buffers of a command that runs something: from `--bind`, and to `--out` or standard output. */
+import type { Bindings } from '../api/index.ts';
+import { HeddleError } from '../base/diagnostics.ts';
+import type { Pipeline } from '../compiler/shader.ts';
+import { formatJson } from '../formats/json.ts';
+import type { Variable } from '../ir/values.ts';
+import { UsageError } from './arguments.ts';
+import type { BoundBuffer, DataFile, DataSource, SizeHints } from './data.ts';
+import { encoderFor, loadBuffer } from './data.ts';
+import { checkWritable, writeFile } from './files.ts';
+import { findBinding } from './kernel.ts';
+
+export type Buffers = ReadonlyMap<Variable, BoundBuffer>;
+
+export function loadBuffers(pipeline: Pipeline, bind: Iterable<readonly [string, DataSource]>): Buffers {
+  const buffers = new Map<Variable, BoundBuffer>();
+  for (const [key, source] of bind) {
+    const variable = findBinding(pipeline, key);
+    const { name, type } = variable;
+    if (buffers.has(variable)) throw new UsageError(`'${name}' is bound twice`);
+    if (type.kind !== 'pointer')
+      throw new HeddleError('unsupported', `'${name}' is not a buffer, so it cannot be bound`);
+    buffers.set(variable, loadBuffer(name, type.layout, source));
+  }
+  return buffers;
+}
+
+export function bindingsOf(buffers: Buffers): Bindings {
+  return Object.fromEntries([...buffers.values()].map(({ name, bytes }) => [name, bytes]));
+}
+
+export function writtenOf(pipeline: Pipeline, buffers: Buffers): BoundBuffer[] {
+  return [...buffers].flatMap(([variable, buffer]) =>
+    variable.writable && pipeline.bindings.includes(variable) ? buffer : [],
+  );
+}
+
+/** Checks now all that can be checked, and gives what will write the files after the run. */
+export function planFiles(files: readonly { buffer: BoundBuffer; file: DataFile }[], hints: SizeHints): () => void {
+  const paths = new Set<string>();
+  const encoders = files.map(({ buffer, file }) => {
+    if (paths.has(file.path)) throw new UsageError(`two outputs would go to ${file.path}`);
+    paths.add(file.path);
+    checkWritable(file.path);
+    return encoderFor(buffer, file, hints);
+  });
+  return () => {
+    const encoded = encoders.map((encode) => encode());
+    for (const [index, { file }] of files.entries()) writeFile(file.path, encoded[index]);
+  };
+}
+
+export function printBuffers(buffers: readonly BoundBuffer[]): void {
+  const members = buffers.map(({ name, layout, bytes }) => `${JSON.stringify(name)}:${formatJson(layout, bytes)}`);
+  process.stdout.write(`{${members.join(',')}}\n`);
+}
