@@ -1,75 +1,61 @@
 /**
- * Checks the compiler against a corpus: `npm run conformance -- DIR`.
+ * Checks the compiler against a corpus: `npm run conformance -- DIR [FOLDER...]`.
  *
- * Every shader under `DIR/wgsl/valid` must be accepted, and each of its compute entry points that uses no texture must
- * compile to valid WebAssembly at both efforts. Every shader under `DIR/wgsl/invalid` must be refused with a position.
+ * | Folder | Each file must |
+ * | --- | --- |
+ * | `wgsl/valid` | be accepted, and compile where it is a compute shader with no texture |
+ * | `wgsl/invalid` | be refused with a position |
+ * | `glsl` | do as `wgsl/valid` and pass the verifier, also after `spirv-opt -O`; or be refused by the name of a capability or an extension |
+ * | `amber` | give its expected values, unless it needs images or OpenCL |
  */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { encodeWasm } from '../src/backends/wasm/index.ts';
-import { HeddleError } from '../src/base/diagnostics.ts';
-import { KernelCompiler } from '../src/compiler/kernel-compiler.ts';
-import { createPipeline, readShader } from '../src/compiler/shader.ts';
 import { decodeText } from '../src/formats/text.ts';
+import { checkAmberScript, checkVkScript } from './conformance/amber.js';
+import { checkGlsl } from './conformance/glsl.js';
+import { checkInvalidWgsl, checkValidWgsl } from './conformance/wgsl.js';
 
-const PORTABLE_WASM = { lanes: 4, registers: 16, fusedMultiplyAdd: false };
+/** A check throws, or gives what happened in words, or gives `{ skipped: reason }`. */
+const SUITES = [
+  { folder: 'wgsl/valid', files: /\.wgsl$/, check: checkValidWgsl },
+  { folder: 'wgsl/invalid', files: /\.wgsl$/, check: checkInvalidWgsl },
+  { folder: 'glsl', files: /\.(comp|vert|frag)$/, check: checkGlsl },
+  { folder: 'amber', files: /\.amber$/, check: checkAmberScript },
+  { folder: 'amber', files: /\.vkscript$/, check: checkVkScript },
+];
 
-function compileEntryPoint(module, entryPoint) {
-  const required = entryPoint.overrides.filter(({ declaration }) => !declaration.hasDefault);
-  const pipeline = createPipeline(module, entryPoint, Object.fromEntries(required.map(({ name }) => [name, 1])));
-  const compiler = new KernelCompiler(pipeline, { math: 'fast', target: PORTABLE_WASM });
-  for (const effort of ['quick', 'full']) {
-    const { code } = encodeWasm(compiler.machine({ effort, aliased: false }), { relaxedSimd: false });
-    // Unlike `WebAssembly.validate`, this says what is wrong.
-    new WebAssembly.Module(code);
-  }
-}
-
-function checkValid(text, name) {
-  const { module } = readShader(text, { name });
-  const runnable = module.entryPoints.filter(
-    ({ stage, variables }) => stage === 'compute' && variables.every(({ type }) => type.kind !== 'handle'),
-  );
-  for (const entryPoint of runnable) compileEntryPoint(module, entryPoint);
-}
-
-function checkInvalid(text, name) {
-  try {
-    readShader(text, { name });
-  } catch (error) {
-    const isPlaced = ({ severity, line, column }) => severity === 'error' && line >= 1 && column >= 1;
-    if (error instanceof HeddleError && error.diagnostics.some(isPlaced)) return;
-    throw new Error(`refused without a position: ${error.message}`, { cause: error });
-  }
-  throw new Error('an invalid shader was accepted');
-}
-
-function shadersUnder(folder) {
+function filesUnder(folder, pattern) {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
-  return names.filter((name) => name.endsWith('.wgsl')).sort();
+  return names.filter((name) => pattern.test(name)).sort();
 }
 
-function main(corpus) {
+async function main(corpus, chosen) {
   const counts = { passed: 0, failed: 0 };
-  for (const [folder, check] of Object.entries({ 'wgsl/valid': checkValid, 'wgsl/invalid': checkInvalid })) {
-    for (const name of shadersUnder(join(corpus, folder))) {
+  const outcomes = new Map();
+  const suites = SUITES.filter(({ folder }) => chosen.length === 0 || chosen.some((name) => folder.startsWith(name)));
+  for (const { folder, files, check } of suites) {
+    for (const name of filesUnder(join(corpus, folder), files)) {
       try {
-        check(decodeText(readFileSync(join(corpus, folder, name)), name), name);
-        counts.passed++;
+        const outcome = await check(decodeText(readFileSync(join(corpus, folder, name)), name), name);
+        const row = `${folder}: ${outcome.skipped ? `skipped for ${outcome.skipped}` : outcome}`;
+        outcomes.set(row, (outcomes.get(row) ?? 0) + 1);
+        if (!outcome.skipped) counts.passed++;
       } catch (error) {
         console.log(`FAIL ${folder}/${name}: ${error.message}`);
         counts.failed++;
       }
     }
   }
-  if (counts.passed + counts.failed === 0) console.error(`There is no shader in ${corpus}/wgsl/valid or wgsl/invalid.`);
+  if (counts.passed + counts.failed === 0) console.error(`There is no shader to check in ${corpus}.`);
+  for (const [row, count] of [...outcomes].sort()) console.log(`${String(count).padStart(5)} ${row}`);
   console.log(`${counts.passed} passed, ${counts.failed} failed`);
-  return counts.failed === 0 && counts.passed > 0 ? 0 : 1;
+  process.exitCode = counts.failed === 0 && counts.passed > 0 ? 0 : 1;
 }
 
-if (process.argv.length === 3) {
-  process.exitCode = main(resolve(process.env.INIT_CWD ?? '.', process.argv[2]));
+const [corpus, ...chosen] = process.argv.slice(2);
+if (corpus) {
+  void main(resolve(process.env.INIT_CWD ?? '.', corpus), chosen);
 } else {
-  console.error('usage: npm run conformance -- DIR');
+  console.error('usage: npm run conformance -- DIR [FOLDER...]');
   process.exitCode = 2;
 }

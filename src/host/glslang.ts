@@ -44,7 +44,7 @@ export async function compileGlsl(source: Source, options: GlslOptions): Promise
     const flags = [
       ...[...FLAGS, '-S', STAGES[options.stage], '-o', output],
       ...[...options.defines].map(([name, value]) => `-D${name}=${value}`),
-      ...includePaths.map((include) => `-I${include}`),
+      ...includePaths.map((include) => includeFlag(include === folder ? '.' : include)),
     ];
     const sources = sourceFinder(source, folder);
     const compile = async (text: string): Promise<Outcome & { diagnostics: Diagnostic[] }> => {
@@ -96,6 +96,13 @@ function missing(cause: Error): HeddleError {
   return new HeddleError('missing-tool', `GLSL needs glslangValidator, and '${command()}' cannot be run: ${advice}`, {
     cause,
   });
+}
+
+/** glslang pastes an included file's path into the text, between quotes. */
+function includeFlag(folder: string): string {
+  if (!/["\r\n]/.test(folder)) return `-I${folder}`;
+  const message = `glslang cannot include from ${JSON.stringify(folder)}, which has a quote or a line break`;
+  throw new HeddleError('invalid-argument', message);
 }
 
 function makeScratchFolder(): string {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { hasLlvm } from '../support/llvm.js';
+import { hasSpirvTools, spirvOf } from '../support/spirv.js';
 import { DOORS } from './doors.js';
 
 const ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array };
@@ -13,9 +14,19 @@ const SETTINGS = [
 ];
 
 const read = (name) => readFileSync(new URL(name, import.meta.url), 'utf8');
+const SHADER = /\.(wgsl|comp|spvasm)$/;
 const cases = readdirSync(new URL('.', import.meta.url), { recursive: true })
-  .filter((name) => name.endsWith('.wgsl'))
-  .map((name) => [name, { source: read(name), ...JSON.parse(read(name.replace(/wgsl$/, 'json'))) }]);
+  .filter((name) => SHADER.test(name))
+  .map((name) => [name, JSON.parse(read(name.replace(SHADER, '.json')))]);
+const isWgsl = ([name]) => name.endsWith('.wgsl');
+
+const sources = new Map();
+
+/** WGSL stays text, and the rest becomes the words of SPIR-V, which both doors take. */
+function sourceOf(name) {
+  if (!sources.has(name)) sources.set(name, name.endsWith('.wgsl') ? read(name) : spirvOf(read(name)));
+  return sources.get(name);
+}
 
 const toArray = (type, values) => ARRAYS[type].from(values, (value) => SPECIAL_FLOATS[value] ?? value ?? 0);
 const initialArray = ({ type, data, zeros }) => (data ? toArray(type, data) : new ARRAYS[type](zeros));
@@ -62,7 +73,12 @@ for (const settings of SETTINGS) {
   const title = [settings.backend, settings.effort, needsLlvm && '(needs libLLVM)'].filter(Boolean).join(' ');
   describe.skipIf(needsLlvm && !hasLlvm)(title, () => {
     describe.each(Object.entries(DOORS))('through %s', (_name, door) => {
-      test.each(cases)('%s', (_file, testCase) => runCase(door, settings, testCase));
+      const run = (file, testCase) => runCase(door, settings, { ...testCase, source: sourceOf(file) });
+      test.each(cases.filter(isWgsl))('%s', run);
+      test.skipIf(!hasSpirvTools).each(cases.filter((each) => !isWgsl(each)))(
+        '%s (needs glslang and SPIRV-Tools)',
+        run,
+      );
     });
   });
 }

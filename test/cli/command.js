@@ -28,6 +28,7 @@ export function workspace(files = {}) {
     attempt,
     start: (line) => spawn(process.execPath, words(line), options),
     read: (name) => readFileSync(join(cwd, name)),
+    write: (name, contents) => writeFileSync(join(cwd, name), contents),
     list: () => readdirSync(cwd),
     /** Gives standard output. */
     succeed(line) {
