@@ -5,7 +5,17 @@ import { readGraph } from '../readers/graph/index.ts';
 import { isRecord, Place } from '../readers/graph/place.ts';
 import { mapValues, wrappedNodes } from './definitions.ts';
 import { Handle, Recorder, unlessEmpty } from './recorder.ts';
-import type { Feed, Graph, InputDeclarations, Lists, Nodes, OutputTypes, Sockets, SocketTypes } from './types.ts';
+import type {
+  Feed,
+  Graph,
+  InputDeclarations,
+  Lists,
+  Nodes,
+  OutputTypes,
+  Sockets,
+  SocketTypes,
+  StoredGraph,
+} from './types.ts';
 
 export type * from '../readers/graph/format.ts';
 export { graphSchema } from '../readers/graph/schema.ts';
@@ -13,7 +23,17 @@ export type { Stop } from '../readers/graph/settings.ts';
 export type { SocketType, SocketValue } from '../readers/graph/sockets.ts';
 export type { InputType, NodeType } from './node-types.ts';
 export { nodeTypes } from './node-types.ts';
-export type { Constant, Feed, Graph, InputDeclaration, List, NodeOptions, Nodes, Socket } from './types.ts';
+export type {
+  Constant,
+  Feed,
+  Graph,
+  InputDeclaration,
+  List,
+  NodeOptions,
+  Nodes,
+  Socket,
+  StoredGraph,
+} from './types.ts';
 
 type None = Record<never, never>;
 
@@ -100,7 +120,7 @@ export function wgsl<const Outputs extends SocketTypes, const Inputs extends Inp
 }
 
 /** Checks a stored graph, given as JSON text or as an object, so that it can be a node in another. */
-export function loadGraph(source: unknown): Graph {
+export function loadGraph(source: unknown): StoredGraph {
   readGraph(source);
-  return (typeof source === 'string' ? JSON.parse(source.trimStart()) : source) as Graph;
+  return (typeof source === 'string' ? JSON.parse(source.trimStart()) : source) as StoredGraph;
 }

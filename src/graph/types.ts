@@ -140,6 +140,9 @@ export interface Graph<Inputs = InputDeclarations, Outputs = SocketTypes> extend
   readonly [signature]: { readonly inputs: Inputs; readonly outputs: Outputs };
 }
 
+/** The type checker cannot know a stored graph's sockets, so it lets them connect to anything. The reader knows. */
+export type StoredGraph = Graph<InputDeclarations, Readonly<Record<string, never>>>;
+
 type Connections<Inputs> = Defaulted<Inputs, { [Name in keyof Inputs]: Feed<DeclaredType<Inputs[Name]>> }>;
 
 /** Refuses an output that cannot feed an input of its name. */
@@ -162,7 +165,7 @@ interface DependentNodes {
     definition: Graph<Inputs, Outputs>,
     inputs: NoInfer<Connections<Omit<Inputs, 'iteration'>>> & Feeds<NodeTable['repeat'], never>,
     options?: NodeOptions,
-  ): Sockets<Pick<Inputs, keyof Outputs & keyof Inputs>>;
+  ): Sockets<{ [Name in keyof Outputs]: Outputs[Name] extends never ? never : Inputs[Name & keyof Inputs] }>;
 }
 
 /** A function for each type of node, which adds one to the graph that is being built. */

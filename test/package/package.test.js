@@ -56,6 +56,21 @@ test('import and require give the same objects', () => {
   expect(node(write('main.mjs', script))).toBe('42');
 });
 
+test('heddle/graph shares the core, and its schema is published', () => {
+  const script = `
+    import assert from 'node:assert/strict';
+    import { createRequire } from 'node:module';
+    import { compile, HeddleError } from 'heddle';
+    import { graph, graphSchema, loadGraph } from 'heddle/graph';
+    const require = createRequire(import.meta.url);
+    assert.equal(require('heddle/graph').graph, graph);
+    assert.deepEqual(require('heddle/graph.schema.json'), graphSchema());
+    assert.throws(() => loadGraph('{}'), HeddleError);
+    const double = graph({ inputs: { x: 'float' } }, (n, { x }) => n.add({ a: x, b: x }));
+    console.log((await compile(double)).function().call({ x: 21 }));`;
+  expect(node(write('main.mjs', script))).toBe('42');
+});
+
 test.each(['--import', '--require'])('heddle/register works with %s', (flag) => {
   const script = "console.log(GPUBuffer === require('heddle/webgpu').globals.GPUBuffer, typeof navigator.gpu)";
   expect(node(flag, 'heddle/register', write('main.cjs', script))).toBe('true object');
@@ -94,7 +109,11 @@ test('its types serve both module systems', () => {
   const source = `
     import { compile, HeddleError } from 'heddle';
     import { create } from 'heddle/webgpu';
+    import { graph } from 'heddle/graph';
     import 'heddle/register';
+    void compile(graph({ inputs: { x: 'vector' } }, (n, { x }) => n.length({ x })));
+    // @ts-expect-error
+    graph({ inputs: { x: 'vector' } }, (n, { x }) => n.invert({ matrix: x }));
     export const gpu: GPU = create([]);
     export const line: number = new HeddleError('aborted', '').diagnostics[0].line;
     // @ts-expect-error
