@@ -59,7 +59,7 @@ export class Program {
     return kernel;
   }
 
-  /** A function that is not an entry point. The name may be left out for a graph, and where there is only one. */
+  /** Any function, to call or to map. The name may be left out for a graph, and where there is only one. */
   function(name?: string): ShaderFunction {
     if (name !== undefined && typeof name !== 'string') throw invalidArgument("the function's name", 'a string', name);
     let found = this.#functions.get(name);

@@ -34,7 +34,7 @@ export function checkNames(
 
 /** Whether the caller gets the function's result itself, and not an object of outputs. */
 export function givesResultAlone({ outputs }: MappedFunction): boolean {
-  return outputs.length === 1 && !outputs[0].parameter;
+  return outputs.length === 1 && outputs[0].name === 'result' && outputs[0].holder?.kind !== 'parameter';
 }
 
 export class Signature {

@@ -1,12 +1,13 @@
 /** A module's function as something to call from outside: what it takes, gives and uses. */
 import { errorAt, HeddleError } from '../base/diagnostics.ts';
-import type { EntryPoint, Module } from '../ir/module.ts';
+import { naturalLayout } from '../ir/layout.ts';
+import type { EntryPoint, Module, StageVariable } from '../ir/module.ts';
 import { ELEMENT_INDEX } from '../ir/module.ts';
 import type { Func, Jump, Node, Operation, Parameter, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import type { OpName } from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
-import { typeName } from '../ir/types.ts';
+import { pointer, typeName } from '../ir/types.ts';
 import type { Literal, Override } from '../ir/values.ts';
 import { Variable, zero } from '../ir/values.ts';
 import { loopsOf, walk, walkOperations } from '../ir/walk.ts';
@@ -19,8 +20,8 @@ import { resizeModule } from './shader.ts';
 export interface Port {
   readonly name: string;
   readonly type: Type;
-  /** Absent for the function's result. */
-  readonly parameter?: Parameter;
+  /** A parameter, or what stands for an entry point's stage variable. Absent for the function's result. */
+  readonly holder?: Parameter | Variable;
   /** What an input is if the caller leaves it out. */
   readonly fallback?: Literal | undefined;
 }
@@ -33,6 +34,8 @@ export interface MappedFunction {
   readonly outputs: readonly Port[];
   /** Pointers to uniform and storage memory. Like bindings, they are shared by all elements. */
   readonly buffers: ReadonlyMap<Parameter, Variable>;
+  /** Private variables for the element's index and, in an entry point, for its inputs and outputs. */
+  readonly standIns: ReadonlyMap<StageVariable, Variable>;
   /** Its overrides and bindings, as the pipeline of a stand-in entry point that cannot run. */
   readonly context: Pipeline;
   /** The parameters and variables whose memory it may change. */
@@ -62,17 +65,14 @@ function findFunction(module: Module, name: string | undefined): Func {
   const found = candidates.filter((func) => name === undefined || func.name === name || overloadName(func) === name);
   if (found.length === 1) return found[0];
   const entryPoint = module.entryPoints.find((entry) => entry.name === name);
-  if (entryPoint) {
-    const message = `'${name}' is an entry point and needs its ${entryPoint.stage} stage, so it is not a plain function`;
-    throw errorAt('unsupported', message, entryPoint.span);
-  }
+  if (entryPoint) return entryPoint.func;
   const quoted = (names: string[]) => names.map((name) => `'${name}'`).join(', ');
   if (name !== undefined && found.length > 1)
     throw new HeddleError(
       'invalid-argument',
       `'${name}' is overloaded; name one of ${quoted(found.map(overloadName))}`,
     );
-  const names = quoted(candidates.map((func) => func.name)) || 'only entry points';
+  const names = quoted([...candidates, ...module.entryPoints].map(({ name }) => name)) || 'none';
   const problem = name === undefined ? 'name the function' : `there is no function '${name}'`;
   throw new HeddleError('invalid-argument', `${problem}; the shader has ${names}`);
 }
@@ -88,34 +88,52 @@ export function mapFunction(declared: Module, name: string | undefined, constant
   const func = findFunction(module, name);
   const reached = reachedFrom(module, func);
   const written = writtenPointers(reached);
+  const entryPoint = module.entryPoints.find((entry) => entry.func === func);
+  const standIns = new Map<StageVariable, Variable>();
+  const portOf = (variable: StageVariable): Port => {
+    const { name, type } = variable;
+    const holder = new Variable(pointer('private', naturalLayout(type)), name, true);
+    standIns.set(variable, holder);
+    return { name, type, holder };
+  };
+  portOf(ELEMENT_INDEX);
+  const ports = entryPoint
+    ? { inputs: entryPoint.inputs.map(portOf), outputs: entryPoint.outputs.map(portOf), buffers: new Map() }
+    : portsOf(module, func, written);
+  for (const list of [ports.inputs, ports.outputs]) checkDistinct(func, list);
+  for (const { body } of reached) walkOperations(body, (operation) => checkOperation(func, operation, standIns));
+  const hasLoops = reached.some(({ body }) => loopsOf(body).length > 0);
+  return { func, ...ports, standIns, context: contextOf(module, func, reached, constants), written, hasLoops };
+}
+
+function portsOf(
+  module: Module,
+  func: Func,
+  written: ReadonlySet<Value>,
+): Pick<MappedFunction, 'inputs' | 'outputs' | 'buffers'> {
   const inputs: Port[] = [];
   const buffers = new Map<Parameter, Variable>();
-  for (const [index, parameter] of func.parameters.entries()) {
-    const { type, name = `${index}` } = parameter;
+  for (const [index, holder] of func.parameters.entries()) {
+    const { type, name = `${index}` } = holder;
     checkType(func, name, type);
-    if (type.kind !== 'pointer')
-      inputs.push({ name, type, parameter, fallback: module.parameterDefaults?.get(parameter) });
+    if (type.kind !== 'pointer') inputs.push({ name, type, holder, fallback: module.parameterDefaults?.get(holder) });
     else if (type.space === 'uniform' || type.space === 'storage')
-      buffers.set(parameter, new Variable(type, name, written.has(parameter)));
+      buffers.set(holder, new Variable(type, name, written.has(holder)));
     else {
       const target = type.layout.type;
-      inputs.push({ name, type: target, parameter, fallback: written.has(parameter) ? zero(target) : undefined });
+      inputs.push({ name, type: target, holder, fallback: written.has(holder) ? zero(target) : undefined });
     }
   }
-  const pointers = inputs.filter(({ parameter }) => parameter && written.has(parameter));
+  const pointers = inputs.filter(({ holder }) => holder && written.has(holder));
   const resultName = pointers.some((port) => port.name === 'result') ? 'return' : 'result';
-  const outputs = [...func.resultTypes.map((type) => ({ name: resultName, type })), ...pointers];
-  const hasLoops = reached.some(({ body }) => loopsOf(body).length > 0);
-  return { func, inputs, outputs, buffers, context: contextOf(module, func, reached, constants), written, hasLoops };
+  return { inputs, outputs: [...func.resultTypes.map((type) => ({ name: resultName, type })), ...pointers], buffers };
 }
 
 function contextOf(module: Module, func: Func, reached: readonly Func[], constants: OverrideValues): Pipeline {
   const used = new Set<Variable | Override>();
   for (const { body } of reached) {
-    walk(body, (node) => {
-      if (node.kind === 'operation') checkOperation(func, node);
-      for (const operand of node.operands)
-        if (operand.kind === 'variable' || operand.kind === 'override') used.add(operand);
+    walk(body, ({ operands }) => {
+      for (const operand of operands) if (operand.kind === 'variable' || operand.kind === 'override') used.add(operand);
     });
   }
   const variables = module.variables.filter((variable) => used.has(variable));
@@ -146,20 +164,27 @@ function contextOf(module: Module, func: Func, reached: readonly Func[], constan
   };
 }
 
-function checkOperation(func: Func, operation: Operation): void {
+function refusal(func: Func, reason: string, span = func.span): HeddleError {
+  return errorAt('unsupported', `'${func.name}' cannot run by itself: ${reason}`, span);
+}
+
+function checkOperation(func: Func, operation: Operation, standIns: MappedFunction['standIns']): void {
   const { op, attribute, span } = operation;
   const need = NEEDS[op];
-  const input = isOp(operation, 'input') ? operation.attribute : undefined;
-  if (!need || (input && input.builtin === ELEMENT_INDEX.builtin)) return;
-  const what = input?.name ?? (op !== 'barrier' && typeof attribute === 'string' ? attribute : op);
-  throw errorAt('unsupported', `'${func.name}' cannot run by itself: '${what}' needs ${need}`, span);
+  const variable = isOp(operation, 'input') || isOp(operation, 'output') ? operation.attribute : undefined;
+  if (!need || (variable && standIns.has(variable))) return;
+  const what = variable?.name ?? (op !== 'barrier' && typeof attribute === 'string' ? attribute : op);
+  throw refusal(func, `'${what}' needs ${need}`, span);
 }
 
 function checkType(func: Func, name: string, type: Type): void {
-  const refuse = (reason: string) =>
-    errorAt('unsupported', `'${func.name}' cannot run by itself: '${name}' ${reason}`, func.span);
-  if (type.kind === 'handle') throw refuse(`is a ${typeName(type)}, and only buffers can be bound`);
-  if (type.kind === 'pointer' && type.space === 'workgroup') throw refuse(`needs ${WORKGROUP}`);
+  if (type.kind === 'handle') throw refusal(func, `'${name}' is a ${typeName(type)}, and only buffers can be bound`);
+  if (type.kind === 'pointer' && type.space === 'workgroup') throw refusal(func, `'${name}' needs ${WORKGROUP}`);
+}
+
+function checkDistinct(func: Func, ports: readonly Port[]): void {
+  const repeated = ports.find(({ name }, index) => ports.findIndex((port) => port.name === name) !== index);
+  if (repeated) throw refusal(func, `two of its inputs, or two of its outputs, are called '${repeated.name}'`);
 }
 
 /** Callees first. */
@@ -187,8 +212,8 @@ function writtenPointers(functions: readonly Func[]): Set<Value> {
   return written;
 }
 
-function rootOf(pointer: Value): Value {
-  let root = pointer;
+function rootOf(target: Value): Value {
+  let root = target;
   while (isOp(root, 'access')) root = root.operands[0];
   return root;
 }

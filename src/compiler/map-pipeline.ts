@@ -6,13 +6,13 @@ import { Builder } from '../ir/builder.ts';
 import type { Layout } from '../ir/layout.ts';
 import { scalarLayout } from '../ir/layout.ts';
 import type { EntryPoint, Triple } from '../ir/module.ts';
-import type { Parameter, Value } from '../ir/nodes.ts';
+import { ELEMENT_INDEX } from '../ir/module.ts';
+import type { Value } from '../ir/nodes.ts';
 import { Func } from '../ir/nodes.ts';
 import type { PointerType, Type } from '../ir/types.ts';
 import { partType, pointer, u32, vector } from '../ir/types.ts';
 import { constant, Variable } from '../ir/values.ts';
-import { CURRENT_ELEMENT } from '../passes/lower/inputs.ts';
-import type { MappedFunction } from './map-function.ts';
+import type { MappedFunction, Port } from './map-function.ts';
 import { packedLayout, recordLayout, stridedLayout } from './map-layouts.ts';
 import { recordDerivedOrigin } from './origins.ts';
 import type { Pipeline } from './shader.ts';
@@ -70,7 +70,7 @@ export function keyOfShape({ selection, inputs, outputs, fields, buffers }: MapS
  * the list, if there is one; then the function's own buffers, and the bindings of its context.
  */
 export function mapPipeline(mapped: MappedFunction, shape: MapShape): Pipeline {
-  const { context, func } = mapped;
+  const { context, func, standIns } = mapped;
   const wrapper = new Wrapper(mapped, shape);
   const entry = wrapper.build();
   const own = [...wrapper.variables, ...mapped.buffers.values()];
@@ -80,7 +80,8 @@ export function mapPipeline(mapped: MappedFunction, shape: MapShape): Pipeline {
     func: entry,
     inputs: [GLOBAL_ID],
     workgroupSize: [size, 1, 1].map((count) => constant(u32, count)),
-    variables: [...own, CURRENT_ELEMENT, ...context.entryPoint.variables],
+    variables: [...own, ...standIns.values(), ...context.entryPoint.variables],
+    standIns,
   };
   // Lowering knows a binding by its binding point.
   for (const [binding, variable] of own.entries()) variable.bindingPoint ??= { group: -2, binding };
@@ -172,20 +173,19 @@ class Wrapper {
   /** Every load comes before every store, so an output may take the place of an input. */
   #compute(element: Element): void {
     const builder = this.#builder;
-    const { func, inputs, outputs, buffers } = this.#mapped;
-    builder.perform('store', [CURRENT_ELEMENT, element.index]);
+    const { func, inputs, outputs, buffers, standIns } = this.#mapped;
+    builder.perform('store', [standIns.get(ELEMENT_INDEX) as Variable, element.index]);
     const values = this.#loadFields(element);
-    const operands = new Map<Parameter | undefined, Value>(buffers);
-    inputs.forEach(({ type, parameter }, port) => {
+    const operands = new Map<Port['holder'], Value>(buffers);
+    inputs.forEach(({ type, holder }, port) => {
       const value = this.#assemble(this.#shape.inputs[port], type, values);
-      operands.set(
-        parameter,
-        parameter?.type.kind === 'pointer' ? builder.emit('variable', parameter.type, [value]) : value,
-      );
+      if (holder?.kind === 'variable') builder.perform('store', [holder, value]);
+      else
+        operands.set(holder, holder?.type.kind === 'pointer' ? builder.emit('variable', holder.type, [value]) : value);
     });
-    const operandOf = (parameter: Parameter) => operands.get(parameter) as Value;
+    const operandOf = (holder: NonNullable<Port['holder']>) => operands.get(holder) ?? holder;
     const [result] = builder.call(func, func.parameters.map(operandOf));
-    const results = outputs.map(({ parameter }) => (parameter ? this.#load(operandOf(parameter)) : result));
+    const results = outputs.map(({ holder }) => (holder ? this.#load(operandOf(holder)) : result));
     element.withRecord([], (record) => {
       results.forEach((value, port) => this.#store(this.#shape.outputs[port], value, element.position, record));
       return [];

@@ -36,6 +36,8 @@ export interface EntryPoint {
   readonly variables: readonly Variable[];
   /** The declared overrides that it statically uses. */
   readonly overrides: readonly Override[];
+  /** For one that wraps a function: those of its private variables that stand for that function's stage variables. */
+  readonly standIns?: ReadonlyMap<StageVariable, Variable>;
   readonly span: Span | undefined;
 }
 

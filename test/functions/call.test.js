@@ -53,6 +53,20 @@ onEveryBackend((functionOf) => {
     expect(await call('bump')).toEqual({ n: 1 });
   });
 
+  test("takes an entry point's inputs and gives its outputs", async () => {
+    const source = `
+      struct Vertex { @builtin(position) position: vec4f, @location(0) shade: f32 }
+      @vertex fn place(@builtin(vertex_index) index: u32, @location(0) at: vec2f) -> Vertex {
+        return Vertex(vec4f(at, 0, 1), f32(index));
+      }
+      @fragment fn paint(vertex: Vertex) -> @location(0) vec2f { return vertex.position.xy * vertex.shade; }`;
+    const vertex = (await functionOf(source, 'place')).call({ index: 3, at: [1, 2] });
+    expect(vertex).toEqual({ position: [1, 2, 0, 1], shade: 3 });
+    const paint = await functionOf(source, 'paint');
+    expect(paint.call(vertex)).toEqual([3, 6]);
+    expect(await paint.map({ ...vertex, shade: Float32Array.of(1, 2) })).toEqual(Float32Array.of(1, 2, 2, 4));
+  });
+
   test('sees overrides, and starts private variables afresh', async () => {
     const scaled = await functionOf(SOURCE, 'scaled', { constants: { scale: 3 } });
     expect([scaled.call({ x: 1 }), scaled.call({ x: 2 })]).toEqual([19, 22]);
@@ -107,7 +121,10 @@ test.each([
   ['fn f(x: f32) -> f32 { return dpdx(x); }', "'dpdx' needs a vertex or fragment stage"],
   ['fn f() { discard; }', "'discard' needs a vertex or fragment stage"],
   ['fn f(t: texture_2d<f32>) {}', "'t' is a texture_2d<f32>"],
-  ['@compute @workgroup_size(1) fn f() {}', "'f' is an entry point"],
+  [
+    'struct A { @location(0) x: f32 } @fragment fn f(a: A, @location(1) x: f32) {}',
+    "two of its inputs, or two of its outputs, are called 'x'",
+  ],
 ])('refuses a function that cannot run alone: %s', async (source, message) => {
   const program = await compile(source);
   const refusal = await refusalOf(() => program.function('f'));

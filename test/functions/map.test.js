@@ -21,7 +21,7 @@ const SOURCE = `
 const floats = (...values) => Float32Array.of(...values);
 const list = (...values) => Uint32Array.of(...values);
 
-onEveryBackend((functionOf) => {
+onEveryBackend((functionOf, backend) => {
   const map = async (name, ...rest) => (await functionOf(SOURCE, name)).map(...rest);
 
   test('takes packed arrays, views and single values', async () => {
@@ -69,6 +69,35 @@ onEveryBackend((functionOf) => {
     const x = Uint16Array.of(0x3c00, 0x4000, 0x4200, 0x4400, 0x4500);
     await map('twice', { x }, { out: x, indices: { start: 1, end: 4 } });
     expect(x).toEqual(Uint16Array.of(0x3c00, 0x4400, 0x4600, 0x4800, 0x4500));
+  });
+
+  test('works on structs of mixed sizes, and on values too large for registers', async () => {
+    const source = `enable f16;
+      struct Mixed { half: f16, word: u32 }
+      fn step(m: Mixed) -> Mixed { return Mixed(m.half * 2, m.word + 1); }
+      fn rotate(a: array<u32, 70>, by: u32) -> array<u32, 70> {
+        var b: array<u32, 70>;
+        for (var i = 0u; i < 70; i++) { b[i] = a[(i + by) % 70]; }
+        return b;
+      }`;
+    const m = counting(Uint16Array, 40).map((index) => [0x3c00, 0xdead, index, 0][index % 4]);
+    const expected = m.map((value, index) => (index < 4 || index >= 36 ? value + [0x400, 0, 1, 0][index % 4] : value));
+    await (await functionOf(source, 'step')).map({ m }, { out: m, indices: list(0, 9) });
+    expect(m).toEqual(expected);
+    const a = counting(Uint32Array, 210);
+    await (await functionOf(source, 'rotate')).map({ a, by: list(1, 2, 3) }, { out: a, indices: list(2, 0) });
+    expect(a).toEqual(
+      counting(Uint32Array, 210).map((at) => at - (at % 70) + ((at + [1, 0, 3][Math.floor(at / 70)]) % 70)),
+    );
+  });
+
+  test('shares a large mask of runs and strays among threads', async () => {
+    const length = backend === 'interpreter' ? 5000 : 600_000;
+    const isSelected = (index) => index % 1000 < 300 || index % 7 === 0;
+    const x = counting(Float32Array, length);
+    const expected = x.map((value, index) => (isSelected(index) ? 3 * value : value));
+    await map('axpy', { a: 2, x, y: x }, { out: x, indices: counting(Uint32Array, length).filter(isSelected) });
+    expect(x.findIndex((value, index) => value !== expected[index])).toBe(-1);
   });
 
   test('computes a repeated index once, from the original input', async () => {

@@ -29,6 +29,7 @@ class KernelLowering implements LoweringContext {
   readonly overrides: ReadonlyMap<Override, Literal>;
   readonly workgroupSize: Triple;
   readonly realCalls: ReadonlySet<Func>;
+  readonly standIns: EntryPoint['standIns'];
   readonly variables = new Map<Variable, Place>();
   readonly tables = new Map<Literal, Place>();
   readonly #input: LoweringInput;
@@ -44,6 +45,7 @@ class KernelLowering implements LoweringContext {
     this.#aliased = aliased;
     this.overrides = input.overrides;
     this.workgroupSize = input.workgroupSize;
+    this.standIns = input.entryPoint.standIns;
     this.realCalls = chooseRealCalls(input.module, input.entryPoint.func);
   }
 

@@ -1,27 +1,16 @@
 /** A compute stage's built-in inputs, from the lowered ids. */
 import { errorAt } from '../../base/diagnostics.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { scalarLayout } from '../../ir/layout.ts';
 import type { StageVariable, Triple } from '../../ir/module.ts';
-import { ELEMENT_INDEX, MOST_INVOCATIONS_ALONG_AXIS, SUBGROUP_SIZE } from '../../ir/module.ts';
+import { MOST_INVOCATIONS_ALONG_AXIS, SUBGROUP_SIZE } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { Axis, InvocationId } from '../../ir/ops/execution.ts';
-import { pointer, u32 } from '../../ir/types.ts';
-import { constant, Variable } from '../../ir/values.ts';
-import type { Lowered, Place } from './places.ts';
-import { loadScalars } from './places.ts';
+import { u32 } from '../../ir/types.ts';
+import { constant } from '../../ir/values.ts';
 
 const AXES: readonly Axis[] = [0, 1, 2];
 
-/** Where an entry point that maps a function leaves the index of its element, for any function that it calls. */
-export const CURRENT_ELEMENT = new Variable(pointer('private', scalarLayout(u32)), 'the index of the element', true);
-
-export function lowerInput(
-  builder: Builder,
-  { builtin, name }: StageVariable,
-  size: Triple,
-  lower: (variable: Variable) => Lowered,
-): Value[] {
+export function lowerInput(builder: Builder, { builtin, name }: StageVariable, size: Triple): Value[] {
   const invocations = size[0] * size[1] * size[2];
   const id = (of: InvocationId['of'], axis: Axis, below: number) =>
     below === 1 ? constant(u32, 0) : builder.emit('id', u32, [], { of, axis, below });
@@ -45,8 +34,6 @@ export function lowerInput(
       return [constant(u32, SUBGROUP_SIZE)];
     case 'num_subgroups':
       return [constant(u32, Math.ceil(invocations / SUBGROUP_SIZE))];
-    case ELEMENT_INDEX.builtin:
-      return loadScalars(builder, lower(CURRENT_ELEMENT) as Place);
     default:
       throw errorAt('unsupported', `the input '${builtin ?? name}' cannot run on the CPU`, builder.span);
   }

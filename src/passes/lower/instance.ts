@@ -3,7 +3,7 @@ import { errorAt } from '../../base/diagnostics.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
-import type { Triple } from '../../ir/module.ts';
+import type { StageVariable, Triple } from '../../ir/module.ts';
 import type { Block, Func, Jump, OperationOf, Region, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import type { Type } from '../../ir/types.ts';
@@ -27,6 +27,7 @@ export interface LoweringContext {
   readonly workgroupSize: Triple;
   readonly realCalls: ReadonlySet<Func>;
   readonly variables: ReadonlyMap<Variable, Place>;
+  readonly standIns: ReadonlyMap<StageVariable, Variable> | undefined;
   readonly tables: Map<Literal, Place>;
   realCallee(source: Func, operands: readonly Lowered[]): RealCallee;
 }
@@ -92,6 +93,11 @@ export class FunctionInstance implements OperandSource {
     const lowered = value.kind === 'variable' ? this.#context.variables.get(value) : this.#values.get(value);
     if (!lowered) throw new Error(`a ${value.kind} is used in ${this.#func.name} but has no value`);
     return lowered;
+  }
+
+  standInFor(variable: StageVariable): Place | undefined {
+    const standIn = this.#context.standIns?.get(variable);
+    return standIn && this.#context.variables.get(standIn);
   }
 
   inMemory(value: Value): Place {

@@ -4,7 +4,7 @@ import { expandBuiltin, expandSubgroup } from '../../builtins/index.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
-import type { Triple } from '../../ir/module.ts';
+import type { StageVariable, Triple } from '../../ir/module.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import type { BuiltinName } from '../../ir/ops/builtins.ts';
@@ -29,6 +29,7 @@ export interface OperandSource {
   readonly builder: Builder;
   readonly workgroupSize: Triple;
   lower(value: Value): Lowered;
+  standInFor(variable: StageVariable): Place | undefined;
   /** Where a value lies, which is put in memory if it is not there. */
   inMemory(value: Value): Place;
   /** Starts the life of a private memory: that of a `variable` instruction, or else a new one. */
@@ -41,8 +42,9 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
   if (op === 'extract') return lowerExtract(source, operation);
   if (op === 'construct') return lowerConstruct(source, operation);
   if (op === 'variable' || operands[0]?.type.kind === 'pointer') return lowerMemoryOperation(source, operation);
-  if (isOp(operation, 'input'))
-    return lowerInput(builder, operation.attribute, source.workgroupSize, (variable) => source.lower(variable));
+  const standIn = (isOp(operation, 'input') || isOp(operation, 'output')) && source.standInFor(operation.attribute);
+  if (standIn) return op === 'input' ? load(source, standIn, 'read') : assign(source, standIn, operands[0]);
+  if (isOp(operation, 'input')) return lowerInput(builder, operation.attribute, source.workgroupSize);
 
   const scalars = operands.map((operand) => source.lower(operand) as readonly Value[]);
   if (isOp(operation, 'subgroup')) return expandSubgroup(builder, operation.attribute, scalars, type);
@@ -140,8 +142,7 @@ function lowerMemoryOperation(source: OperandSource, operation: Operation): Lowe
         builder.emit('update', type, [first.memory, first.offset, first.valid, ...values.flat()], operation.attribute),
       ];
     case 'store':
-      store(builder, first, rest[0]);
-      return [];
+      return assign(source, first, operation.operands[1]);
     case 'load':
       return load(source, first, 'read');
     default: {
@@ -151,6 +152,11 @@ function lowerMemoryOperation(source: OperandSource, operation: Operation): Lowe
       return value;
     }
   }
+}
+
+function assign(source: OperandSource, place: Place, value: Value): Lowered {
+  store(source.builder, place, source.lower(value));
+  return [];
 }
 
 function load(source: OperandSource, place: Place, op: 'read' | 'readUniformly'): Lowered {
