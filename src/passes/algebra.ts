@@ -46,8 +46,13 @@ function distribute(builder: Builder, op: 'mul' | 'shl', a: Value, b: Value): Va
   return sum && builder.add(builder[op](sum.operands[0], b), builder[op](sum.operands[1], b));
 }
 
+function addNegated(builder: Builder, a: Value, b: Value): Value | undefined {
+  if (isOp(a, 'neg')) return builder.sub(b, a.operands[0]);
+  return isOp(b, 'neg') ? builder.sub(a, b.operands[0]) : undefined;
+}
+
 const add: Rule = (builder, type, a, b) => {
-  if (!isWord(type)) return undefined;
+  if (!isWord(type)) return type === f32 ? addNegated(builder, a, b) : undefined;
   if (is(b, 0)) return a;
   const [left, right] = [withConstant(a, 'add'), withConstant(b, 'add')];
   if (left && b.kind === 'constant') return builder.add(left.operands[0], builder.add(left.operands[1], b));
@@ -55,8 +60,7 @@ const add: Rule = (builder, type, a, b) => {
   if (right) return builder.add(builder.add(a, right.operands[0]), right.operands[1]);
   if (isOp(a, 'sub') && a.operands[1] === b) return a.operands[0];
   if (isOp(b, 'sub') && b.operands[1] === a) return b.operands[0];
-  if (isOp(a, 'neg')) return builder.sub(b, a.operands[0]);
-  return isOp(b, 'neg') ? builder.sub(a, b.operands[0]) : undefined;
+  return addNegated(builder, a, b);
 };
 
 const sub: Rule = (builder, type, a, b) => {
@@ -173,6 +177,13 @@ function alwaysHolds(op: Comparison, least: number, greatest: number): boolean {
   return op === 'lt' ? greatest < 0 : op === 'le' ? greatest <= 0 : op === 'gt' ? least > 0 : least >= 0;
 }
 
+/** The `not` of a comparison of integers has become the opposite comparison. */
+function areOpposite(a: Value, b: Value): boolean {
+  if (a.kind !== 'operation' || b.kind !== 'operation' || !isComparison(a.op)) return false;
+  const [left, right] = a.operands;
+  return b.op === NEGATED[a.op] && isInteger(left.type) && b.operands[0] === left && b.operands[1] === right;
+}
+
 const select: Rule = (builder, type, condition, a, b) => {
   if (a === b || is(condition, 1)) return a;
   if (is(condition, 0)) return b;
@@ -180,8 +191,8 @@ const select: Rule = (builder, type, condition, a, b) => {
   if (condition.type !== type) return undefined;
   if (is(b, 0) || b === condition) return builder.and(condition, a);
   if (is(a, 1) || a === condition) return builder.or(condition, b);
-  if (is(a, 0)) return builder.and(builder.not(condition), b);
-  return is(b, 1) ? builder.or(builder.not(condition), a) : undefined;
+  if (is(a, 0) || areOpposite(condition, a)) return builder.and(builder.not(condition), b);
+  return is(b, 1) || areOpposite(condition, b) ? builder.or(builder.not(condition), a) : undefined;
 };
 
 const convert: Rule = (builder, type, a) => {
