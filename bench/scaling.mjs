@@ -6,22 +6,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { alloc, compile, free } from '../dist/index.js';
 import { loadProblem } from './lib/problem.mjs';
+import { leastTimes } from './lib/turns.mjs';
 
 const backend = process.argv[2] ?? 'wasm';
-const MEASURE_MS = 1500;
-
-/** The least time of each action. They take turns, so that a busy spell of the machine falls on all of them. */
-async function leastTimes(...actions) {
-  const least = actions.map(() => Infinity);
-  for (const end = performance.now() + MEASURE_MS * actions.length; performance.now() < end;) {
-    for (const [index, action] of actions.entries()) {
-      const start = performance.now();
-      await action();
-      least[index] = Math.min(least[index], performance.now() - start);
-    }
-  }
-  return least;
-}
 
 const allocated = [];
 
