@@ -66,7 +66,8 @@ export class KernelCompiler {
     const kernel = this.#after('hold-in-words', holdInWords(lowered));
     this.#run(kernel, promoteMemories);
     this.#runOnEach(kernel, simplify, removeDeadCode);
-    if (this.#settings.math === 'fast' && this.#settings.target.fusedMultiplyAdd) {
+    const { math, target } = this.#settings;
+    if (math === 'fast' && target.fusedMultiplyAdd && !this.#pipeline.module.forbidsFusing) {
       this.#runOnEach(kernel, fuseMultiplyAdd, removeDeadCode);
     }
     return kernel;

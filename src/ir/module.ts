@@ -49,6 +49,8 @@ export interface Module {
   /** The declared ones. */
   readonly overrides: readonly Override[];
   readonly entryPoints: readonly EntryPoint[];
+  /** The author asked that products and sums be rounded apart, as GLSL's `precise` does. */
+  readonly forbidsFusing?: boolean;
   /** The one of `functions` that a caller gets without naming any. */
   readonly defaultFunction?: Func;
   /** The values of the parameters that a caller may leave out. */

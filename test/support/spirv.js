@@ -7,9 +7,9 @@ import { join } from 'node:path';
 export const hasSpirvTools = ['glslangValidator', 'spirv-as'].every((tool) => !spawnSync(tool, ['--version']).error);
 
 /** The words of a GLSL compute shader, or of SPIR-V assembly. */
-export function spirvOf(text) {
+export function spirvOf(text, target = 'vulkan1.1') {
   const folder = mkdtempSync(join(tmpdir(), 'heddle-spirv-'));
-  const flags = ['--target-env', 'vulkan1.1', '-o', join(folder, 'shader.spv')];
+  const flags = ['--target-env', target, '-o', join(folder, 'shader.spv')];
   try {
     if (/^\s*#version/m.test(text))
       execFileSync('glslangValidator', ['--stdin', '-S', 'comp', ...flags], { input: text });

@@ -132,18 +132,25 @@ export class TermParser {
     const { tokens } = this;
     if (word === 'sampler' || word === 'sampler_comparison') return { kind: 'sampler', comparison: word !== 'sampler' };
     if (word === 'texture_external') return { kind: 'external-texture' };
-    const [, use, multisampled, shape] =
-      /^texture_(storage_|depth_)?(multisampled_)?([123]d|2d_array|cube|cube_array)$/.exec(word) ??
+    const [, combined, use, multisampled, shape] =
+      /^texture_(combined_)?(storage_|depth_)?(multisampled_)?((?:[12]d|cube)(?:_array)?|3d|rect|buffer)$/.exec(word) ??
       tokens.fail('expected a type');
     const dimension = shape.replace('_', '-') as TextureDimension;
     if (use !== 'storage_') {
       const sampleType = use ? 'depth' : this.#angled(() => tokens.expect('f32', 'i32', 'u32'));
-      return { kind: 'texture', dimension, sampleType, multisampled: Boolean(multisampled) };
+      return {
+        kind: 'texture',
+        dimension,
+        sampleType,
+        multisampled: Boolean(multisampled),
+        ...(combined && { combined: true }),
+      };
     }
     return this.#angled((): Handle => {
       const format = tokens.take();
       tokens.expect(',');
-      return { kind: 'storage-texture', dimension, format, access: tokens.expect('read', 'write', 'read_write') };
+      const access = tokens.expect('read', 'write', 'read_write');
+      return { kind: 'storage-texture', dimension, format, access, ...(multisampled && { multisampled: true }) };
     });
   }
 }

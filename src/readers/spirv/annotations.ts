@@ -29,6 +29,10 @@ export class Annotations {
     return this.#annotations.get(keyOf(id, member)) ?? NOTHING;
   }
 
+  isUsed(decoration: string): boolean {
+    return [...this.#annotations.values()].some((annotation) => annotation.has(decoration));
+  }
+
   /** Says whether the instruction was an annotation. */
   read(instruction: Instruction): boolean {
     switch (instruction.name) {

@@ -6,6 +6,8 @@ import type { Enumeration } from './grammar.ts';
 import { enumerant } from './grammar.ts';
 
 const MAGIC = 0x07230203;
+/** glslang 12 fills the rest of a word with ones after a byte that is not ASCII, even over a string's final zero. */
+const MAY_LACK_ZERO = ['String', 'Source', 'SourceContinued'];
 const HEADER_WORDS = 5;
 const NEWEST_MINOR_VERSION = 6;
 
@@ -64,7 +66,8 @@ export class Instruction {
   bytes(index: number): Uint8Array {
     let length = 0;
     const byteAt = (at: number) => (this.word(index + (at >> 2)) >>> (8 * (at & 3))) & 0xff;
-    while (byteAt(length) !== 0) length++;
+    const most = MAY_LACK_ZERO.includes(this.name) ? 4 * (this.length - index) : Infinity;
+    while (length < most && byteAt(length) !== 0) length++;
     return new Uint8Array(length).map((_, at) => byteAt(at));
   }
 

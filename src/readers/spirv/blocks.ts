@@ -11,6 +11,8 @@ export interface SpirvBlock extends BasicBlock {
   readonly phiInstructions: readonly Instruction[];
   readonly instructions: readonly Instruction[];
   readonly last: Instruction;
+  /** The type that a switch's literals were read in. */
+  readonly selectorType: ScalarType | undefined;
 }
 
 const TERMINATORS = [
@@ -60,6 +62,7 @@ class BlockReader {
       phiInstructions,
       instructions: within.filter(({ name }) => name !== 'Phi'),
       last,
+      selectorType: last.name === 'Switch' ? this.#selectorType(last) : undefined,
       terminator: this.#terminator(last),
       merge: hint?.word(0),
       continuing: hint?.name === 'LoopMerge' ? hint.word(1) : undefined,

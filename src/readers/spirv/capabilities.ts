@@ -1,7 +1,7 @@
 /** What a module may ask for. */
 import type { Instruction } from './binary.ts';
 
-const CAPABILITIES = `Matrix Shader Linkage Float16 Float64 Int8 Int16 Int64
+const CAPABILITIES = `Matrix Shader Linkage VulkanMemoryModel VulkanMemoryModelDeviceScope Float16 Float64 Int8 Int16 Int64
   StorageBuffer16BitAccess UniformAndStorageBuffer16BitAccess StoragePushConstant16 StorageInputOutput16
   StorageBuffer8BitAccess UniformAndStorageBuffer8BitAccess StoragePushConstant8
   UniformBufferArrayDynamicIndexing StorageBufferArrayDynamicIndexing
@@ -14,7 +14,8 @@ const CAPABILITIES = `Matrix Shader Linkage Float16 Float64 Int8 Int16 Int64
   SampleRateShading ClipDistance CullDistance DerivativeControl DrawParameters InterpolationFunction`;
 
 const LOGICAL_ADDRESSING = 0;
-const GLSL_MEMORY_MODEL = 1;
+/** `Simple`, `GLSL450` and `Vulkan`. */
+const MEMORY_MODELS = [0, 1, 3];
 
 /** Names every capability that is missing, and not just the first. */
 export function checkCapabilities(instructions: readonly Instruction[]): void {
@@ -28,5 +29,5 @@ export function checkCapabilities(instructions: readonly Instruction[]): void {
 
 export function checkMemoryModel(instruction: Instruction): void {
   if (instruction.word(0) !== LOGICAL_ADDRESSING) instruction.refuse('an addressing model other than Logical');
-  if (instruction.word(1) > GLSL_MEMORY_MODEL) instruction.refuse('a memory model other than Simple or GLSL450');
+  if (!MEMORY_MODELS.includes(instruction.word(1))) instruction.refuse('this memory model');
 }

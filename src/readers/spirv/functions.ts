@@ -78,8 +78,9 @@ function defineParameter(emitter: Emitter, instruction: Instruction, parameter: 
   emitter.scope.define(instruction, instruction.word(1), value);
 }
 
-function finishBlock(emitter: Emitter, { last }: SpirvBlock, func: Func, frame: Frame | undefined): void {
+function finishBlock(emitter: Emitter, { last, selectorType }: SpirvBlock, func: Func, frame: Frame | undefined): void {
   emitter.standAt(last, 0);
+  if (selectorType) emitter.typed(0, selectorType);
   if (last.name === 'Kill' || last.name === 'TerminateInvocation') emitter.perform('discard', []);
   if (last.name !== 'Return') return;
   if (func.resultTypes.length > 0) last.fail(`'${func.name}' must return a value`);

@@ -1,6 +1,5 @@
 /** SPIR-V to the high-level IR. The module need not be valid: every fault is an error that gives its word. */
 import type { Diagnostic } from '../../base/diagnostics.ts';
-import { diagnostic } from '../../base/diagnostics.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Instruction } from './binary.ts';
 import { decode } from './binary.ts';
@@ -19,9 +18,6 @@ export interface SpirvOptions {
 const declares = (instruction: Instruction, capability: string) =>
   instruction.name === 'Capability' && instruction.enumerant('Capability', 0) === capability;
 
-const forbidsFusing = (instruction: Instruction) =>
-  instruction.name === 'Decorate' && instruction.enumerant('Decoration', 1) === 'NoContraction';
-
 function checkCompleteness(instructions: readonly Instruction[]): void {
   const last = instructions[instructions.length - 1];
   if (!instructions.some(({ name }) => name === 'MemoryModel')) last.fail('the module has no memory model');
@@ -36,7 +32,5 @@ export function readSpirv(
   const instructions = decode(bytes, name);
   checkCapabilities(instructions);
   checkCompleteness(instructions);
-  const module = readModule(applyLines(instructions, sources));
-  const warning = `${name}: 'precise' (NoContraction) is obeyed only where the option math is 'strict'`;
-  return { module, warnings: instructions.some(forbidsFusing) ? [diagnostic('warning', warning)] : [] };
+  return { module: readModule(applyLines(instructions, sources)), warnings: [] };
 }

@@ -49,7 +49,9 @@ class SourceFiles {
 function embeddedSource(name: string, parts: readonly Instruction[]): Source | undefined {
   const decoder = new TextDecoder();
   const texts = parts.map((part) => decoder.decode(part.bytes(part.name === 'Source' ? 3 : 0), { stream: true }));
-  return parts.length > 0 ? new Source(name, withoutPreamble(texts.join(''))) : undefined;
+  // Damaged text may have lost line breaks, and no line is better than a wrong one.
+  const isWhole = parts.length > 0 && texts.every((text) => !text.includes('\ufffd'));
+  return isWhole ? new Source(name, withoutPreamble(texts.join(''))) : undefined;
 }
 
 /** Gives the instructions that remain once those about sources and lines are gone. */

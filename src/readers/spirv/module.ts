@@ -19,6 +19,9 @@ import { Variables } from './variables.ts';
 const PASSED_OVER =
   /^(Capability|Extension|SourceExtension|ModuleProcessed|DecorationGroup|DecorateId|(Member)?DecorateString)$/;
 
+/** Each has its function read anew, and its uses gathered. */
+const MOST_ENTRY_POINTS = 1024;
+
 class ModuleReader {
   readonly #instructions: readonly Instruction[];
   readonly #globals: Globals;
@@ -47,6 +50,9 @@ class ModuleReader {
     const [globals, constants, variables] = [this.#globals, this.#constants, this.#variables.all];
     const sources = splitFunctions(this.#readDeclarations());
     sources.forEach(({ header }, id) => globals.scope.define(header, id));
+    this.#entryPoints
+      .at(MOST_ENTRY_POINTS)
+      ?.fail(`a module may have ${MOST_ENTRY_POINTS} entry points`, 'limit-exceeded');
     const entryIds = new Set(this.#entryPoints.map((instruction) => instruction.word(1)));
     const names = new UniqueNames();
     for (const instruction of this.#entryPoints) names.take(instruction.string(2));
@@ -64,6 +70,7 @@ class ModuleReader {
       variables,
       overrides: [...constants.declared.values()],
       entryPoints,
+      forbidsFusing: globals.annotations.isUsed('NoContraction'),
       resolveOverrides: (_, given) => resolveOverrides(constants, given),
       ...(canResize && constants.lengths.size > 0 && { resize }),
     };

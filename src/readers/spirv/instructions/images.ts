@@ -22,8 +22,8 @@ const OPTIONAL_ROLES = [
   ['sample_index'],
   ['min_level'],
 ];
-/** `SignExtend`, `ZeroExtend` and `Nontemporal` bring none, and say nothing that the types do not. */
-const HINTS = 0x7000;
+/** The bits after those are about caches and extension by sign, and change nothing here. */
+const HINTS = 0x7f00;
 
 const ofLength = (scalar: ScalarType, length: number): Type => (length === 1 ? scalar : vector(scalar, length));
 

@@ -96,13 +96,7 @@ function readValue(emitter: Emitter, instruction: Instruction): Value {
   const { name } = instruction;
   const reader = name === 'ExtInst' ? extendedReader(emitter, instruction) : readers().values[name];
   if (!reader) return instruction.refuse('within a block, this instruction');
-  const declared = emitter.globals.types.at(
-    instruction,
-    0,
-    'data',
-    'handle',
-    name === 'FunctionCall' ? 'void' : 'data',
-  );
+  const declared = emitter.globals.types.at(instruction, 0, 'data', 'handle', 'void');
   return checkedValue(emitter, reader, valueType(declared, instruction));
 }
 

@@ -52,6 +52,10 @@ const allEqual: ValueReader = (emitter) => {
   return vote(emitter, 'subgroupAll', equal.type === bool ? equal : emitter.emit('all', bool, [equal]));
 };
 
+function coverage(emitter: Emitter): SubgroupScan['covers'] {
+  return COVERS.at(emitter.word(1)) ?? emitter.fail(`there is no group operation ${emitter.word(1)}`);
+}
+
 /** Each cluster reduces in its turn, while the others do not run. */
 function reduceClusters(emitter: Emitter, size: number, type: Type, reduce: () => Value): Value {
   if (size < 1 || (size & (size - 1)) !== 0) emitter.fail('the size of a cluster must be a power of two');
@@ -71,8 +75,7 @@ function scan(op: SubgroupScan['op'], families: Families, signed?: boolean): Val
   const working = (scalar: ScalarType) => (signed === undefined ? scalar : integerType(signed, scalar.bits));
   return (emitter) => {
     const mode = emitter.word(1);
-    const covers = COVERS.at(mode % CLUSTERED);
-    if (!covers || mode > CLUSTERED) return emitter.fail(`there is no group operation ${mode}`);
+    const covers = mode === CLUSTERED ? 'all' : coverage(emitter);
     return asNumber(emitter, emitter.value(2, families), (number) => {
       const value = emitter.bitcast(number, working(scalarOf(number.type)));
       const reduce = () => emitter.emit('subgroupScan', value.type, [value], { op, covers });
@@ -83,7 +86,7 @@ function scan(op: SubgroupScan['op'], families: Families, signed?: boolean): Val
 }
 
 const ballotBitCount: ValueReader = (emitter) => {
-  const covers = COVERS.at(emitter.word(1)) ?? emitter.fail(`there is no group operation ${emitter.word(1)}`);
+  const covers = coverage(emitter);
   const lanes = lanesAt(emitter, 2);
   const counted = covers === 'all' ? lanes : emitter.and(lanes, lanesUpTo(emitter, covers === 'inclusive'));
   return emitter.apply('countOneBits', counted);
