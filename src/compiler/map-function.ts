@@ -58,28 +58,17 @@ const NEEDS: Partial<Record<OpName, string>> = {
   derivative: STAGE,
 };
 
-/** The function of that name, or else the default or the only one. An overload is named as in `scale(f32, u32)`. */
-function findFunction(module: Module, name: string | undefined): Func {
-  if (name === undefined && module.defaultFunction) return module.defaultFunction;
-  const candidates = module.functions.filter((func) => !module.entryPoints.some((entry) => entry.func === func));
-  const found = candidates.filter((func) => name === undefined || func.name === name || overloadName(func) === name);
-  if (found.length === 1) return found[0];
-  const entryPoint = module.entryPoints.find((entry) => entry.name === name);
-  if (entryPoint) return entryPoint.func;
-  const quoted = (names: string[]) => names.map((name) => `'${name}'`).join(', ');
-  if (name !== undefined && found.length > 1)
-    throw new HeddleError(
-      'invalid-argument',
-      `'${name}' is overloaded; name one of ${quoted(found.map(overloadName))}`,
-    );
-  const names = quoted([...candidates, ...module.entryPoints].map(({ name }) => name)) || 'none';
+/** The function of that name, or else the default one, or the only one that is not an entry point. */
+function findFunction({ functions, entryPoints, defaultFunction }: Module, name: string | undefined): Func {
+  const plain = functions.filter((func) => !entryPoints.some((entry) => entry.func === func));
+  const found =
+    name === undefined
+      ? (defaultFunction ?? (plain.length === 1 ? plain[0] : undefined))
+      : (plain.find((func) => func.name === name) ?? entryPoints.find((entry) => entry.name === name)?.func);
+  if (found) return found;
+  const names = [...plain, ...entryPoints].map((known) => `'${known.name}'`).join(', ') || 'none';
   const problem = name === undefined ? 'name the function' : `there is no function '${name}'`;
   throw new HeddleError('invalid-argument', `${problem}; the shader has ${names}`);
-}
-
-function overloadName({ name, parameters }: Func): string {
-  const types = parameters.map(({ type }) => typeName(type.kind === 'pointer' ? type.layout.type : type));
-  return `${name}(${types.join(', ')})`;
 }
 
 /** Finds every reason why the function cannot run by itself, and compiles nothing. */
