@@ -6,25 +6,26 @@ import type { Source, Span } from '../base/source.ts';
 const MESSAGE = /^(ERROR|WARNING): (?:(.+?):(\d+): )?(?:'(.*?)' : )?(.*)$/gm;
 const SUMMARY = /^(\d+ compilation errors|compilation terminated)/;
 
-/** `find` gives the source that glslang has a name for. */
-export function parseGlslangLog(log: string, find: (file: string) => Source | undefined): Diagnostic[] {
+/** `name` is that of the main source, and `find` gives the source that glslang has a name for. */
+export function parseGlslangLog(log: string, name: string, find: (file: string) => Source | undefined): Diagnostic[] {
   return [...log.matchAll(MESSAGE)].flatMap((match) => {
     const [, level, file = '', line = '', token = '', rest] = match;
     const problem = rest.trim().replace(/\s+/g, ' ');
     if (SUMMARY.test(problem)) return [];
     const source = file ? find(file) : undefined;
     const span = source && locate(source, Number(line), token);
-    const place = file && !span ? `${file}:${line}: ` : '';
+    const place = span ? '' : file ? `${source?.name ?? file}:${line}: ` : `${name}: `;
     const message = `${place}${token && `'${token}': `}${problem}`;
     return [diagnostic(level === 'ERROR' ? 'error' : 'warning', message, span)];
   });
 }
 
-/** The token if the line has it exactly once, and otherwise the whole line. */
-function locate(source: Source, line: number, token: string): Span {
-  // The end of the text counts as a line after the last.
-  const lines = [...source.text.trimEnd().matchAll(/(?<=^|\n|\r(?!\n))[^\r\n]*/g)];
-  const { 0: text, index: lineStart } = lines[Math.max(1, Math.min(line, lines.length)) - 1];
+/** The token if the line has it exactly once, and otherwise the whole line. After `#line` there may be no such line. */
+function locate(source: Source, line: number, token: string): Span | undefined {
+  const lines = [...source.text.matchAll(/(?<=^|\n|\r(?!\n))[^\r\n]*/g)];
+  if (line < 1 || line > lines.length) return undefined;
+  // An unexpected end is reported on the empty line after the last.
+  const { 0: text, index: lineStart } = lines.slice(0, line).findLast(([each]) => each.trim()) ?? lines[0];
   const escaped = token.replace(/[^\w]/g, '\\$&');
   const found = token ? [...text.matchAll(new RegExp(/^\w+$/.test(token) ? `\\b${token}\\b` : escaped, 'g'))] : [];
   const [from, length] =

@@ -1,6 +1,6 @@
 /** GLSL to SPIR-V, by Khronos's `glslangValidator`. The text goes through a pipe, and no shell sees any argument. */
 import type { Diagnostic } from '../base/diagnostics.ts';
-import { diagnostic, HeddleError } from '../base/diagnostics.ts';
+import { HeddleError } from '../base/diagnostics.ts';
 import { Source } from '../base/source.ts';
 import { parseGlslangLog } from './glslang-log.ts';
 import { builtin, environmentVariable } from './system.ts';
@@ -24,8 +24,11 @@ export interface CompiledGlsl {
 const STAGES = { compute: 'comp', vertex: 'vert', fragment: 'frag' };
 /** What glslang calls the text that it is piped. */
 const PIPED = 'stdin';
-/** Subgroups need Vulkan 1.1. Functions that nothing calls are kept for `call` and `map`. */
-const FLAGS = ['--stdin', '--target-env', 'vulkan1.1', '--keep-uncalled', '-g'];
+/** Subgroups need Vulkan 1.1. */
+const FLAGS = ['--stdin', '--target-env', 'vulkan1.1', '-g'];
+/** For `call` and `map`. glslang crashes if one of those functions calls another that has no body. */
+const KEEP_UNCALLED = '--keep-uncalled';
+const NO_MAIN = 'Missing entry point';
 const EMPTY_MAIN = '\nvoid main() {}\n';
 /** A file that includes itself, or a macro that explodes, would otherwise never end. */
 const MOST_SECONDS = 60;
@@ -48,14 +51,15 @@ export async function compileGlsl(source: Source, options: GlslOptions): Promise
     ];
     const sources = sourceFinder(source, folder);
     const compile = async (text: string): Promise<Outcome & { diagnostics: Diagnostic[] }> => {
-      const outcome = await run(flags, text, folder);
-      return { ...outcome, diagnostics: parseGlslangLog(outcome.log, sources) };
+      let outcome = await run([...flags, KEEP_UNCALLED], text, folder);
+      if (outcome.signal) outcome = await run(flags, text, folder);
+      return { ...outcome, diagnostics: parseGlslangLog(outcome.log, source.name, sources) };
     };
     const first = await compile(source.text);
     const hasMain = !lacksOnlyMain(first.diagnostics);
-    const { succeeded, log, diagnostics } = hasMain ? first : await compile(source.text + EMPTY_MAIN);
-    if (!succeeded) throw refusal(diagnostics, log);
-    return { bytes: fs.readFileSync(output), warnings: diagnostics, sources, hasMain };
+    const last = hasMain ? first : await compile(source.text + EMPTY_MAIN);
+    if (!last.succeeded) throw refusal(source, last, last.diagnostics);
+    return { bytes: fs.readFileSync(output), warnings: last.diagnostics, sources, hasMain };
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
@@ -70,6 +74,8 @@ export async function glslangVersion(): Promise<string> {
 interface Outcome {
   readonly succeeded: boolean;
   readonly log: string;
+  /** What it crashed with. */
+  readonly signal?: string;
 }
 
 function run(flags: readonly string[], input: string, cwd?: string): Promise<Outcome> {
@@ -81,7 +87,7 @@ function run(flags: readonly string[], input: string, cwd?: string): Promise<Out
       if (!error || typeof error.code === 'number') resolve({ succeeded: !error, log: stdout + stderr });
       else if (error.killed || error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
         reject(new HeddleError('limit-exceeded', `glslang wrote too much, or took more than ${MOST_SECONDS} s`));
-      else if (error.signal) reject(new HeddleError('invalid-shader', `glslang crashed with ${error.signal}`));
+      else if (error.signal) resolve({ succeeded: false, log: '', signal: error.signal });
       else reject(missing(error));
     });
     // If it ends before it has read everything, its exit status says why.
@@ -141,14 +147,12 @@ const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
 
 function lacksOnlyMain(diagnostics: readonly Diagnostic[]): boolean {
   const errors = diagnostics.filter(isError);
-  return errors.length === 1 && errors[0].message.includes('Missing entry point');
+  return errors.length === 1 && errors[0].message.includes(NO_MAIN);
 }
 
-function refusal(diagnostics: readonly Diagnostic[], log: string): HeddleError {
-  const errors = diagnostics.filter(isError);
-  // What the linker says of a text that did not compile is noise.
-  const placed = errors.filter(({ line }) => line > 0);
-  const shown = placed.length > 0 ? placed : errors;
-  const unexplained = diagnostic('error', `glslang failed: ${log.trim()}`);
-  return new HeddleError('invalid-shader', shown.length > 0 ? shown : [unexplained]);
+function refusal({ name }: Source, { log, signal }: Outcome, diagnostics: readonly Diagnostic[]): HeddleError {
+  // The linker finds no `main` in a text that did not compile.
+  const errors = diagnostics.filter((each) => isError(each) && !each.message.includes(NO_MAIN));
+  const unexplained = `${name}: glslang ${signal ? `crashed with ${signal}` : `failed: ${log.trim()}`}`;
+  return new HeddleError('invalid-shader', errors.length > 0 ? errors : unexplained);
 }

@@ -70,6 +70,24 @@ describe.skipIf(!hasSpirvTools)('GLSL (needs glslang)', () => {
     expect(diagnostics[0]).toMatchObject({ file: join(folder, 'bad.h'), line: 2, column: 18 });
   });
 
+  test('an error on a line that the text does not have is not underlined', async () => {
+    const { message } = await refusal('#line 100\nvoid main() { absent; }');
+    expect(message).toBe("error: mine.comp:100: 'absent': undeclared identifier");
+  });
+
+  test('a function with no body may be called by one that nothing calls', async () => {
+    const { reflection } = await glsl('float f(); float g() { return f(); } void main() {}');
+    expect(reflection.entryPoints).toHaveLength(1);
+  });
+
+  test('a text may end in any character, at any place in a word of SPIR-V', async () => {
+    const files = Object.fromEntries([0, 1, 2, 3].map((pad) => [`é${'_'.repeat(pad)}é`, `//${' '.repeat(pad)}é`]));
+    const includes = Object.keys(files).map((name) => `#include "${name}"\n`);
+    const includePaths = [folderWith(files)];
+    const { reflection } = await glsl(`${INCLUDES}${includes.join('')}void main() {} // 字`, { includePaths });
+    expect(reflection.entryPoints).toHaveLength(1);
+  });
+
   test('warnings are kept', async () => {
     const { warnings } = await glsl('#extension GL_none : enable\nvoid main() {}');
     expect(warnings).toMatchObject([{ severity: 'warning', line: 2 }]);
