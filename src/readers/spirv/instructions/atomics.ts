@@ -81,6 +81,6 @@ export const atomicEffects = (): EffectReaders => ({
     emitter.values(INTEGER);
     emitter.perform('barrier', [], 'workgroup');
   },
-  // An invocation's accesses already take effect in order.
+  // One thread runs a whole workgroup, so within it there is nothing to flush.
   MemoryBarrier: (emitter) => emitter.values(INTEGER),
 });
