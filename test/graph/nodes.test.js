@@ -94,11 +94,19 @@ test('where a division would be by zero, the result is a number', async () => {
   const guarded = graph({ inputs: { zero: 'float' } }, (n, { zero }) => ({
     normalized: n.normalize({ x: zero }),
     projected: n.project({ a: [1, 2, 3], b: zero }),
+    rotated: n.rotate({ x: [1, 2, 3], axis: zero, angle: 2 }),
     mapped: n.mapRange({ x: 5, fromMin: zero, fromMax: zero, toMin: 3 }),
     inverse: n.determinant({ matrix: n.invert({ matrix: n.transform({ scale: zero }) }) }),
     feature: n.cellularNoise({ position: [1, 2, 3], scale: zero }).position,
   }));
-  const expected = { normalized: [0, 0, 0], projected: [0, 0, 0], mapped: 3, inverse: 0, feature: [1, 2, 3] };
+  const expected = {
+    normalized: [0, 0, 0],
+    projected: [0, 0, 0],
+    rotated: [1, 2, 3],
+    mapped: 3,
+    inverse: 0,
+    feature: [1, 2, 3],
+  };
   expect(JSON.parse(JSON.stringify((await functionOf(guarded)).call({ zero: 0 })))).toEqual(expected);
 });
 

@@ -1,7 +1,7 @@
 /** The JSON Schema of a graph, from the table of nodes. Links, types and cycles are beyond a schema: the reader checks them. */
 import { DATA_TYPE } from './check.ts';
 import { VERSION } from './format.ts';
-import type { NodeDefinition } from './nodes/definition.ts';
+import type { InputRow, NodeDefinition } from './nodes/definition.ts';
 import { nodeTable } from './nodes/index.ts';
 import type { Schema } from './settings.ts';
 import { numbersSchema } from './settings.ts';
@@ -26,12 +26,16 @@ function annotated(properties: Properties, required: readonly string[]): Schema 
   return exactly({ ...properties, description: text, editor }, required);
 }
 
+function inputSchema([kind, value]: InputRow): Schema {
+  const allOf = [reference('feed')];
+  if (value === 'index') return { description: `${kind}; by default the element's index`, allOf };
+  // A tool that filled in this default would change the data type that is inferred.
+  if (kind === 'T') return { description: `The node's data type; by default ${JSON.stringify(value)}`, allOf };
+  return { description: kind, default: value, allOf };
+}
+
 function inputsSchema(definition: NodeDefinition): Schema {
-  const inputs = Object.entries(definition.inputs).map(([name, [kind, value]]) => {
-    const type = kind === 'T' ? "The node's data type" : kind;
-    const notes = value === 'index' ? { description: `${type}; by default the element's index` } : { default: value };
-    return [name, { description: type, ...notes, allOf: [reference('feed')] }] as const;
-  });
+  const inputs = Object.entries(definition.inputs).map(([name, row]) => [name, inputSchema(row)] as const);
   const further = definition.settings?.definition ? reference('feed') : false;
   return { type: 'object', properties: Object.fromEntries(inputs), additionalProperties: further };
 }

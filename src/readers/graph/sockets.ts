@@ -76,23 +76,15 @@ function floats(type: Type, values: readonly number[]): Literal {
   );
 }
 
-/** A number as a matrix is that multiple of the identity. */
+/** A number stands for every component but a colour's alpha. */
 export function literalOf(value: SocketValue, type: SocketType): Literal {
   const irType = IR_TYPES[type];
   if (irType.kind === 'scalar') return constant(irType, type === 'bool' ? Boolean(value) : Number(value));
-  const given = (index: number) => (typeof value === 'object' ? value.at(index) : Number(value));
-  const four = [0, 1, 2, 3];
-  if (irType.kind === 'matrix') {
-    const element = (column: number, row: number) =>
-      typeof value === 'object' || column === row ? Number(given(4 * column + row)) : 0;
-    const columnAt = (column: number) => four.map((row) => element(column, row));
-    return new Composite(
-      irType,
-      four.map((column) => floats(irType.element, columnAt(column))),
-    );
-  }
-  const alpha = typeof value === 'object' ? (given(3) ?? 1) : 1;
-  return floats(irType, [given(0), given(1), given(2), alpha].slice(0, partCount(irType)).map(Number));
+  const spread = (length: number) => (typeof value === 'object' ? value : Array<number>(length).fill(Number(value)));
+  if (irType.kind !== 'matrix') return floats(irType, [...spread(ARRAY_LENGTHS.vector), 1].slice(0, partCount(irType)));
+  const elements = spread(ARRAY_LENGTHS.matrix);
+  const columns = [0, 4, 8, 12].map((start) => floats(irType.element, elements.slice(start, start + 4)));
+  return new Composite(irType, columns);
 }
 
 export function partsOf(builder: Builder, value: Value): Value[] {

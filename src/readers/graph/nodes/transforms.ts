@@ -8,7 +8,8 @@ import { node } from './definition.ts';
 import { divideOrZero } from './maths.ts';
 import { scaled } from './vectors.ts';
 
-const ONE_MATRIX = { matrix: ['matrix', 1] } as const;
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+const ONE_MATRIX = { matrix: ['matrix', IDENTITY] } as const;
 
 const homogeneous = (builder: Builder, vector: Value, w: number) =>
   construct(builder, 'color', [...partsOf(builder, vector), constant(f32, w)]);
@@ -85,7 +86,7 @@ export const transformNodes = () => ({
   }),
   matrixMultiply: node({
     summary: 'a × b, which applies b first',
-    inputs: { a: ['matrix', 1], b: ['matrix', 1] },
+    inputs: { a: ['matrix', IDENTITY], b: ['matrix', IDENTITY] },
     outputs: { value: 'matrix' },
     emit: (builder, { a, b }) => builder.apply('matrixMul', a, b),
   }),

@@ -20,7 +20,8 @@ function normalize(builder: Builder, vector: Value): Value {
 }
 
 /** Rodrigues' formula. */
-function rotate(builder: Builder, vector: Value, axis: Value, angle: Value): Value {
+function rotate(builder: Builder, vector: Value, axis: Value, turn: Value): Value {
+  const angle = builder.select(builder.compare('ne', dot(builder, axis, axis), 0), turn, 0);
   const unit = normalize(builder, axis);
   const along = scaled(builder, unit, dot(builder, unit, vector));
   const kept = scaled(builder, builder.sub(vector, along), builder.apply('cos', angle));
@@ -72,7 +73,7 @@ export const vectorNodes = () => ({
     emit: (builder, { x, normal }) => builder.apply('reflect', x, normalize(builder, normal)),
   }),
   rotate: node({
-    summary: 'Turns x anticlockwise about an axis, of any length',
+    summary: 'Turns x anticlockwise about an axis of any length; a zero axis leaves it alone',
     inputs: { ...ONE_VECTOR, axis: ['vector', [0, 0, 1]], angle: ['float', 0] },
     outputs: { value: 'vector' },
     emit: (builder, { x, axis, angle }) => rotate(builder, x, axis, angle),
