@@ -74,4 +74,6 @@ if (options.help) {
   console.log(options.json ? json : formatReport(results));
   if (options.out) writeFileSync(options.out, `${json}\n`);
   process.exitCode = results.failures.length ? 1 : 0;
+  // The options choose among kernels and engines, so only a plain run goes on to functions.
+  if (process.argv.length === 2) await import('./functions.mjs');
 }
