@@ -8,6 +8,8 @@ import { terrain, terrainByHand } from './functions/terrain.mjs';
 import { leastTimes } from './lib/turns.mjs';
 
 const COUNT = 1_000_000;
+/** Every side is timed in the code that it settles on, which a short map would take longer than this run to earn. */
+const EFFORT = 'full';
 const CALLS = 10_000;
 const WIDTHS = { height: 1, color: 4 };
 /** JavaScript computes in double precision. */
@@ -64,12 +66,12 @@ const milliseconds = (time) => `${time.toFixed(2)} ms`;
 
 async function measureMaps(shade, backend) {
   const [out, maskedOut] = [outputsFrom(floats), outputsFrom(floats)];
-  const separate = await nodeByNode(terrain, inputs, COUNT, { backend });
-  const [byHand, oneByOne, fused, masked] = await leastTimes(
-    () => terrainByHand(plainInputs, expected),
-    separate.run,
-    () => shade.map(inputs, { out }),
-    () => shade.map(inputs, { out: maskedOut, indices }),
+  const separate = await nodeByNode(terrain, inputs, COUNT, { backend, effort: EFFORT });
+  const whole = () => shade.map(inputs, { out });
+  const [byHand] = await leastTimes(() => terrainByHand(plainInputs, expected));
+  // Apart from the JavaScript loop, which is so slow that the others would get few turns.
+  const [oneByOne, fused, masked] = await leastTimes(separate.run, whole, () =>
+    shade.map(inputs, { out: maskedOut, indices }),
   );
   verify('the graph', out);
   verify('node by node', separate.outputs);
@@ -106,7 +108,7 @@ async function measureCopies(shade) {
 const installed = describeEnvironment().backends.filter(({ name, available }) => available && name !== 'interpreter');
 for (const backend of process.argv.length > 2 ? process.argv.slice(2) : installed.map(({ name }) => name)) {
   console.log(`\nFunctions on ${backend}: ${Object.keys(terrain.nodes).length} nodes, ${COUNT} elements, least times`);
-  const shade = (await compile(terrain, { backend })).function();
+  const shade = (await compile(terrain, { backend, effort: EFFORT })).function();
   await measureMaps(shade, backend);
   await measureCall(shade);
   await measureCopies(shade);

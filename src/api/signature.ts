@@ -13,10 +13,11 @@ interface Named {
   readonly name: string;
 }
 
-/** A parameter may be called `constructor`, which every object inherits. */
+/** A parameter may be called `constructor` or `__proto__`, which every object inherits. */
 export function ownValue(record: object, name: string): unknown {
-  const value: unknown = (record as Record<string, unknown>)[name];
-  return typeof value === 'function' && !Object.hasOwn(record, name) ? undefined : value;
+  return name in Object.prototype && !Object.hasOwn(record, name)
+    ? undefined
+    : (record as Record<string, unknown>)[name];
 }
 
 export function checkNames(

@@ -32,7 +32,8 @@ export function chooseWidth(func: Func, shapes: Shapes, { lanes, registers }: Ta
   const waiting = innermost.some((loop) => shapes.splitting.has(loop)) ? 2 : 0;
   const pressure = waiting + hot.reduce((most, block) => Math.max(most, pressureIn(block, shapes)), 0);
   if (pressure * 4 <= registers * 1.5) return lanes * 4;
-  return pressure * 2 <= registers * 3 ? lanes * 2 : lanes;
+  // Only a loop is held up by latency, and so worth spilling for. Straight code overlaps with the next vector's.
+  return pressure * 2 <= registers * (innermost.length > 0 ? 3 : 1.5) ? lanes * 2 : lanes;
 }
 
 /**

@@ -127,6 +127,13 @@ onBackends(EVERY, (_, backend) => {
     expect((await functionOf(both, { backend })).call({ x: 3 })).toEqual({ low: [7, 7, 7], high: 30 });
   });
 
+  test.each(['__proto__', 'constructor'])('an input called %s may be left to its default', async (name) => {
+    const doubled = graph({ inputs: { [name]: { type: 'float', default: 4 } } }, (n, inputs) =>
+      n.add({ a: inputs[name], b: inputs[name] }),
+    );
+    expect((await compile(doubled)).function().call({})).toBe(8);
+  });
+
   test('names are only text', async () => {
     const [first, second] = ['"); } fn \0 @x\n', 'constructor'];
     const inner = graph({ name: first, inputs: { [first]: 'float' } }, (n, inputs) =>
