@@ -118,11 +118,7 @@ function shift(op: 'shl' | 'shr'): Rule {
     const inner = withConstant(a, op);
     const total = amount + ((inner && constantIn(inner.operands[1])?.value) ?? 32);
     if (inner && total < 32) return builder[op](inner.operands[0], total);
-    if (op === 'shr') return undefined;
-    const product = withConstant(a, 'mul');
-    return product
-      ? builder.mul(product.operands[0], builder.shl(product.operands[1], b))
-      : distribute(builder, op, a, b);
+    return op === 'shl' ? distribute(builder, op, a, b) : undefined;
   };
 }
 
