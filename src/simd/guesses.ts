@@ -38,8 +38,7 @@ export function makeGuesses(
     if (node.kind === 'region') {
       return early.has(node) && !shapes.isPartial && isDecidable(shapes.of(node.operands[0])) ? UNIFORM : undefined;
     }
-    if (!memoryOf(node)) return guessIndex(node, shapes, width, addressing.has(node));
-    return undefined;
+    return guessIndex(node, shapes, width, addressing.has(node));
   };
   const shapes = new Shapes(func, {
     across: width,
@@ -72,7 +71,7 @@ function blockSize({ op, operands: [, second] }: Operation): number | undefined 
 
 function guessIndex(operation: Operation, shapes: Shapes, width: number, isAddress: boolean): Shape | undefined {
   const { op, type, operands } = operation;
-  if (!isWord(type) || operands.length < 2) return undefined;
+  if (!isWord(type) || operands.length < 2 || memoryOf(operation)) return undefined;
   const [a, b, c] = operands.map(shapes.of);
   if (op === 'min' || op === 'max') {
     return isAddress && [a, b].some(isUniform) ? [a, b].find(isStrided) : undefined;

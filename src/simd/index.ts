@@ -9,7 +9,7 @@ import { Func, isOp, Parameter } from '../ir/nodes.ts';
 import { bool, scalarOf, u32, vector } from '../ir/types.ts';
 import type { Memory } from '../ir/values.ts';
 import { constant, TRUE } from '../ir/values.ts';
-import { functionsOf, memoriesOf, someNode } from '../ir/walk.ts';
+import { functionsOf, memoriesOf, someNode, walkOperations } from '../ir/walk.ts';
 import { SimplifyingBuilder } from '../passes/simplifying-builder.ts';
 import type { Traversal } from './ids.ts';
 import { chooseTraversal, withIdsAsParameters } from './ids.ts';
@@ -113,7 +113,7 @@ function findLasting({ phases }: Schedule, callees: readonly Func[]): Set<Memory
   const seen = new Set<Memory>();
   for (const func of phases.keys()) {
     const declared = new Set<Value>();
-    someNode(func.body, (node) => isOp(node, 'declare') && !declared.add(node.operands[0]));
+    walkOperations(func.body, ({ op, operands }) => op === 'declare' && declared.add(operands[0]));
     for (const memory of memoriesOf([func])) {
       if (memory.space === 'private' && (seen.has(memory) || !declared.has(memory))) lasting.add(memory);
       seen.add(memory);

@@ -5,6 +5,7 @@ import type { Func, Node, Value } from '../ir/nodes.ts';
 import { OPS } from '../ir/ops/index.ts';
 import { TRUE } from '../ir/values.ts';
 import { rebuild } from '../passes/rebuild.ts';
+import { isSubgroupOp } from './subgroups.ts';
 
 /** The invocations that have anything to do in a phase: those whose position stands in this relation to a limit. */
 export interface PhaseBound {
@@ -29,7 +30,7 @@ export function extractBound(func: Func): PhaseBound | undefined {
   const isFirst = condition.operands[0] === position;
   const [op, limit] = [isFirst ? condition.op : MIRRORED[condition.op], condition.operands[isFirst ? 1 : 0]];
   const isKnownBefore = limit.kind === 'constant' || func.parameters.indexOf(limit as typeof position) > 0;
-  const hasSubgroupOps = func.body.nodes.some((node) => node.kind === 'operation' && node.op.startsWith('subgroup'));
+  const hasSubgroupOps = func.body.nodes.some((node) => node.kind === 'operation' && isSubgroupOp(node.op));
   if (op === 'ne' || !isKnownBefore || hasSubgroupOps) return undefined;
   guard.operands = [TRUE];
   rebuild(func, (builder) => new Copier(builder));
