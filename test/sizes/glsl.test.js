@@ -32,16 +32,19 @@ function expectedOf(real, long, byte) {
   return [x * 2 ** 600, BigInt.asUintN(64, state + BigInt(Math.trunc(y * 1e15))), ((byte * 37) << 24) >> 24];
 }
 
-describe.skipIf(!hasSpirvTools).for(['wasm', 'llvm'])('on %s (needs glslang and SPIRV-Tools)', (backend) => {
-  test.skipIf(backend === 'llvm' && !hasLlvm).each(['quick', 'full'])('at %s effort', async (effort) => {
-    const length = 101;
-    const Reals = Float64Array.from({ length }, (_, index) => index / 7);
-    const Longs = BigUint64Array.from({ length }, (_, index) => BigInt(index) * 0x9e3779b97f4a7c15n);
-    const Bytes = Int8Array.from({ length }, (_, index) => (index % 45) - 3);
-    const rows = () => Array.from({ length }, (_, index) => [Reals[index], Longs[index], Bytes[index]]);
-    const expected = rows().map((row) => expectedOf(...row));
-    const program = await compile(SOURCE, { language: 'glsl', backend, effort, cache: false });
-    await program.kernel().run({ Reals, Longs, Bytes }, { invocations: length });
-    expect(rows()).toEqual(expected);
-  });
+describe.for(['wasm', 'llvm'])('on %s (needs glslang and SPIRV-Tools)', (backend) => {
+  test.skipIf(!hasSpirvTools || (backend === 'llvm' && !hasLlvm)).each(['quick', 'full'])(
+    'at %s effort',
+    async (effort) => {
+      const length = 101;
+      const Reals = Float64Array.from({ length }, (_, index) => index / 7);
+      const Longs = BigUint64Array.from({ length }, (_, index) => BigInt(index) * 0x9e3779b97f4a7c15n);
+      const Bytes = Int8Array.from({ length }, (_, index) => (index % 45) - 3);
+      const rows = () => Array.from({ length }, (_, index) => [Reals[index], Longs[index], Bytes[index]]);
+      const expected = rows().map((row) => expectedOf(...row));
+      const program = await compile(SOURCE, { language: 'glsl', backend, effort, cache: false });
+      await program.kernel().run({ Reals, Longs, Bytes }, { invocations: length });
+      expect(rows()).toEqual(expected);
+    },
+  );
 });
