@@ -2,7 +2,7 @@
 import type { Builder, Operand } from '../ir/builder.ts';
 import type { Value } from '../ir/nodes.ts';
 import type { ScalarType, Type } from '../ir/types.ts';
-import { f32, i32, scalarOf, unsignedOfSize } from '../ir/types.ts';
+import { f16, f32, i32, scalarOf, unsignedOfSize } from '../ir/types.ts';
 import { constant } from '../ir/values.ts';
 
 /** A scalar, a vector, or a matrix column by column. */
@@ -30,6 +30,23 @@ export const ROUNDER = 1.5 * 2 ** 23;
 export function componentWise(expand: ComponentExpansion): Expansion {
   return (builder, operands) => operands[0].map((_, index) => expand(builder, ...operands.map((each) => each[index])));
 }
+
+/** Works out an `f16` builtin in `f32`, and rounds once. */
+export function widened(expand: Expansion): Expansion {
+  return (builder, operands, result, operandTypes) => {
+    if (operands[0][0].type !== f16) return expand(builder, operands, result, operandTypes);
+    const wide = operands.map((operand) => operand.map((x) => (x.type === f16 ? widen(builder, x) : x)));
+    if (result !== f16) return expand(builder, wide, result, operandTypes);
+    return expand(builder, wide, f32, operandTypes).map((x) => builder.convert(x, f16));
+  };
+}
+
+/** A constant stays one, so that an expansion can use its value. */
+function widen(builder: Builder, x: Value): Value {
+  return x.kind === 'constant' ? builder.operand(f32, x.value) : builder.convert(x, f32);
+}
+
+export const widenedEach = (expand: ComponentExpansion) => widened(componentWise(expand));
 
 export function float(value: number): Value {
   return constant(f32, value);

@@ -8,40 +8,25 @@ import { errorAt } from '../base/diagnostics.ts';
 import type { Builder } from '../ir/builder.ts';
 import type { Value } from '../ir/nodes.ts';
 import type { BuiltinName } from '../ir/ops/builtins.ts';
+import type { LibraryName } from '../ir/ops/library.ts';
 import type { Type } from '../ir/types.ts';
-import { f16, f32, scalarOf } from '../ir/types.ts';
+import { f16, scalarOf } from '../ir/types.ts';
 import * as arithmetic from './arithmetic.ts';
 import * as bits from './bits.ts';
 import { convertClamped, repack } from './conversion.ts';
-import type { ComponentExpansion, Expansion, Scalars } from './expansion.ts';
-import { clamp, componentWise } from './expansion.ts';
+import type { Expansion, Scalars } from './expansion.ts';
+import { clamp, componentWise, widened, widenedEach } from './expansion.ts';
 import * as exponential from './exponential.ts';
 import * as exponents from './exponents.ts';
 import * as geometry from './geometry.ts';
 import { roundToHalf } from './half.ts';
 import * as hyperbolic from './hyperbolic.ts';
+import { LIBRARY_EXPANSIONS } from './library/index.ts';
 import * as matrices from './matrices.ts';
 import * as packing from './packing.ts';
 import * as trigonometric from './trigonometric.ts';
 
 export { expandSubgroup } from './subgroups.ts';
-
-/** Works out an `f16` builtin in `f32`, and rounds once. */
-function widened(expand: Expansion): Expansion {
-  return (builder, operands, result, operandTypes) => {
-    if (operands[0][0].type !== f16) return expand(builder, operands, result, operandTypes);
-    const wide = operands.map((operand) => operand.map((x) => (x.type === f16 ? widen(builder, x) : x)));
-    if (result !== f16) return expand(builder, wide, result, operandTypes);
-    return expand(builder, wide, f32, operandTypes).map((x) => builder.convert(x, f16));
-  };
-}
-
-/** A constant stays one, so that an expansion can use its value. */
-function widen(builder: Builder, x: Value): Value {
-  return x.kind === 'constant' ? builder.operand(f32, x.value) : builder.convert(x, f32);
-}
-
-const widenedEach = (expand: ComponentExpansion) => widened(componentWise(expand));
 
 /** The builtins whose formula holds for scalars of any size. */
 const ANY_SIZE = {
@@ -135,14 +120,16 @@ const EXPANSIONS: Readonly<Record<BuiltinName, Expansion>> = {
 /** Each operand, and the result, is a flat list of scalars. */
 export function expandBuiltin(
   builder: Builder,
-  op: BuiltinName,
+  op: BuiltinName | LibraryName,
   operands: readonly Scalars[],
   operandTypes: readonly Type[],
   type: Type,
 ): Value[] {
+  const library = LIBRARY_EXPANSIONS[op as LibraryName];
+  if (library) return library(builder, operands, scalarOf(type), operandTypes);
   const unusual = [type, ...operandTypes].map(scalarOf).find((scalar) => scalar.bits !== 32 && scalar !== f16);
   if (unusual && !(op in ANY_SIZE)) {
     throw errorAt('unsupported', `${op} is not supported for ${unusual.name}`, builder.span);
   }
-  return EXPANSIONS[op](builder, operands, scalarOf(type), operandTypes);
+  return EXPANSIONS[op as BuiltinName](builder, operands, scalarOf(type), operandTypes);
 }

@@ -4,16 +4,16 @@ import { f32, i32, matrix, sameType, scalarOf, u32, vector, withScalar } from '.
 import type { OpDefinition, Signature } from './definition.ts';
 import { alike, conversion, exactly, FLOAT, HIGH, INTEGER, isOf, lengthOf, NUMBER } from './definition.ts';
 
-const whole = (accepts: Signature): OpDefinition => ({ levels: HIGH, effect: 'none', builtin: true, accepts });
-const each = (accepts: Signature): OpDefinition => ({ ...whole(accepts), componentWise: true });
+export const whole = (accepts: Signature): OpDefinition => ({ levels: HIGH, effect: 'none', builtin: true, accepts });
+export const each = (accepts: Signature): OpDefinition => ({ ...whole(accepts), componentWise: true });
 
-const unaryFloat = each(alike(1, FLOAT));
-const binaryFloat = each(alike(2, FLOAT));
+export const unaryFloat = each(alike(1, FLOAT));
+export const binaryFloat = each(alike(2, FLOAT));
 const ternaryFloat = each(alike(3, FLOAT));
 const unaryInteger = each(alike(1, INTEGER));
 
 /** `arity` operands of one type give one of its scalars. */
-const measure = (arity: number, families = FLOAT) =>
+export const measure = (arity: number, families = FLOAT) =>
   whole((operands, result) => alike(arity, families)(operands, operands[0]) && result === scalarOf(operands[0]));
 
 /** `values` operands of the result's type, then an offset and a count with a `u32` for each component. */

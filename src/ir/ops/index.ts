@@ -8,11 +8,12 @@ import type { DoubleOperation } from './doubles.ts';
 import { DOUBLE_OPS } from './doubles.ts';
 import type { Axis, InvocationId, SubgroupScan, TextureCall } from './execution.ts';
 import { EXECUTION_OPS } from './execution.ts';
+import { LIBRARY } from './library.ts';
 import type { AtomicOperation, RecordShape } from './memory.ts';
 import { MEMORY_OPS } from './memory.ts';
 import { PRIMITIVES } from './primitives.ts';
 
-const TABLE = { ...PRIMITIVES, ...DOUBLE_OPS, ...BUILTINS, ...COMPOSITES, ...MEMORY_OPS, ...EXECUTION_OPS };
+const TABLE = { ...PRIMITIVES, ...DOUBLE_OPS, ...BUILTINS, ...LIBRARY, ...COMPOSITES, ...MEMORY_OPS, ...EXECUTION_OPS };
 
 export type OpName = keyof typeof TABLE;
 export type PrimitiveName = keyof typeof PRIMITIVES;
