@@ -23,6 +23,37 @@ export interface StageVariable {
 /** What the op `input` names to get the index of the element that `map` is computing. It is 0 under `call`. */
 export const ELEMENT_INDEX: StageVariable = { name: 'index', type: u32, builtin: 'element_index' };
 
+/** An argument of an OpenCL kernel. Its variable is bound at its position, in group 0, unless it is `local`. */
+export interface KernelArgument {
+  readonly name: string;
+  readonly kind: 'global' | 'constant' | 'local' | 'value';
+  /** As OpenCL C spells it, such as `float4*`. */
+  readonly typeName: string;
+  /**
+   * A storage array of what a `global` or `constant` pointer points to, a uniform that holds a `value`, or a
+   * workgroup array of words. Layouts are C's, and integers have their signs where the module tells them.
+   */
+  readonly variable: Variable;
+  /** For a `local` one: the length of its array, in 32-bit words. */
+  readonly words?: Override;
+}
+
+/**
+ * What an OpenCL kernel is given when it runs. Its overrides are the entry point's, and each has a default. Unless
+ * the kernel requires a local size, the three parts of `workgroupSize` are among them.
+ */
+export interface KernelSignature {
+  readonly arguments: readonly KernelArgument[];
+  /** A `u32`: what `get_work_dim` gives. Absent if the kernel never asks. */
+  readonly dimensions: Override | undefined;
+  /** A `bool`, false by default: whether there is a global offset. Code for none pays nothing for it. */
+  readonly isOffset: Override;
+  /** A uniform `vec3<u64>` that is bound after the arguments: the global offset. */
+  readonly offset: Variable;
+  /** False if nothing shows how invocations are grouped: no local or group id or size, barrier or `local` memory. */
+  readonly usesWorkgroups: boolean;
+}
+
 export interface EntryPoint {
   readonly name: string;
   readonly stage: Stage;
@@ -38,6 +69,8 @@ export interface EntryPoint {
   readonly overrides: readonly Override[];
   /** For one that wraps a function: those of its private variables that stand for that function's stage variables. */
   readonly standIns?: ReadonlyMap<StageVariable, Variable>;
+  /** For an OpenCL kernel. */
+  readonly signature?: KernelSignature;
   readonly span: Span | undefined;
 }
 
