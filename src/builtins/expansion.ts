@@ -72,7 +72,7 @@ export function divideInto(builder: Builder, dividend: number, x: Value): Value 
 
 /** By Horner's rule. The constant term comes first. */
 export function polynomial(builder: Builder, x: Value, coefficients: readonly number[]): Value {
-  let sum = float(coefficients[coefficients.length - 1]);
+  let sum = builder.operand(x.type, coefficients[coefficients.length - 1]);
   for (let power = coefficients.length - 2; power >= 0; power--) {
     sum = builder.add(builder.mul(x, sum), coefficients[power]);
   }

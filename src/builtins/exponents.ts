@@ -6,10 +6,28 @@ import { f32, f64, i32, i64 } from '../ir/types.ts';
 import type { Scalars } from './expansion.ts';
 import { clamp, EXPONENT_BIAS, FRACTION_BITS, withSignOf } from './expansion.ts';
 
-const SINGLE = { float: f32, integer: i32, fractionBits: FRACTION_BITS, bias: EXPONENT_BIAS };
-const DOUBLE = { float: f64, integer: i64, fractionBits: 52, bias: 1023 };
+export interface FloatFormat {
+  readonly float: ScalarType;
+  /** The signed integer of the same size. */
+  readonly integer: ScalarType;
+  readonly fractionBits: number;
+  /** Also the greatest exponent. The least normal one is `1 - bias`. */
+  readonly bias: number;
+}
 
-const formatOf = (x: Value) => (x.type === f64 ? DOUBLE : SINGLE);
+export const SINGLE: FloatFormat = { float: f32, integer: i32, fractionBits: FRACTION_BITS, bias: EXPONENT_BIAS };
+export const DOUBLE: FloatFormat = { float: f64, integer: i64, fractionBits: 52, bias: 1023 };
+
+export const formatOf = (x: Value) => (x.type === f64 ? DOUBLE : SINGLE);
+
+/** `2^exponent`, for a signed integer from `1 - bias` to `bias`. One less gives zero, and one more infinity. */
+export function powerOfTwo(
+  builder: Builder,
+  { float, integer, fractionBits, bias }: FloatFormat,
+  exponent: Value,
+): Value {
+  return builder.bitcast(builder.shl(builder.convert(builder.add(exponent, bias), integer), fractionBits), float);
+}
 
 /**
  * Writes a positive, finite `x` as `fraction × 2^exponent`. The fraction is at least the float whose bits are
@@ -26,7 +44,7 @@ export function split(builder: Builder, x: Value, leastFractionBits: number): { 
 }
 
 /** Zero, the infinities and NaN are their own fraction, with the exponent 0. */
-function frexp(builder: Builder, x: Value): { fraction: Value; exponent: Value } {
+export function frexp(builder: Builder, x: Value): { fraction: Value; exponent: Value } {
   const magnitude = builder.apply('abs', x);
   const splits = builder.and(builder.compare('gt', magnitude, 0), builder.compare('lt', magnitude, Infinity));
   const { fractionBits, bias } = formatOf(x);
@@ -45,18 +63,15 @@ export function frexpExponent(builder: Builder, [operand]: readonly Scalars[], t
   return operand.map((x) => builder.convert(frexp(builder, x).exponent, type));
 }
 
-/** It takes this many normal powers of two to get from the least float to beyond the greatest. */
-const SCALING_STEPS = 3;
-
+/** `x × 2^exponent`, for any signed integer, rounded once. */
 export function ldexp(builder: Builder, x: Value, exponent: Value): Value {
-  const { float, integer, fractionBits, bias } = formatOf(x);
-  let scaled = x;
-  let remaining = exponent;
-  for (let step = 0; step < SCALING_STEPS; step++) {
-    const part = clamp(builder, remaining, 1 - bias, bias);
-    const field = builder.convert(builder.add(part, bias), integer);
-    scaled = builder.mul(scaled, builder.bitcast(builder.shl(field, fractionBits), float));
-    remaining = builder.sub(remaining, part);
-  }
-  return scaled;
+  const format = formatOf(x);
+  const step = (remaining: Value) => clamp(builder, remaining, 1 - format.bias, format.bias);
+  // It takes three normal powers to get from the greatest float to zero. The strongest go last, so that a step which
+  // makes a subnormal, and so rounds, is either the last or is followed by one that leaves nothing.
+  const last = step(exponent);
+  const rest = builder.sub(exponent, last);
+  const middle = step(rest);
+  const first = step(builder.sub(rest, middle));
+  return [first, middle, last].reduce((scaled, part) => builder.mul(scaled, powerOfTwo(builder, format, part)), x);
 }
