@@ -4,6 +4,8 @@ import type { Instruction } from './binary.ts';
 /** What is said about one id, or one member of a struct. */
 export class Annotation {
   name: string | undefined;
+  /** The name under which it is imported or exported. */
+  linkName: string | undefined;
   /** The first parameter of each decoration, or 0. */
   readonly decorations = new Map<string, number>();
 
@@ -20,10 +22,16 @@ const NOTHING = new Annotation();
 
 /** Decorations that are of no use without their parameter. */
 const PARAMETERISED =
-  /^(SpecId|ArrayStride|MatrixStride|BuiltIn|Location|Component|Index|Binding|DescriptorSet|Offset)$/;
+  /^(SpecId|(Array|Matrix)Stride|BuiltIn|Location|Component|Index|Binding|DescriptorSet|Offset|FP\w+Mode|Alignment)$/;
+const BY_VALUE = 2;
 
 export class Annotations {
   readonly #annotations = new Map<number | string, Annotation>();
+  readonly #isKernel: boolean;
+
+  constructor(isKernel: boolean) {
+    this.#isKernel = isKernel;
+  }
 
   of(id: number, member?: number): Annotation {
     return this.#annotations.get(keyOf(id, member)) ?? NOTHING;
@@ -43,10 +51,10 @@ export class Annotations {
         this.#entry(instruction.word(0), instruction.word(1)).name = instruction.string(2) || undefined;
         return true;
       case 'Decorate':
-        decorate(this.#entry(instruction.word(0)), instruction, 1);
+        this.#decorate(this.#entry(instruction.word(0)), instruction, 1);
         return true;
       case 'MemberDecorate':
-        decorate(this.#entry(instruction.word(0), instruction.word(1)), instruction, 2);
+        this.#decorate(this.#entry(instruction.word(0), instruction.word(1)), instruction, 2);
         return true;
       case 'GroupDecorate':
         for (const id of instruction.wordsFrom(1)) this.#applyGroup(instruction, id);
@@ -58,6 +66,16 @@ export class Annotations {
       default:
         return false;
     }
+  }
+
+  #decorate(annotation: Annotation, instruction: Instruction, at: number): void {
+    const name = instruction.enumerant('Decoration', at);
+    if (name === 'FPRoundingMode' && instruction.word(at + 1) !== 0 && !this.#isKernel)
+      instruction.refuse('rounding other than to the nearest even number');
+    if (name === 'FuncParamAttr' && instruction.word(at + 1) === BY_VALUE) annotation.decorations.set('ByVal', 0);
+    if (name === 'LinkageAttributes') annotation.linkName = instruction.string(at + 1);
+    if (!name.startsWith('#'))
+      annotation.decorations.set(name, PARAMETERISED.test(name) ? instruction.word(at + 1) : 0);
   }
 
   #applyGroup(instruction: Instruction, id: number, member?: number): void {
@@ -75,13 +93,6 @@ export class Annotations {
 
 function keyOf(id: number, member: number | undefined): number | string {
   return member === undefined ? id : `${id}.${member}`;
-}
-
-function decorate({ decorations }: Annotation, instruction: Instruction, at: number): void {
-  const name = instruction.enumerant('Decoration', at);
-  if (name === 'FPRoundingMode' && instruction.word(at + 1) !== 0)
-    instruction.refuse('rounding other than to the nearest even number');
-  if (!name.startsWith('#')) decorations.set(name, PARAMETERISED.test(name) ? instruction.word(at + 1) : 0);
 }
 
 /** Keeps names apart by numbering the later ones. */

@@ -13,13 +13,19 @@ const CAPABILITIES = `Matrix Shader Linkage VulkanMemoryModel VulkanMemoryModelD
   ImageGatherExtended ImageQuery MinLod
   SampleRateShading ClipDistance CullDistance DerivativeControl DrawParameters InterpolationFunction`;
 
+const KERNEL_CAPABILITIES = `Kernel Addresses Linkage GenericPointer Vector16 Float16Buffer Float16 Float64 Int8 Int16 Int64
+  Int64Atomics Groups ExpectAssumeKHR`;
+
 const LOGICAL_ADDRESSING = 0;
+/** By addressing model. */
+const POINTER_BITS = [undefined, 32, 64] as const;
 /** `Simple`, `GLSL450` and `Vulkan`. */
 const MEMORY_MODELS = [0, 1, 3];
+const OPENCL_MEMORY_MODEL = 2;
 
 /** Names every capability that is missing, and not just the first. */
-export function checkCapabilities(instructions: readonly Instruction[]): void {
-  const supported = CAPABILITIES.split(/\s+/);
+export function checkCapabilities(instructions: readonly Instruction[], isKernel: boolean): void {
+  const supported = (isKernel ? KERNEL_CAPABILITIES : CAPABILITIES).split(/\s+/);
   const nameOf = (instruction: Instruction) => instruction.enumerant('Capability', 0);
   const missing = instructions.filter((each) => each.name === 'Capability' && !supported.includes(nameOf(each)));
   const names = new Set(missing.map((instruction) => `the capability ${nameOf(instruction)}`));
@@ -27,7 +33,14 @@ export function checkCapabilities(instructions: readonly Instruction[]): void {
     missing[0].fail(`${[...names].join(' and ')} ${names.size > 1 ? 'are' : 'is'} not supported`, 'unsupported');
 }
 
-export function checkMemoryModel(instruction: Instruction): void {
-  if (instruction.word(0) !== LOGICAL_ADDRESSING) instruction.refuse('an addressing model other than Logical');
-  if (!MEMORY_MODELS.includes(instruction.word(1))) instruction.refuse('this memory model');
+/** Gives the size of a physical pointer, which kernels have and shaders do not. */
+export function readMemoryModel(instructions: readonly Instruction[], isKernel: boolean): 32 | 64 | undefined {
+  const model =
+    instructions.find(({ name }) => name === 'MemoryModel') ??
+    instructions[instructions.length - 1].fail('the module has no memory model');
+  const [addressing, memory] = [model.word(0), model.word(1)];
+  if (isKernel ? !POINTER_BITS[addressing] : addressing !== LOGICAL_ADDRESSING)
+    model.refuse(`an addressing model other than ${isKernel ? 'Physical32 and Physical64' : 'Logical'}`);
+  if (isKernel ? memory !== OPENCL_MEMORY_MODEL : !MEMORY_MODELS.includes(memory)) model.refuse('this memory model');
+  return POINTER_BITS[addressing];
 }

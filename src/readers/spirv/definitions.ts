@@ -39,8 +39,18 @@ export interface StageInterface {
   readonly parts: readonly StageVariable[];
 }
 
+/** How a module is to be read. */
+export interface Dialect {
+  /** It has the capability `Kernel`, and so follows OpenCL's rules. */
+  readonly isKernel: boolean;
+  /** The size of a physical pointer in memory. Absent where pointers are logical. */
+  readonly pointerBits: 32 | 64 | undefined;
+  /** OpenCL's `-cl-fast-relaxed-math`. */
+  readonly relaxedMath: boolean;
+}
+
 /** What every instruction of a module may refer to. */
-export interface Globals {
+export interface Globals extends Dialect {
   readonly annotations: Annotations;
   readonly types: Types;
   readonly scope: Scope;

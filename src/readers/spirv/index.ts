@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../base/diagnostics.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Instruction } from './binary.ts';
 import { decode } from './binary.ts';
-import { checkCapabilities } from './capabilities.ts';
+import { checkCapabilities, readMemoryModel } from './capabilities.ts';
 import type { SourceFinder } from './lines.ts';
 import { applyLines } from './lines.ts';
 import { readModule } from './module.ts';
@@ -13,6 +13,8 @@ export interface SpirvOptions {
   readonly name?: string | undefined;
   /** The text of a file that `OpLine` names. Without it, the text that the module carries is used. */
   readonly sources?: SourceFinder | undefined;
+  /** For a kernel: it was built with `-cl-fast-relaxed-math`. */
+  readonly relaxedMath?: boolean | undefined;
 }
 
 const declares = (instruction: Instruction, capability: string) =>
@@ -20,17 +22,19 @@ const declares = (instruction: Instruction, capability: string) =>
 
 function checkCompleteness(instructions: readonly Instruction[]): void {
   const last = instructions[instructions.length - 1];
-  if (!instructions.some(({ name }) => name === 'MemoryModel')) last.fail('the module has no memory model');
   if (!instructions.some((each) => each.name === 'EntryPoint' || declares(each, 'Linkage')))
     last.fail('the module has no entry point');
 }
 
 export function readSpirv(
   bytes: Uint8Array,
-  { name = 'shader', sources }: SpirvOptions = {},
+  { name = 'shader', sources, relaxedMath = false }: SpirvOptions = {},
 ): { module: Module; warnings: Diagnostic[] } {
   const instructions = decode(bytes, name);
-  checkCapabilities(instructions);
+  const isKernel = instructions.some((instruction) => declares(instruction, 'Kernel'));
+  checkCapabilities(instructions, isKernel);
+  const pointerBits = readMemoryModel(instructions, isKernel);
   checkCompleteness(instructions);
-  return { module: readModule(applyLines(instructions, sources)), warnings: [] };
+  const dialect = { isKernel, pointerBits, relaxedMath };
+  return { module: readModule(applyLines(instructions, sources), dialect), warnings: [] };
 }

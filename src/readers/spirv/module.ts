@@ -4,10 +4,9 @@ import type { Constant, Literal, Override } from '../../ir/values.ts';
 import { Annotations, UniqueNames } from './annotations.ts';
 import type { Instruction } from './binary.ts';
 import { calleesFirst, splitFunctions } from './call-graph.ts';
-import { checkMemoryModel } from './capabilities.ts';
 import type { Specialisation } from './constants.ts';
 import { Constants } from './constants.ts';
-import type { Globals } from './definitions.ts';
+import type { Dialect, Globals } from './definitions.ts';
 import { Scope } from './definitions.ts';
 import { readEntryPoint } from './entry-points.ts';
 import { readFunction } from './functions.ts';
@@ -17,23 +16,26 @@ import { Variables } from './variables.ts';
 
 /** They say nothing that changes what the module does, or have been dealt with. */
 const PASSED_OVER =
-  /^(Capability|Extension|SourceExtension|ModuleProcessed|DecorationGroup|DecorateId|(Member)?DecorateString)$/;
+  /^(Capability|MemoryModel|Extension|SourceExtension|ModuleProcessed|DecorationGroup|DecorateId|(Member)?DecorateString)$/;
 
 /** Each has its function read anew, and its uses gathered. */
 const MOST_ENTRY_POINTS = 1024;
 
 class ModuleReader {
   readonly #instructions: readonly Instruction[];
+  readonly #dialect: Dialect;
   readonly #globals: Globals;
   readonly #constants: Constants;
   readonly #variables: Variables;
   readonly #entryPoints: Instruction[] = [];
   readonly #modes: Instruction[] = [];
 
-  constructor(instructions: readonly Instruction[], given: Specialisation) {
-    const annotations = new Annotations();
+  constructor(instructions: readonly Instruction[], dialect: Dialect, given: Specialisation) {
+    const annotations = new Annotations(dialect.isKernel);
     this.#instructions = instructions;
+    this.#dialect = dialect;
     this.#globals = {
+      ...dialect,
       annotations,
       types: new Types(annotations, (instruction, index) => this.#constants.lengthAt(instruction, index)),
       scope: new Scope(),
@@ -63,8 +65,8 @@ class ModuleReader {
     }
     const context = { globals, constants, variables, sources, modes: this.#modes };
     const entryPoints = this.#entryPoints.map((instruction) => readEntryPoint(instruction, context));
-    const instructions = this.#instructions;
-    const resize: Module['resize'] = (given) => new ModuleReader(instructions, bySpecId(given)).read(false);
+    const [instructions, dialect] = [this.#instructions, this.#dialect];
+    const resize: Module['resize'] = (given) => new ModuleReader(instructions, dialect, bySpecId(given)).read(false);
     return {
       functions: [...globals.functions.values(), ...entryPoints.map(({ func }) => func)],
       variables,
@@ -96,7 +98,6 @@ class ModuleReader {
     else if (name === 'Variable') this.#variables.declare(instruction);
     else if (name === 'EntryPoint') this.#entryPoints.push(instruction);
     else if (name.startsWith('ExecutionMode')) this.#modes.push(instruction);
-    else if (name === 'MemoryModel') checkMemoryModel(instruction);
     else if (name === 'ExtInstImport') this.#import(instruction);
     else if (!PASSED_OVER.test(name)) instruction.fail('this cannot stand outside a function');
   }
@@ -122,6 +123,6 @@ function resolveOverrides(constants: Constants, given: ReadonlyMap<Override, Con
   return resolved;
 }
 
-export function readModule(instructions: readonly Instruction[]): Module {
-  return new ModuleReader(instructions, new Map()).read(true);
+export function readModule(instructions: readonly Instruction[], dialect: Dialect): Module {
+  return new ModuleReader(instructions, dialect, new Map()).read(true);
 }
