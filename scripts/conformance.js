@@ -7,12 +7,17 @@
  * | `wgsl/invalid` | be refused with a position |
  * | `glsl` | do as `wgsl/valid` and pass the verifier, also after `spirv-opt -O`; or be refused by the name of a capability or an extension |
  * | `amber` | give its expected values, unless it needs images or OpenCL |
+ *
+ * If `DIR` is piglit's root, its OpenCL program tests are run instead. docs/conformance.md has their options.
  */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { decodeText } from '../src/formats/text.ts';
 import { checkAmberScript, checkVkScript } from './conformance/amber.js';
 import { checkGlsl } from './conformance/glsl.js';
+import { servePiglit } from './conformance/piglit/child.js';
+import { isPiglit, runPiglit } from './conformance/piglit/index.js';
 import { checkInvalidWgsl, checkValidWgsl } from './conformance/wgsl.js';
 
 /** A check throws, or gives what happened in words, or gives `{ skipped: reason }`. */
@@ -29,7 +34,7 @@ function filesUnder(folder, pattern) {
   return names.filter((name) => pattern.test(name)).sort();
 }
 
-async function main(corpus, chosen) {
+async function runCorpus(corpus, chosen) {
   const counts = { passed: 0, failed: 0 };
   const outcomes = new Map();
   const suites = SUITES.filter(({ folder }) => chosen.length === 0 || chosen.some((name) => folder.startsWith(name)));
@@ -46,16 +51,32 @@ async function main(corpus, chosen) {
       }
     }
   }
-  if (counts.passed + counts.failed === 0) console.error(`There is no shader to check in ${corpus}.`);
   for (const [row, count] of [...outcomes].sort()) console.log(`${String(count).padStart(5)} ${row}`);
-  console.log(`${counts.passed} passed, ${counts.failed} failed`);
-  process.exitCode = counts.failed === 0 && counts.passed > 0 ? 0 : 1;
+  return counts;
 }
 
-const [corpus, ...chosen] = process.argv.slice(2);
-if (corpus) {
-  void main(resolve(process.env.INIT_CWD ?? '.', corpus), chosen);
+async function main(corpus, chosen, options) {
+  const { passed, failed } = await (isPiglit(corpus) ? runPiglit(corpus, options) : runCorpus(corpus, chosen));
+  if (passed + failed === 0) console.error(`There is no shader to check in ${corpus}.`);
+  console.log(`${passed} passed, ${failed} failed`);
+  process.exitCode = failed === 0 && passed > 0 ? 0 : 1;
+}
+
+const PIGLIT_OPTIONS = ['match', 'sample', 'backend', 'effort', 'jobs', 'timeout'];
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    child: { type: 'boolean' },
+    ...Object.fromEntries(PIGLIT_OPTIONS.map((name) => [name, { type: 'string' }])),
+  },
+});
+const [corpus, ...chosen] = positionals;
+if (values.child) {
+  servePiglit();
+} else if (corpus) {
+  void main(resolve(process.env.INIT_CWD ?? '.', corpus), chosen, values);
 } else {
   console.error('usage: npm run conformance -- DIR [FOLDER...]');
+  console.error(`   or: npm run conformance -- PIGLIT ${PIGLIT_OPTIONS.map((name) => `[--${name} VALUE]`).join(' ')}`);
   process.exitCode = 2;
 }

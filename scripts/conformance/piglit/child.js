@@ -1,0 +1,59 @@
+/** The process that builds and runs piglit's files, so that a crash or a hang costs one test. */
+import { compile, HeddleError } from '../../../src/api/index.ts';
+import { Argument } from './arguments.js';
+import { isSet, rangeOf, readProgramTest } from './format.js';
+
+const POINTER_BYTES = 8;
+
+function failureOf(error) {
+  const detail = error instanceof HeddleError ? error.message : error.stack.split('\n', 4).join('\n');
+  const [message] = (error.diagnostics?.find(({ severity }) => severity === 'error') ?? error).message.split('\n');
+  return { cause: message.replace(/\b\d+\b/g, 'N'), detail };
+}
+
+/** piglit sets a `NULL` buffer with the size of a pointer: that much `__local` memory, or else a null pointer. */
+function valueFor(argument, declared) {
+  if (!argument.isNull) return argument.bytes();
+  return declared?.kind === 'local' ? { localBytes: Math.max(argument.byteLength, POINTER_BYTES) } : null;
+}
+
+async function runTest(program, test) {
+  const [inputs, outputs] = [test.arg_in, test.arg_out].map((lines) => lines.map((line) => new Argument(line)));
+  const kernel = program.kernel(test.kernel_name);
+  const declared = program.reflection.entryPoints.find(({ name }) => name === kernel.name).arguments;
+  const values = [];
+  for (const output of outputs) values[output.index] = output.junk();
+  for (const input of inputs) values[input.index] = valueFor(input, declared[input.index]);
+  await kernel.run(values, rangeOf(test));
+  const mismatches = outputs.map((output) => output.mismatchIn(values[output.index]));
+  if (isSet(test.expect_test_fail))
+    return mismatches.every(Boolean) ? undefined : { cause: 'gave values that it should not' };
+  const detail = mismatches.find(Boolean);
+  return detail && { cause: 'wrong values', detail };
+}
+
+/** OpenCL reports an undefined function when it builds, so a build test makes every kernel's code. */
+async function testBuild(building, config) {
+  const mustFail = isSet(config.expect_build_fail);
+  try {
+    const program = await building;
+    for (const { name } of program.reflection.entryPoints) program.kernel(name).emit('ir');
+  } catch (error) {
+    return mustFail && /^invalid-/.test(error.code) ? undefined : failureOf(error);
+  }
+  return mustFail ? { cause: 'built, though it should not' } : undefined;
+}
+
+/** Sends one message for each test from `first` on. */
+async function runFile({ path, first, settings }) {
+  const { config, tests, source } = readProgramTest(path);
+  const building = compile(source, { ...settings, language: 'opencl', buildOptions: config.build_options });
+  if (tests.length === 0) process.send({ failure: await testBuild(building, config) });
+  for (const test of tests.slice(first))
+    process.send({ failure: await building.then((program) => runTest(program, test)).catch(failureOf) });
+}
+
+export function servePiglit() {
+  process.on('message', (request) => void runFile(request));
+  process.on('disconnect', () => process.exit());
+}
