@@ -112,6 +112,8 @@ export class Variable {
   blockName: string | undefined;
   /** Private variables only. Without one they start at zero, as workgroup variables do. */
   initializer: Literal | Override | undefined;
+  /** Where code knows it by a physical pointer that is a constant. A private one is then a table that never changes. */
+  address: Constant | undefined;
   span: Span | undefined;
 
   constructor(type: PointerType | HandleType, name: string, writable: boolean) {

@@ -1,5 +1,6 @@
 /** The verifier's rules for a single instruction. Each function says what is wrong, if anything is. */
 import { callType } from './builder.ts';
+import type { Layout } from './layout.ts';
 import type { Jump, Level, Node, Operation, OperationOf, Value } from './nodes.ts';
 import { Func } from './nodes.ts';
 import { lengthOf } from './ops/definition.ts';
@@ -78,6 +79,11 @@ const givesStageVariable = attributeIs(
   ({ type }, operation) => type !== undefined && sameType(operation.type, type as Type),
 );
 
+const laidOut = attributeIs(
+  ({ layout }, { operands, type }) =>
+    layout !== undefined && sameType((layout as Layout).type, operands.at(1)?.type ?? type),
+);
+
 const named: Rule<OpName> = ({ attribute }) => unless(typeof attribute === 'string', WRONG_ATTRIBUTE);
 
 const inSpace = (operation: Operation, ...spaces: Memory['space'][]) =>
@@ -138,6 +144,11 @@ const RULES: { readonly [Name in OpName]?: Rule<Name> } = {
     return unless(fits, WRONG_ATTRIBUTE);
   },
   atomic: (operation) => atomic(operation, 1),
+  advance: ({ attribute }) => unless(Number.isInteger(attribute) && attribute >= 0, WRONG_ATTRIBUTE),
+  loadAt: laidOut,
+  storeAt: laidOut,
+  atomicAt: (operation) => atomic(operation, 1),
+  copyAt: ({ attribute }) => unless(Number.isInteger(attribute) && attribute > 0, WRONG_ATTRIBUTE),
   update: (operation) => atomic(operation, 3) ?? (operation.attribute === 'load' ? undefined : writable(operation)),
   byteLength: (operation) => inSpace(operation, 'uniform', 'storage'),
   declare: (operation, level) =>

@@ -1,6 +1,8 @@
 /** The op table. The verifier, the folder, the interpreter and the scalariser all read it. */
 import type { StageVariable } from '../module.ts';
 import type { Func } from '../nodes.ts';
+import type { AddressedAccess, ScalarAccess } from './addresses.ts';
+import { ADDRESS_OPS } from './addresses.ts';
 import { BUILTINS } from './builtins.ts';
 import { COMPOSITES } from './composites.ts';
 import type { OpDefinition } from './definition.ts';
@@ -13,7 +15,16 @@ import type { AtomicOperation, RecordShape } from './memory.ts';
 import { MEMORY_OPS } from './memory.ts';
 import { PRIMITIVES } from './primitives.ts';
 
-const TABLE = { ...PRIMITIVES, ...DOUBLE_OPS, ...BUILTINS, ...LIBRARY, ...COMPOSITES, ...MEMORY_OPS, ...EXECUTION_OPS };
+const TABLE = {
+  ...PRIMITIVES,
+  ...DOUBLE_OPS,
+  ...BUILTINS,
+  ...LIBRARY,
+  ...COMPOSITES,
+  ...MEMORY_OPS,
+  ...ADDRESS_OPS,
+  ...EXECUTION_OPS,
+};
 
 export type OpName = keyof typeof TABLE;
 export type PrimitiveName = keyof typeof PRIMITIVES;
@@ -26,6 +37,11 @@ interface Attributes {
   shuffle: readonly number[];
   atomic: AtomicOperation;
   update: AtomicOperation;
+  advance: number;
+  loadAt: AddressedAccess | ScalarAccess;
+  storeAt: AddressedAccess | ScalarAccess;
+  atomicAt: AtomicOperation;
+  copyAt: number;
   declare: boolean;
   read: 1 | 2 | undefined;
   readUniformly: 1 | 2 | undefined;

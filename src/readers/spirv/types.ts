@@ -1,10 +1,12 @@
 /** A module's types. */
+import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { Handle, HandleType, ScalarName, ScalarType, StructType, Type, VoidType } from '../../ir/types.ts';
-import { array, bool, isFloat, matrix, SCALARS, vector, voidType } from '../../ir/types.ts';
+import { array, bool, isFloat, matrix, SCALARS, u32, u64, vector, voidType } from '../../ir/types.ts';
 import type { Annotations } from './annotations.ts';
 import { UniqueNames } from './annotations.ts';
 import type { Instruction } from './binary.ts';
+import { cLayoutFrom } from './c-layouts.ts';
 import { imageHandle } from './image-types.ts';
 
 /** A type of things that lie in memory. Several may share one IR type, and differ in their decorations. */
@@ -21,6 +23,14 @@ export interface DataType {
   readonly weight: number;
   /** Equal for types that differ only in layout. */
   readonly shape: number;
+  /** As a kernel lays it out. A shader's buffers go by their decorations instead. */
+  readonly layout: Layout;
+}
+
+/** Where a physical pointer points. The pointer itself is data: an integer. */
+export interface Target {
+  readonly storage: string;
+  readonly pointee: DataType;
 }
 
 /** What a value, a parameter or a pointer's target may be. */
@@ -37,11 +47,18 @@ const MOST_DEPTH = 64;
 const MOST_WEIGHT = 1 << 15;
 export const MOST_BYTES = 2 ** 31 - 1;
 
+const ADDRESS_TYPES: Readonly<Record<string, ScalarType | undefined>> = { Physical32: u32, Physical64: u64 };
+const KERNEL_VECTOR_LENGTHS = [8, 16];
+
 export function integerType(signed: boolean, bits: number): ScalarType {
   return SCALARS[`${signed ? 'i' : 'u'}${bits}` as ScalarName];
 }
 
 export class Types {
+  /** The integer that a pointer is, in a module whose pointers are physical. */
+  address: ScalarType | undefined;
+  /** The declaration of each physical pointer type, by its id and by those of the values that have it. */
+  readonly #pointers = new Map<number, Instruction>();
   readonly #types = new Map<number, SpirvType>();
   readonly #shapes = new Map<string, { shape: number; type: Type }>();
   readonly #annotations: Annotations;
@@ -50,6 +67,37 @@ export class Types {
   constructor(annotations: Annotations, lengthAt: (instruction: Instruction, index: number) => number) {
     this.#annotations = annotations;
     this.#lengthAt = lengthAt;
+  }
+
+  /** Sees every instruction of the module in order, to learn how it addresses and what its pointers point to. */
+  observe(instruction: Instruction): void {
+    const { name } = instruction;
+    if (name === 'MemoryModel') this.address = ADDRESS_TYPES[instruction.enumerant('AddressingModel', 0)];
+    if (!this.address || instruction.length < 2) return;
+    const first = instruction.word(0);
+    if (name === 'TypePointer') this.#pointers.set(first, instruction);
+    else if (name === 'TypeForwardPointer') this.#types.set(first, this.#address(instruction));
+    else if (this.#types.has(first) && !name.startsWith('Type')) {
+      const declaration = this.#pointers.get(first);
+      if (declaration) this.#pointers.set(instruction.word(1), declaration);
+    }
+  }
+
+  addressType(instruction: Instruction): ScalarType {
+    return this.address ?? instruction.fail('this needs physical pointers');
+  }
+
+  /** Is the id that of a physical pointer, or of the type of one? */
+  isPointer(id: number): boolean {
+    return this.#pointers.has(id);
+  }
+
+  /** For the id of a physical pointer, or of the type of one. */
+  targetOf(instruction: Instruction, id: number): Target {
+    const declaration = this.#pointers.get(id) ?? instruction.fail(`%${id} is not a pointer`);
+    const pointee = this.at(declaration, 2, 'data');
+    valueType(pointee, instruction);
+    return { storage: declaration.enumerant('StorageClass', 1), pointee };
   }
 
   has(id: number): boolean {
@@ -94,7 +142,12 @@ export class Types {
         return this.#array(instruction);
       case 'TypeStruct':
         return this.#struct(instruction);
+      case 'TypeOpaque':
+        return this.#data(instruction, { kind: 'struct', name: instruction.string(1), members: [] }, [], 'opaque');
+      case 'TypeEvent':
+        return this.#address(instruction);
       case 'TypePointer':
+        if (this.address) return this.#address(instruction);
         return {
           kind: 'pointer',
           storage: instruction.enumerant('StorageClass', 1),
@@ -111,6 +164,11 @@ export class Types {
       default:
         return { kind: 'handle', type: { kind: 'handle', handle: this.#handle(instruction) } };
     }
+  }
+
+  #address(instruction: Instruction): DataType {
+    const type = this.addressType(instruction);
+    return this.#data(instruction, type, [], type.name);
   }
 
   #handle(instruction: Instruction): Handle {
@@ -132,7 +190,8 @@ export class Types {
   #vectorOrMatrix(instruction: Instruction): DataType {
     const part = this.at(instruction, 1, 'data');
     const [{ type }, count] = [part, instruction.word(2)];
-    if (count < 2 || count > 4) instruction.fail(`there must be 2 to 4 parts, not ${count}`);
+    const isWide = this.address !== undefined && KERNEL_VECTOR_LENGTHS.includes(count);
+    if ((count < 2 || count > 4) && !isWide) instruction.fail(`there must be 2 to 4 parts, not ${count}`);
     if (instruction.name === 'TypeVector') {
       if (type.kind !== 'scalar') instruction.fail('a vector is made of scalars');
       return this.#data(instruction, vector(type, count), [part], `vector ${count}`);
@@ -171,7 +230,12 @@ export class Types {
     const known = this.#shapes.get(key) ?? { shape: this.#shapes.size, type: made };
     this.#shapes.set(key, known);
     const { type } = known;
-    const { size } = naturalLayout(type);
+    const id = instruction.word(0);
+    const partLayouts = parts.map((part) => part.layout);
+    const layout = this.address
+      ? cLayoutFrom(type, partLayouts, this.#annotations.of(id).has('CPacked'))
+      : naturalLayout(type);
+    const { size } = layout;
     // Nothing else limits the length of an array of empty structs.
     const repeats = type.kind === 'array' && size === 0 ? Number(type.count ?? Infinity) : 1;
     const depth = 1 + parts.reduce((most, part) => Math.max(most, part.depth), 0);
@@ -180,7 +244,7 @@ export class Types {
     if (weight > MOST_WEIGHT) instruction.fail(`a type may have ${MOST_WEIGHT} members in all`, 'limit-exceeded');
     if (size > MOST_BYTES) instruction.fail('the type takes 2 GiB or more', 'limit-exceeded');
     const sized = instruction.name !== 'TypeRuntimeArray' && parts.every((part) => part.sized);
-    return { kind: 'data', id: instruction.word(0), ...known, parts, sized, depth, weight };
+    return { kind: 'data', id, ...known, parts, sized, depth, weight, layout };
   }
 }
 

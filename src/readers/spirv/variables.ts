@@ -1,5 +1,5 @@
 /** A module's variables: buffers, images, shared and private memory, inputs and outputs. */
-import { naturalLayout } from '../../ir/layout.ts';
+import { firstAddress, nextAddress } from '../../ir/ops/addresses.ts';
 import type { AddressSpace, HandleType } from '../../ir/types.ts';
 import { pointer, sameType, typeName, u32 } from '../../ir/types.ts';
 import type { BindingPoint } from '../../ir/values.ts';
@@ -16,6 +16,13 @@ import { valueType } from './types.ts';
 /** Each buffer of an array is a variable. */
 const MOST_VARIABLES = 1 << 16;
 
+/** clang keeps the first values of private arrays in `Function` variables of the module. */
+const KERNEL_SPACES: Readonly<Record<string, AddressSpace | undefined>> = {
+  UniformConstant: 'private',
+  Function: 'private',
+  Workgroup: 'workgroup',
+};
+
 function bindingPointOf(annotation: Annotation): BindingPoint {
   return { group: annotation.get('DescriptorSet') ?? 0, binding: annotation.get('Binding') ?? 0 };
 }
@@ -27,6 +34,7 @@ export class Variables {
   readonly #globals: Globals;
   readonly #layouts: ExplicitLayouts;
   readonly #bindingNames = new UniqueNames();
+  #freeAddress: bigint | undefined;
 
   constructor(globals: Globals) {
     this.#globals = globals;
@@ -39,8 +47,13 @@ export class Variables {
   }
 
   #read(instruction: Instruction, annotation: Annotation): Definition {
-    const { storage, pointee } = this.#globals.types.at(instruction, 0, 'pointer');
+    const { types } = this.#globals;
+    const { storage, pointee } = types.address
+      ? types.targetOf(instruction, instruction.word(0))
+      : types.at(instruction, 0, 'pointer');
     if (instruction.enumerant('StorageClass', 2) !== storage) instruction.fail(`the type is a pointer to ${storage}`);
+    if (types.address && pointee.kind === 'data' && storage !== 'Input')
+      return this.#addressed(instruction, annotation, pointee, storage);
     if ((pointee.kind === 'handle') !== (storage === 'UniformConstant'))
       instruction.fail(`${typeName(pointee.type)} cannot lie in ${storage}`);
     if (pointee.kind === 'handle') return this.#handle(instruction, annotation, pointee.type);
@@ -65,6 +78,16 @@ export class Variables {
     }
   }
 
+  /** A kernel's `__constant` or `__local` variable. Code has only its address, so that constants can hold that too. */
+  #addressed(instruction: Instruction, annotation: Annotation, pointee: DataType, storage: string): Definition {
+    const space = KERNEL_SPACES[storage] ?? instruction.refuse(`a program's variable in ${storage}`);
+    const variable = this.#unbound(instruction, annotation, pointee, space);
+    const type = this.#globals.types.addressType(instruction);
+    const address = this.#freeAddress ?? firstAddress(type);
+    this.#freeAddress = nextAddress(type, address, pointee.layout.size);
+    return (variable.address = constant(type, address));
+  }
+
   #add(instruction: Instruction, variable: Variable, bindingPoint?: BindingPoint): Variable {
     if (bindingPoint && instruction.length > 3) instruction.fail('a binding cannot have an initialiser');
     variable.bindingPoint = bindingPoint;
@@ -76,7 +99,7 @@ export class Variables {
   #unbound(instruction: Instruction, annotation: Annotation, pointee: DataType, space: AddressSpace): Variable {
     const type = valueType(pointee, instruction);
     const name = annotation.name ?? `variable${instruction.word(1)}`;
-    const variable = this.#add(instruction, new Variable(pointer(space, naturalLayout(type)), name, true));
+    const variable = this.#add(instruction, new Variable(pointer(space, pointee.layout), name, true));
     if (instruction.length <= 3) return variable;
     const initial = this.#globals.scope.data(instruction, instruction.word(3));
     if (!sameType(initial.type, type)) instruction.fail(`the initialiser is not a ${typeName(type)}`);

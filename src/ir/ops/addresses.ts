@@ -1,0 +1,71 @@
+/**
+ * Ops on physical pointers, as C has them.
+ *
+ * An address is a plain integer, so it may be stored, chosen and compared like any other. In 64 bits the high word is
+ * a tag that names its memory, and the low word is the byte offset plus 2^31, so that addresses just before a memory
+ * still compare as less. In 32 bits the memories lie one after another. Either way an access reaches only the memory
+ * that its address came from: anywhere else, or misaligned, a load gives zero and a store or an atomic is dropped.
+ *
+ * The accesses keep these forms on scalars until the last step of lowering, which finds their memories.
+ */
+import type { Layout } from '../layout.ts';
+import type { Type } from '../types.ts';
+import { isInteger, u32, u64, voidType } from '../types.ts';
+import type { Effect, OpDefinition, Signature } from './definition.ts';
+import { HIGH } from './definition.ts';
+
+export interface AddressedAccess {
+  /** What lies at the address. */
+  readonly layout: Layout;
+  /** What the address is promised to be a multiple of. A scalar that needs more is moved in pieces. */
+  readonly alignment: number;
+}
+
+/** One scalar of an `AddressedAccess`. It is made only if all `extent` bytes from the address on are in the memory. */
+export interface ScalarAccess {
+  readonly displacement: number;
+  readonly extent: number;
+}
+
+/** The low word of the address of a memory's first byte. */
+export const OFFSET_BIAS = 2 ** 31;
+/** Far from the numbers that programs use, so that few constants look like addresses. */
+export const FIRST_TAG = 0x7a5c0000;
+/** A step of this many bytes or more, either way, gives an address that reaches nothing ever again. */
+export const WILD_STEP = 2 ** 31;
+/** In 32 bits, the room before each memory. */
+const GAP = 2 ** 16;
+
+export function firstAddress(type: Type): bigint {
+  return type === u64 ? (BigInt(FIRST_TAG) << 32n) + BigInt(OFFSET_BIAS) : BigInt(GAP);
+}
+
+/** Where the memory after one of `size` bytes starts. */
+export function nextAddress(type: Type, address: bigint, size: number): bigint {
+  return address + (type === u64 ? 1n << 32n : BigInt(GAP * (Math.ceil(size / GAP) + 1)));
+}
+
+const isAddress = (type: Type | undefined) => type === u64 || type === u32;
+
+const row = (effect: Effect, accepts: Signature): OpDefinition => ({ levels: HIGH, effect, accepts });
+
+export const ADDRESS_OPS = {
+  /** The address of a whole variable. */
+  addressOf: row('none', ([variable], result) => variable?.kind === 'pointer' && isAddress(result)),
+  /** `(address, index)`, with the bytes of one step as the attribute. An index as wide as an address is signed. */
+  advance: row(
+    'none',
+    (operands, result) =>
+      operands.length === 2 && operands[0] === result && isAddress(result) && isInteger(operands[1]),
+  ),
+  loadAt: row('read', (operands) => operands.length === 1 && isAddress(operands[0])),
+  /** `(address, value)`. */
+  storeAt: row('write', (operands, result) => operands.length === 2 && isAddress(operands[0]) && result === voidType),
+  /** `(address, ...values)`, as `atomic`. */
+  atomicAt: row('write', ([address, ...values]) => isAddress(address) && values.every(isInteger)),
+  /** `(to, from, bytes)`, with the alignment of both as the attribute. */
+  copyAt: row(
+    'write',
+    ([to, from, bytes], result) => isAddress(to) && from === to && isInteger(bytes ?? voidType) && result === voidType,
+  ),
+} satisfies Record<string, OpDefinition>;
