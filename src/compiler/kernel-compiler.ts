@@ -5,6 +5,7 @@ import type { Func } from '../ir/nodes.ts';
 import { countNodes, functionsOf } from '../ir/walk.ts';
 import { removeDeadCode } from '../passes/dead-code.ts';
 import { dropZeroFills } from '../passes/drop-zero-fills.ts';
+import { emulateFma } from '../passes/emulate-fma.ts';
 import { fuseMultiplyAdd } from '../passes/fuse-multiply-add.ts';
 import { hoistInvariants } from '../passes/hoist-invariants.ts';
 import { inlineUniforms } from '../passes/inline-uniforms.ts';
@@ -62,11 +63,12 @@ export class KernelCompiler {
   }
 
   #prepare(aliased: boolean): Kernel {
+    const { math, target } = this.#settings;
     const lowered = this.#after('lower', lower(this.#pipeline, aliased));
+    if (!target.fusedMultiplyAdd) this.#runOnEach(lowered, emulateFma);
     const kernel = this.#after('hold-in-words', holdInWords(lowered));
     this.#run(kernel, promoteMemories);
     this.#runOnEach(kernel, simplify, removeDeadCode);
-    const { math, target } = this.#settings;
     if (math === 'fast' && target.fusedMultiplyAdd && !this.#pipeline.module.forbidsFusing) {
       this.#runOnEach(kernel, fuseMultiplyAdd, removeDeadCode);
     }

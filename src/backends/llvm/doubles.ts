@@ -1,10 +1,11 @@
 /** The op `double`, on scalars and vectors alike. */
 import type { OperationOf, Value } from '../../ir/nodes.ts';
 import { f64 } from '../../ir/types.ts';
-import { areOneDouble } from '../machine.ts';
+import { areOneDouble, tabulate } from '../machine.ts';
 import type { Frame } from './frame.ts';
 import { floatExtreme, plainPrimitive } from './primitives.ts';
 import type { Term } from './terms.ts';
+import type { Writer } from './writer.ts';
 
 export function double(frame: Frame, operation: OperationOf<'double'>): Term {
   const { code } = frame;
@@ -19,8 +20,7 @@ export function double(frame: Frame, operation: OperationOf<'double'>): Term {
 function compute(frame: Frame, { operands, attribute: { op } }: OperationOf<'double'>): Term {
   const { code } = frame;
   if (operands.length === 1) return code.cast('fpext', frame.term(operands[0]), 'double');
-  const terms = [doubleOf(frame, operands[0], operands[1])];
-  if (operands.length > 2) terms.push(doubleOf(frame, operands[2], operands[3]));
+  const terms = tabulate(operands.length / 2, (at) => doubleOf(frame, operands[2 * at], operands[2 * at + 1]));
   if (op === 'convert') return code.cast('fptrunc', terms[0], 'float');
   if (op === 'min' || op === 'max') return floatExtreme(code, op, terms[0], terms[1]);
   const result = plainPrimitive(frame, op, f64, terms);
@@ -32,6 +32,10 @@ function doubleOf(frame: Frame, low: Value, high: Value): Term {
   const { code } = frame;
   const known = areOneDouble(low, high) ? frame.doubles.get(low) : undefined;
   if (known) return known;
-  const [lower, upper] = [low, high].map((word) => code.cast('zext', frame.term(word), 'i64'));
-  return code.cast('bitcast', code.binary('or', lower, code.binary('shl', upper, 32)), 'double');
+  return code.cast('bitcast', joinWords(code, frame.term(low), frame.term(high)), 'double');
+}
+
+export function joinWords(code: Writer, low: Term, high: Term): Term {
+  const [lower, upper] = [low, high].map((word) => code.cast('zext', word, 'i64'));
+  return code.binary('or', lower, code.binary('shl', upper, 32));
 }

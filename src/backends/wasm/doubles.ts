@@ -16,6 +16,7 @@ const INSTRUCTIONS: Partial<Record<OpName, Instruction>> = {
   min: F64X2.pmin,
   max: F64X2.pmax,
   round: F64X2.nearest,
+  fma: F64X2.relaxedMadd,
   convert: F32X4.demoteZero,
 };
 
@@ -35,15 +36,15 @@ export function double(frame: Frame, operation: OperationOf<'double'>): Input[] 
 
 function compute(frame: Frame, { operands, attribute: { op } }: OperationOf<'double'>): Local[] {
   const { code } = frame;
-  const [first, second, third, fourth] = operands;
+  const [first] = operands;
   if (operands.length === 1) {
     const singles = interleave(frame, first, first, [0, 1, 0, 1], [2, 3, 2, 3]);
     return singles.map((pair) => code.apply(F64X2.promoteLow, pair));
   }
   const instruction = INSTRUCTIONS[op];
   if (!instruction) throw new Error(`no WebAssembly for ${op} on f64`);
-  const others = operands.length > 2 ? doublesOf(frame, third, fourth) : undefined;
-  return doublesOf(frame, first, second).map((pair, index) => code.apply(instruction, pair, others?.[index]));
+  const terms = tabulate(operands.length / 2, (at) => doublesOf(frame, operands[2 * at], operands[2 * at + 1]));
+  return terms[0].map((pair, index) => code.apply(instruction, pair, terms.at(1)?.[index], terms.at(2)?.[index]));
 }
 
 function doublesOf(frame: Frame, low: Value, high: Value): readonly Local[] {

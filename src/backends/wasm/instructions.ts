@@ -50,6 +50,7 @@ export const I32 = {
 };
 
 export const I64 = {
+  or: i64(0x84),
   mul: i64(0x7e),
   divU: i64(0x80),
   wrap: i32(0xa7),
@@ -74,6 +75,12 @@ export const F32 = {
 export const ATOMIC = {
   load: i32(0xfe, 0x10), add: i32(0xfe, 0x1e), sub: i32(0xfe, 0x25), and: i32(0xfe, 0x2c), or: i32(0xfe, 0x33),
   xor: i32(0xfe, 0x3a), exchange: i32(0xfe, 0x41), compareExchange: i32(0xfe, 0x48), store: effect(0xfe, 0x17),
+};
+
+// prettier-ignore
+export const ATOMIC_I64: Partial<Record<string, Instruction>> = {
+  load: i64(0xfe, 0x11), add: i64(0xfe, 0x1f), sub: i64(0xfe, 0x26), and: i64(0xfe, 0x2d), or: i64(0xfe, 0x34),
+  xor: i64(0xfe, 0x3b), exchange: i64(0xfe, 0x42), compareExchange: i64(0xfe, 0x49),
 };
 
 // prettier-ignore
@@ -129,4 +136,5 @@ export const F64X2 = {
   ceil: simd(0x74), floor: simd(0x75), trunc: simd(0x7a), nearest: simd(0x94),
   sqrt: simd(0xef), add: simd(0xf0), sub: simd(0xf1), mul: simd(0xf2), div: simd(0xf3),
   pmin: simd(0xf6), pmax: simd(0xf7), promoteLow: simd(0x5f), convertLowS: simd(0xfe), convertLowU: simd(0xff),
+  relaxedMadd: simd(0x107),
 };

@@ -22,7 +22,7 @@ export const DOUBLE_OPS = {
     levels: LOW,
     effect: 'none',
     accepts: (operands, result) =>
-      (operands.length === 1 || operands.length === 2 || operands.length === 4) &&
+      [1, 2, 4, 6].includes(operands.length) &&
       scalarOf(result).bits === 32 &&
       operands.every((type) => type === withScalar(result, operands.length === 1 ? f32 : u32)),
   },
@@ -30,7 +30,7 @@ export const DOUBLE_OPS = {
 
 export function evaluateDouble({ op, gives }: DoubleOperation, type: ScalarType, words: readonly Bits[]): Bits {
   const pairAt = (index: number) => BigInt(words[index]) | (BigInt(words[index + 1]) << 32n);
-  const [a, b = a] = words.length === 1 ? words : words.length === 2 ? [pairAt(0)] : [pairAt(0), pairAt(2)];
-  const result = PRIMITIVES[op].evaluate?.(words.length === 1 ? f32 : f64, gives === 'all' ? type : f64)(a, b, a) ?? 0;
+  const [a, b = a, c = a] = words.length === 1 ? words : [0, 2, 4].slice(0, words.length / 2).map(pairAt);
+  const result = PRIMITIVES[op].evaluate?.(words.length === 1 ? f32 : f64, gives === 'all' ? type : f64)(a, b, c) ?? 0;
   return gives === 'all' ? result : Number(BigInt.asUintN(32, BigInt(result) >> (gives === 'low' ? 0n : 32n)));
 }

@@ -1,5 +1,4 @@
 /** Arithmetic on `f64`, by the op `double`. */
-import { errorAt } from '../../base/diagnostics.ts';
 import { SIGN_BIT } from '../../builtins/expansion.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { OpName, PrimitiveName } from '../../ir/ops/index.ts';
@@ -11,7 +10,6 @@ export function computeWithDoubles(builder: Holder, name: OpName, type: Type, op
   const op = name as PrimitiveName;
   const words = operands.flatMap((operand) => builder.wordsOf(operand));
   const [low, high] = words;
-  if (op === 'fma') throw errorAt('unsupported', 'a fused multiply-add is not supported for f64', builder.span);
   if (op === 'neg') return builder.held(f64, low, builder.apply('xor', high, SIGN_BIT));
   if (op === 'abs') return builder.held(f64, low, builder.and(high, SIGN_BIT - 1));
   if (type !== f64) return builder.emit('double', type, words, { op, gives: 'all' });
