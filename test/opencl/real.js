@@ -11,8 +11,8 @@ const RING_SIZE = 256;
 class Real {
   pointer = binding.mpfr_t();
 
-  constructor() {
-    binding.mpfr_init2(this.pointer, PRECISION);
+  constructor(precision) {
+    binding.mpfr_init2(this.pointer, precision);
   }
 
   /** The nearest double, so that a real can be compared. */
@@ -30,7 +30,7 @@ class Real {
   }
 }
 
-const ring = Array.from({ length: RING_SIZE }, () => new Real());
+const ring = Array.from({ length: RING_SIZE }, () => new Real(PRECISION));
 let made = 0;
 
 export function toReal(value) {
@@ -38,6 +38,20 @@ export function toReal(value) {
   const result = ring[made++ % RING_SIZE];
   binding.mpfr_set_d(result.pointer, value, TO_NEAREST);
   return result;
+}
+
+/** Room for every bit of a product and a sum of doubles. */
+const unrounded = new Real(4400);
+
+export function exactMultiplyAdd(a, b, c) {
+  binding.mpfr_fma(unrounded.pointer, ...[a, b, c].map((operand) => toReal(operand).pointer), TO_NEAREST);
+  return unrounded;
+}
+
+/** The nearest multiple of `2^exponent`, with ties to even. */
+export function roundToMultiple(value, exponent) {
+  binding.mpfr_mul_2si(unrounded.pointer, value.pointer, -exponent, TO_NEAREST);
+  return real.mul_2si(real.rint_roundeven(unrounded), exponent);
 }
 
 /** What a function takes after its reals: a whole number, or the address at which it stores one. */

@@ -11,7 +11,7 @@ import { verifyModule } from '../../src/ir/verifier.ts';
 import { resolveSettings, RunnableKernel } from '../../src/runtime/index.ts';
 import { seeded, tabulate } from '../backends/kernels.js';
 import { hasLlvm } from '../support/llvm.js';
-import { real, toReal } from './real.js';
+import { real, roundToMultiple, toReal } from './real.js';
 
 export { real };
 
@@ -129,10 +129,20 @@ export function errorInUlps(type, found, wanted) {
   if (!exact.isFiniteAndNotZero || Number.isNaN(found)) return Object.is(found, Number(exact)) ? 0 : Infinity;
   if (Math.sign(1 / found || found) !== Math.sign(1 / exact || exact)) return Infinity;
   if (!Number.isFinite(found) && roundTo(type, Number(exact)) === found) return 0;
+  const value = Number.isFinite(found) ? found : real.mul_2si(Math.sign(found), limitsOf(type).bias + 1);
+  return Math.abs(real.mul_2si(real.sub(value, exact), -lastPlaceOf(type, exact)));
+}
+
+function lastPlaceOf(type, { exponent }) {
   const { fractionBits, bias } = limitsOf(type);
-  const value = Number.isFinite(found) ? found : real.mul_2si(Math.sign(found), bias + 1);
-  const unit = Math.min(Math.max(exact.exponent, 1 - bias), bias) - fractionBits;
-  return Math.abs(real.mul_2si(real.sub(value, exact), -unit));
+  return Math.min(Math.max(exponent, 1 - bias), bias) - fractionBits;
+}
+
+/** A number or a real, correctly rounded. */
+export function nearest(type, value) {
+  const exact = toReal(value);
+  const rounds = isFloat(type) && exact.isFiniteAndNotZero;
+  return roundTo(type, Number(rounds ? roundToMultiple(exact, lastPlaceOf(type, exact)) : exact));
 }
 
 /**
@@ -166,7 +176,7 @@ export async function sweep(subject) {
   return worst;
 }
 
-/** A limit of 0.5 asks for the correctly rounded result, give or take ties. */
+/** `limit` is in ULP, unless the subject has its own measure. */
 export async function expectWithin(limit, subject) {
   const { error, point, found, wanted, setting } = await sweep(subject);
   const show = (value) => (Object.is(value, -0) ? '-0' : `${value}`);

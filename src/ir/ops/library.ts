@@ -3,9 +3,9 @@
  * has a looser builtin of the same name, this one is `precise`.
  */
 import { i32, withScalar } from '../types.ts';
-import { binaryFloat, each, unaryFloat } from './builtins.ts';
+import { binaryFloat, each, measure, unaryFloat, whole } from './builtins.ts';
 import type { OpDefinition } from './definition.ts';
-import { alike, FLOAT, isOf } from './definition.ts';
+import { alike, conversion, FLOAT, INTEGER, isOf, NUMBER } from './definition.ts';
 
 const floatAndInteger = each(([x, n], result) => x === result && isOf(x, FLOAT) && n === withScalar(x, i32));
 const toInteger = (arity: number) =>
@@ -64,23 +64,44 @@ export const ANGLE_OPS = {
 export const EXACT_OPS = {
   copysign: binaryFloat,
   fdim: binaryFloat,
-  fmax: binaryFloat,
-  fmin: binaryFloat,
   maxmag: binaryFloat,
   minmag: binaryFloat,
   nextafter: binaryFloat,
   logb: unaryFloat,
-  preciseInverseSqrt: unaryFloat,
   preciseFract: unaryFloat,
   preciseModfFraction: unaryFloat,
-  preciseFrexpFraction: unaryFloat,
   /** C's `round`: a tie goes away from zero. */
   roundAway: unaryFloat,
-  preciseFrexpExponent: toInteger(1),
   ilogb: toInteger(1),
-  preciseLdexp: floatAndInteger,
 } satisfies Record<string, OpDefinition>;
 
-export const LIBRARY = { ...POWER_OPS, ...ANGLE_OPS, ...EXACT_OPS };
+const binaryInteger = each(alike(2, INTEGER));
+const toFloat = each(conversion(NUMBER, FLOAT));
+
+export const INTEGER_OPS = {
+  addSaturated: binaryInteger,
+  subSaturated: binaryInteger,
+  mulAddSaturated: each(alike(3, INTEGER)),
+  /** Half of the whole sum, which may not fit the type, rounded down or up. */
+  meanDown: binaryInteger,
+  meanUp: binaryInteger,
+  /** `(high, low, amount)`: the upper half of the pair, shifted left by the amount modulo the width. */
+  funnelShift: each(alike(3, INTEGER)),
+} satisfies Record<string, OpDefinition>;
+
+export const CONVERSION_OPS = {
+  convertSaturated: each(conversion(INTEGER, INTEGER)),
+  convertUp: toFloat,
+  convertDown: toFloat,
+  convertTowardsZero: toFloat,
+} satisfies Record<string, OpDefinition>;
+
+/** Their squares neither overflow nor underflow. */
+export const GEOMETRY_OPS = {
+  preciseLength: measure(1),
+  preciseNormalize: whole(alike(1, FLOAT)),
+} satisfies Record<string, OpDefinition>;
+
+export const LIBRARY = { ...POWER_OPS, ...ANGLE_OPS, ...EXACT_OPS, ...INTEGER_OPS, ...CONVERSION_OPS, ...GEOMETRY_OPS };
 
 export type LibraryName = keyof typeof LIBRARY;
