@@ -1,0 +1,50 @@
+/** Lengths and directions of vectors of any magnitude. A vector is scaled by a power of two before it is squared. */
+import type { Builder } from '../../ir/builder.ts';
+import type { Value } from '../../ir/nodes.ts';
+import type { GEOMETRY_OPS } from '../../ir/ops/library.ts';
+import { f64, scalarOf, unsignedOfSize } from '../../ir/types.ts';
+import type { Expansion, Scalars } from '../expansion.ts';
+import { clamp, widened, withSignOf } from '../expansion.ts';
+import { inverseSqrt } from '../exponential.ts';
+import { scale, sumOfProducts } from '../geometry.ts';
+
+function largestOf(builder: Builder, vector: Scalars): Value {
+  return vector.map((x) => builder.apply('abs', x)).reduce((a, b) => builder.apply('max', a, b));
+}
+
+/** A power of two near `magnitude`, and its reciprocal. Both are normal numbers. */
+function powerNear(builder: Builder, magnitude: Value): { power: Value; reciprocal: Value } {
+  const type = scalarOf(magnitude.type);
+  const bitsOf = (value: number) => builder.bitcast(builder.operand(type, value), unsignedOfSize(type));
+  const greatest = type === f64 ? 2 ** 1022 : 2 ** 126;
+  const limited = builder.bitcast(clamp(builder, magnitude, 1 / greatest, greatest), unsignedOfSize(type));
+  const exponent = builder.and(limited, bitsOf(Infinity));
+  const negated = builder.sub(builder.shl(bitsOf(1), 1), exponent);
+  return { power: builder.bitcast(exponent, type), reciprocal: builder.bitcast(negated, type) };
+}
+
+function length(builder: Builder, [vector]: readonly Scalars[]): Value[] {
+  const largest = largestOf(builder, vector);
+  if (vector.length === 1) return [largest];
+  const { power, reciprocal } = powerNear(builder, largest);
+  const scaled = scale(builder, vector, reciprocal);
+  return [builder.mul(builder.apply('sqrt', sumOfProducts(builder, scaled, scaled)), power)];
+}
+
+/** Zero stays as it is. Infinite components count as one, and beside them finite ones count as zero. */
+function normalize(builder: Builder, [vector]: readonly Scalars[]): Value[] {
+  const largest = largestOf(builder, vector);
+  const one = builder.operand(largest.type, 1);
+  const factor = builder.select(builder.compare('ne', largest, Infinity), powerNear(builder, largest).reciprocal, 0);
+  const scaled = vector.map((x) => {
+    const isInfinite = builder.compare('eq', builder.apply('abs', x), Infinity);
+    return builder.select(isInfinite, withSignOf(builder, one, x), builder.mul(x, factor));
+  });
+  const square = sumOfProducts(builder, scaled, scaled);
+  return scale(builder, scaled, inverseSqrt(builder, builder.select(builder.compare('eq', square, 0), one, square)));
+}
+
+export const GEOMETRY_EXPANSIONS: Record<keyof typeof GEOMETRY_OPS, Expansion> = {
+  preciseLength: widened(length),
+  preciseNormalize: widened(normalize),
+};
