@@ -9,6 +9,7 @@ const core = read('spirv.core.grammar.json');
 const kinds = new Map(core.operand_kinds.map((kind) => [kind.kind, kind]));
 
 const ENUMERATIONS = [
+  'AddressingModel',
   'BuiltIn',
   'Capability',
   'Decoration',

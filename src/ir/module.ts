@@ -29,13 +29,15 @@ export interface KernelArgument {
   readonly kind: 'global' | 'constant' | 'local' | 'value';
   /** As OpenCL C spells it, such as `float4*`. */
   readonly typeName: string;
+  /** The module does not tell the signs of its integers, or even whether they are integers, as with `void*`. */
+  readonly isVague: boolean;
   /**
    * A storage array of what a `global` or `constant` pointer points to, a uniform that holds a `value`, or a
    * workgroup array of words. Layouts are C's, and integers have their signs where the module tells them.
    */
   readonly variable: Variable;
   /** For a `local` one: the length of its array, in 32-bit words. */
-  readonly words?: Override;
+  readonly words: Override | undefined;
 }
 
 /**
@@ -84,6 +86,8 @@ export interface Module {
   readonly entryPoints: readonly EntryPoint[];
   /** The author asked that products and sums be rounded apart, as GLSL's `precise` does. */
   readonly forbidsFusing?: boolean;
+  /** Some function has the op `print`. */
+  readonly prints?: boolean;
   /** The one of `functions` that a caller gets without naming any. */
   readonly defaultFunction?: Func;
   /** The values of the parameters that a caller may leave out. */

@@ -54,7 +54,9 @@ class BlockReader {
   }
 
   #block(label: Instruction, within: Instruction[], last: Instruction): SpirvBlock {
-    const hint = within.at(-1)?.name.endsWith('Merge') ? within.pop() : undefined;
+    const merge = within.at(-1)?.name.endsWith('Merge') ? within.pop() : undefined;
+    // In a kernel it only carries a pragma, and need not name the blocks where ways meet.
+    const hint = this.#globals.isKernel ? undefined : merge;
     const phiInstructions = within.filter(({ name }) => name === 'Phi');
     return {
       label: label.word(0),

@@ -29,7 +29,10 @@ export function splitFunctions(instructions: readonly Instruction[]): Map<number
 }
 
 /** A depth-first search with a stack of its own, since a chain of calls may be long. */
-export function calleesFirst(functions: ReadonlyMap<number, FunctionSource>): FunctionSource[] {
+export function calleesFirst(
+  functions: ReadonlyMap<number, FunctionSource>,
+  nameOf: (id: number) => string,
+): FunctionSource[] {
   const finished = new Set<FunctionSource>();
   const entered = new Set<FunctionSource>();
   const stack: { source: FunctionSource; calls: Instruction[] }[] = [];
@@ -48,7 +51,8 @@ export function calleesFirst(functions: ReadonlyMap<number, FunctionSource>): Fu
       }
       const callee = functions.get(call.word(2)) ?? call.fail(`%${call.word(2)} is not a function`);
       if (!entered.has(callee)) enter(callee);
-      else if (!finished.has(callee)) call.fail('a function cannot call itself, directly or through others');
+      else if (!finished.has(callee))
+        call.fail(`a function cannot call itself, directly or through others, as '${nameOf(callee.id)}' does`);
     }
   }
   return [...finished];

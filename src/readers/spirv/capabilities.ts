@@ -16,9 +16,6 @@ const CAPABILITIES = `Matrix Shader Linkage VulkanMemoryModel VulkanMemoryModelD
 const KERNEL_CAPABILITIES = `Kernel Addresses Linkage GenericPointer Vector16 Float16Buffer Float16 Float64 Int8 Int16 Int64
   Int64Atomics Groups ExpectAssumeKHR`;
 
-const LOGICAL_ADDRESSING = 0;
-/** By addressing model. */
-const POINTER_BITS = [undefined, 32, 64] as const;
 /** `Simple`, `GLSL450` and `Vulkan`. */
 const MEMORY_MODELS = [0, 1, 3];
 const OPENCL_MEMORY_MODEL = 2;
@@ -28,19 +25,18 @@ export function checkCapabilities(instructions: readonly Instruction[], isKernel
   const supported = (isKernel ? KERNEL_CAPABILITIES : CAPABILITIES).split(/\s+/);
   const nameOf = (instruction: Instruction) => instruction.enumerant('Capability', 0);
   const missing = instructions.filter((each) => each.name === 'Capability' && !supported.includes(nameOf(each)));
+  if (isKernel) missing.find((each) => /Image|Sampl/.test(nameOf(each)))?.refuse('in a kernel, an image or a sampler');
   const names = new Set(missing.map((instruction) => `the capability ${nameOf(instruction)}`));
   if (names.size > 0)
     missing[0].fail(`${[...names].join(' and ')} ${names.size > 1 ? 'are' : 'is'} not supported`, 'unsupported');
 }
 
-/** Gives the size of a physical pointer, which kernels have and shaders do not. */
-export function readMemoryModel(instructions: readonly Instruction[], isKernel: boolean): 32 | 64 | undefined {
+export function checkMemoryModel(instructions: readonly Instruction[], isKernel: boolean): void {
   const model =
     instructions.find(({ name }) => name === 'MemoryModel') ??
     instructions[instructions.length - 1].fail('the module has no memory model');
-  const [addressing, memory] = [model.word(0), model.word(1)];
-  if (isKernel ? !POINTER_BITS[addressing] : addressing !== LOGICAL_ADDRESSING)
-    model.refuse(`an addressing model other than ${isKernel ? 'Physical32 and Physical64' : 'Logical'}`);
+  const [allowed, memory] = [isKernel ? ['Physical32', 'Physical64'] : ['Logical'], model.word(1)];
+  if (!allowed.includes(model.enumerant('AddressingModel', 0)))
+    model.refuse(`an addressing model other than ${allowed.join(' or ')}`);
   if (isKernel ? memory !== OPENCL_MEMORY_MODEL : !MEMORY_MODELS.includes(memory)) model.refuse('this memory model');
-  return POINTER_BITS[addressing];
 }

@@ -5,6 +5,7 @@ import type { HandleType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
 import type { Annotations } from './annotations.ts';
 import type { Instruction } from './binary.ts';
+import type { WorkItems } from './kernel/work-items.ts';
 import type { Types } from './types.ts';
 
 /** A pointer into an array of buffers. Each buffer is a memory of its own, so one is chosen at each access. */
@@ -43,8 +44,6 @@ export interface StageInterface {
 export interface Dialect {
   /** It has the capability `Kernel`, and so follows OpenCL's rules. */
   readonly isKernel: boolean;
-  /** The size of a physical pointer in memory. Absent where pointers are logical. */
-  readonly pointerBits: 32 | 64 | undefined;
   /** OpenCL's `-cl-fast-relaxed-math`. */
   readonly relaxedMath: boolean;
 }
@@ -56,6 +55,7 @@ export interface Globals extends Dialect {
   readonly scope: Scope;
   readonly instructionSets: Map<number, string>;
   readonly interfaces: Map<Variable, StageInterface>;
+  readonly workItems: WorkItems;
   readonly functions: Map<number, Func>;
   /** How many instructions have been made. */
   emitted: number;

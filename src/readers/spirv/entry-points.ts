@@ -74,28 +74,34 @@ function listedInterfaces(instruction: Instruction, { scope, interfaces }: Globa
   return listed;
 }
 
-/** The operands of every instruction that a function reaches, and the inputs that those read. */
-function usesOf(entry: Func): Set<Value | StageVariable> {
-  const uses = new Set<Value | StageVariable>();
+/** The variables, inputs and barriers in all the instructions that a function reaches. */
+export function usesOf(entry: Func): Set<Value | StageVariable | 'barrier'> {
+  const uses = new Set<Value | StageVariable | 'barrier'>();
   const functions = new Set([entry]);
   for (const func of functions) {
     walkOperations(func.body, (operation) => {
       for (const operand of operation.operands) if (operand.kind === 'variable') uses.add(operand);
       if (isOp(operation, 'call')) functions.add(operation.attribute);
       if (isOp(operation, 'input')) uses.add(operation.attribute);
+      if (operation.op === 'barrier') uses.add('barrier');
     });
   }
   return uses;
 }
 
-function workgroupSize(instruction: Instruction, { constants, modes }: EntryContext): (Constant | Override)[] {
+export function declaredSize(
+  instruction: Instruction,
+  { constants, modes }: EntryContext,
+): (Constant | Override)[] | undefined {
   const nameOf = (mode: Instruction) => mode.enumerant('ExecutionMode', 1);
   const mode = modes.find((each) => each.word(0) === instruction.word(1) && /^LocalSize(Id)?$/.test(nameOf(each)));
-  const sizeAt = (at: number) =>
-    mode && (nameOf(mode) === 'LocalSize' ? constant(u32, mode.word(at)) : constants.sizeAt(mode, at));
-  const sizes =
-    constants.workgroupSize ?? [2, 3, 4].map((at) => sizeAt(at) ?? instruction.fail('there is no workgroup size'));
-  if (sizes.some((size) => size.kind === 'constant' && size.value < 1)) instruction.fail('a workgroup cannot be empty');
+  const sizesIn = (given: Instruction) =>
+    [2, 3, 4].map((at) =>
+      nameOf(given) === 'LocalSize' ? constant(u32, given.word(at)) : constants.sizeAt(given, at),
+    );
+  const sizes = constants.workgroupSize ?? (mode && sizesIn(mode));
+  if (sizes?.some((size) => size.kind === 'constant' && size.value < 1))
+    instruction.fail('a workgroup cannot be empty');
   return sizes;
 }
 
@@ -125,7 +131,8 @@ export function readEntryPoint(instruction: Instruction, context: EntryContext):
     func,
     inputs: [...inputs.filter((input) => !maskRelation(input)), ...(uses.has(LANE) ? [LANE] : [])],
     outputs,
-    workgroupSize: stage === 'compute' ? workgroupSize(instruction, context) : [],
+    workgroupSize:
+      stage === 'compute' ? (declaredSize(instruction, context) ?? instruction.fail('there is no workgroup size')) : [],
     variables,
     // A specialisation constant may shape any type, so each counts as used.
     overrides: [...constants.declared.values()],

@@ -1,5 +1,6 @@
 /** Reads functions. */
 import { naturalLayout } from '../../ir/layout.ts';
+import type { Value } from '../../ir/nodes.ts';
 import { Func, Parameter } from '../../ir/nodes.ts';
 import type { AddressSpace, Type } from '../../ir/types.ts';
 import { pointer, voidType } from '../../ir/types.ts';
@@ -11,6 +12,7 @@ import { writtenRoots } from './call-graph.ts';
 import { structurise } from './control/index.ts';
 import type { Globals } from './definitions.ts';
 import { Scope } from './definitions.ts';
+import { privateCopy } from './instructions/addresses.ts';
 import { temporary } from './instructions/composites.ts';
 import { Emitter } from './instructions/emitter.ts';
 import { readInstruction } from './instructions/index.ts';
@@ -68,12 +70,20 @@ function declareFunction(globals: Globals, source: FunctionSource, name: string)
   return func;
 }
 
+/** A kernel's function gets a struct by value as a pointer to the caller's, and makes its own copy. */
+function received(emitter: Emitter, instruction: Instruction, parameter: Parameter): Value {
+  const { annotations, types } = emitter.globals;
+  const id = instruction.word(1);
+  if (!annotations.of(id).has('ByVal')) return parameter;
+  return privateCopy(emitter, parameter, types.targetOf(instruction, id).pointee.layout, parameter.name);
+}
+
 function defineParameter(emitter: Emitter, instruction: Instruction, parameter: Parameter): void {
   emitter.standAt(instruction, 0);
   const declared = emitter.globals.types.at(instruction, 0, 'data', 'handle', 'pointer');
   const becameValue =
     declared.kind === 'pointer' && parameter.type === declared.pointee.type && parameter.type.kind !== 'handle';
-  const value = becameValue ? temporary(emitter, parameter.type, parameter) : parameter;
+  const value = becameValue ? temporary(emitter, parameter.type, parameter) : received(emitter, instruction, parameter);
   if (value.kind === 'operation') value.name = parameter.name;
   emitter.scope.define(instruction, instruction.word(1), value);
 }

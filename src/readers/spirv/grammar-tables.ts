@@ -224,6 +224,8 @@ s_min/2 u_min/2 s_mul_hi/2 rotate/2 s_sub_sat/2 u_sub_sat/2 u_upsample/2 s_upsam
 s_mul24/2 u_mul24/2 vloadn/3 vstoren/3 vload_half/2 vload_halfn/3 vstore_half/3 vstore_half_r/4 vstore_halfn/3
 vstore_halfn_r/4 vloada_halfn/3 vstorea_halfn/3 vstorea_halfn_r/4 shuffle/2 shuffle2/3 printf prefetch/2 bitselect/3
 select/3 201 u_abs/1 u_abs_diff/2 u_mul_hi/2 u_mad_hi/3`,
+  AddressingModel: `
+Logical Physical32 Physical64 5348 PhysicalStorageBuffer64`,
   BuiltIn: `
 Position PointSize 3 ClipDistance CullDistance VertexId InstanceId PrimitiveId InvocationId Layer ViewportIndex
 TessLevelOuter TessLevelInner TessCoord PatchVertices FragCoord PointCoord FrontFacing SampleId SamplePosition

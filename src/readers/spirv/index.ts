@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../base/diagnostics.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Instruction } from './binary.ts';
 import { decode } from './binary.ts';
-import { checkCapabilities, readMemoryModel } from './capabilities.ts';
+import { checkCapabilities, checkMemoryModel } from './capabilities.ts';
 import type { SourceFinder } from './lines.ts';
 import { applyLines } from './lines.ts';
 import { readModule } from './module.ts';
@@ -33,8 +33,7 @@ export function readSpirv(
   const instructions = decode(bytes, name);
   const isKernel = instructions.some((instruction) => declares(instruction, 'Kernel'));
   checkCapabilities(instructions, isKernel);
-  const pointerBits = readMemoryModel(instructions, isKernel);
+  checkMemoryModel(instructions, isKernel);
   checkCompleteness(instructions);
-  const dialect = { isKernel, pointerBits, relaxedMath };
-  return { module: readModule(applyLines(instructions, sources), dialect), warnings: [] };
+  return { module: readModule(applyLines(instructions, sources), { isKernel, relaxedMath }), warnings: [] };
 }

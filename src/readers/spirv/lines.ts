@@ -65,6 +65,6 @@ export function applyLines(instructions: readonly Instruction[], find: SourceFin
     else if (name === 'NoLine' || name === 'FunctionEnd') span = undefined;
     else if (name === 'String' || name === 'Source' || name === 'SourceContinued') files.read(instruction);
     else return name !== 'Nop';
-    return name === 'FunctionEnd';
+    return name === 'FunctionEnd' || name === 'String';
   });
 }

@@ -3,6 +3,7 @@ import type { Module } from '../../ir/module.ts';
 import type { Constant, Literal, Override } from '../../ir/values.ts';
 import { Annotations, UniqueNames } from './annotations.ts';
 import type { Instruction } from './binary.ts';
+import type { FunctionSource } from './call-graph.ts';
 import { calleesFirst, splitFunctions } from './call-graph.ts';
 import type { Specialisation } from './constants.ts';
 import { Constants } from './constants.ts';
@@ -10,13 +11,18 @@ import type { Dialect, Globals } from './definitions.ts';
 import { Scope } from './definitions.ts';
 import { readEntryPoint } from './entry-points.ts';
 import { readFunction } from './functions.ts';
-import { isNonSemantic } from './instructions/index.ts';
+import { readKernel, resolveRunOverrides } from './kernel/entry-point.ts';
+import { SourceTypes } from './kernel/source-types.ts';
+import { WorkItems } from './kernel/work-items.ts';
 import { Types } from './types.ts';
 import { Variables } from './variables.ts';
 
 /** They say nothing that changes what the module does, or have been dealt with. */
 const PASSED_OVER =
-  /^(Capability|MemoryModel|Extension|SourceExtension|ModuleProcessed|DecorationGroup|DecorateId|(Member)?DecorateString)$/;
+  /^(Capability|MemoryModel|Extension|SourceExtension|ModuleProcessed|TypeForwardPointer|DecorationGroup|DecorateId|(Member)?DecorateString)$/;
+
+/** Sets of instructions that only describe the module. */
+const DESCRIPTIVE_SETS = /^(NonSemantic\..*|OpenCL\.DebugInfo\.100|DebugInfo|SPIRV\.debug)$/;
 
 /** Each has its function read anew, and its uses gathered. */
 const MOST_ENTRY_POINTS = 1024;
@@ -27,6 +33,7 @@ class ModuleReader {
   readonly #globals: Globals;
   readonly #constants: Constants;
   readonly #variables: Variables;
+  readonly #sourceTypes: SourceTypes;
   readonly #entryPoints: Instruction[] = [];
   readonly #modes: Instruction[] = [];
 
@@ -41,11 +48,13 @@ class ModuleReader {
       scope: new Scope(),
       instructionSets: new Map(),
       interfaces: new Map(),
+      workItems: new WorkItems(),
       functions: new Map(),
       emitted: 0,
     };
     this.#constants = new Constants(this.#globals, given);
     this.#variables = new Variables(this.#globals);
+    this.#sourceTypes = new SourceTypes(this.#globals);
   }
 
   read(canResize: boolean): Module {
@@ -55,42 +64,64 @@ class ModuleReader {
     this.#entryPoints
       .at(MOST_ENTRY_POINTS)
       ?.fail(`a module may have ${MOST_ENTRY_POINTS} entry points`, 'limit-exceeded');
-    const entryIds = new Set(this.#entryPoints.map((instruction) => instruction.word(1)));
-    const names = new UniqueNames();
-    for (const instruction of this.#entryPoints) names.take(instruction.string(2));
-    for (const source of calleesFirst(sources)) {
-      // glslang appends the types of the parameters, as in `square(f1;`.
-      const name = globals.annotations.of(source.id).name?.split('(')[0] || `function${source.id}`;
-      if (!entryIds.has(source.id)) globals.functions.set(source.id, readFunction(globals, source, names.take(name)));
-    }
+    this.#readFunctions(sources);
     const context = { globals, constants, variables, sources, modes: this.#modes };
-    const entryPoints = this.#entryPoints.map((instruction) => readEntryPoint(instruction, context));
+    const entryPoints = this.#entryPoints.map((instruction) =>
+      globals.isKernel ? readKernel(instruction, context, this.#sourceTypes) : readEntryPoint(instruction, context),
+    );
     const [instructions, dialect] = [this.#instructions, this.#dialect];
     const resize: Module['resize'] = (given) => new ModuleReader(instructions, dialect, bySpecId(given)).read(false);
     return {
       functions: [...globals.functions.values(), ...entryPoints.map(({ func }) => func)],
-      variables,
+      variables: [...new Set([...variables, ...entryPoints.flatMap((entryPoint) => entryPoint.variables)])],
       overrides: [...constants.declared.values()],
       entryPoints,
-      forbidsFusing: globals.annotations.isUsed('NoContraction'),
-      resolveOverrides: (_, given) => resolveOverrides(constants, given),
+      // C allows fusing only within an expression, and there clang has already made a `mad`.
+      forbidsFusing: globals.isKernel ? !globals.relaxedMath : globals.annotations.isUsed('NoContraction'),
+      resolveOverrides: (entryPoint, given) =>
+        new Map([...resolveOverrides(constants, given), ...resolveRunOverrides(entryPoint, given)]),
       ...(canResize && constants.lengths.size > 0 && { resize }),
     };
+  }
+
+  #readFunctions(sources: ReadonlyMap<number, FunctionSource>): void {
+    const globals = this.#globals;
+    const entryIds = new Set(this.#entryPoints.map((instruction) => instruction.word(1)));
+    const names = new UniqueNames();
+    for (const instruction of this.#entryPoints) names.take(instruction.string(2));
+    for (const source of calleesFirst(sources, (id) => this.#nameOf(id))) {
+      // A kernel may call an entry point, and a function of its library that the module only declares.
+      if (globals.isKernel ? source.body.length === 1 : entryIds.has(source.id)) continue;
+      globals.functions.set(source.id, readFunction(globals, source, names.take(this.#nameOf(source.id))));
+    }
+  }
+
+  /** glslang appends the types of the parameters, as in `square(f1;`. */
+  #nameOf(func: number): string {
+    const { name, linkName } = this.#globals.annotations.of(func);
+    return name?.split('(')[0] || linkName || `function${func}`;
   }
 
   /** Gives the instructions of the functions. */
   #readDeclarations(): Instruction[] {
     const rest: Instruction[] = [];
     for (const instruction of this.#instructions) {
-      if (isNonSemantic(instruction, this.#globals.instructionSets)) continue;
-      if (rest.length > 0 || instruction.name === 'Function') rest.push(instruction);
+      this.#globals.types.observe(instruction);
+      if (this.#isDescription(instruction)) this.#sourceTypes.note(instruction);
+      else if (rest.length > 0 || instruction.name === 'Function') rest.push(instruction);
       else if (!this.#globals.annotations.read(instruction)) this.#declare(instruction);
     }
     return rest;
   }
 
+  #isDescription(instruction: Instruction): boolean {
+    if (instruction.name !== 'ExtInst') return instruction.name === 'String';
+    return DESCRIPTIVE_SETS.test(this.#globals.instructionSets.get(instruction.word(2)) ?? '');
+  }
+
   #declare(instruction: Instruction): void {
     const { name } = instruction;
+    if (PASSED_OVER.test(name)) return;
     if (name.startsWith('Type')) {
       this.#globals.scope.define(instruction, instruction.word(0));
       this.#globals.types.declare(instruction);
@@ -99,12 +130,13 @@ class ModuleReader {
     else if (name === 'EntryPoint') this.#entryPoints.push(instruction);
     else if (name.startsWith('ExecutionMode')) this.#modes.push(instruction);
     else if (name === 'ExtInstImport') this.#import(instruction);
-    else if (!PASSED_OVER.test(name)) instruction.fail('this cannot stand outside a function');
+    else instruction.fail('this cannot stand outside a function');
   }
 
   #import(instruction: Instruction): void {
     const set = instruction.string(1);
-    if (set !== 'GLSL.std.450' && !set.startsWith('NonSemantic.')) instruction.refuse(`the extension ${set}`);
+    const standard = this.#globals.isKernel ? 'OpenCL.std' : 'GLSL.std.450';
+    if (set !== standard && !DESCRIPTIVE_SETS.test(set)) instruction.refuse(`the extension ${set}`);
     this.#globals.scope.define(instruction, instruction.word(0));
     this.#globals.instructionSets.set(instruction.word(0), set);
   }

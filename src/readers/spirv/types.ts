@@ -43,7 +43,7 @@ export type SpirvType =
   | { readonly kind: 'function'; readonly result: SpirvType; readonly parameters: readonly SpirvType[] };
 
 /** Every stage recurses through types, and a few instructions can describe an enormous one. */
-const MOST_DEPTH = 64;
+export const MOST_DEPTH = 64;
 const MOST_WEIGHT = 1 << 15;
 export const MOST_BYTES = 2 ** 31 - 1;
 

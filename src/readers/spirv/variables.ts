@@ -52,8 +52,9 @@ export class Variables {
       ? types.targetOf(instruction, instruction.word(0))
       : types.at(instruction, 0, 'pointer');
     if (instruction.enumerant('StorageClass', 2) !== storage) instruction.fail(`the type is a pointer to ${storage}`);
-    if (types.address && pointee.kind === 'data' && storage !== 'Input')
-      return this.#addressed(instruction, annotation, pointee, storage);
+    if (types.address && storage === 'Input')
+      return this.#globals.workItems.declare(instruction, annotation.get('BuiltIn'), pointee.type);
+    if (types.address && pointee.kind === 'data') return this.#addressed(instruction, annotation, pointee, storage);
     if ((pointee.kind === 'handle') !== (storage === 'UniformConstant'))
       instruction.fail(`${typeName(pointee.type)} cannot lie in ${storage}`);
     if (pointee.kind === 'handle') return this.#handle(instruction, annotation, pointee.type);

@@ -60,7 +60,7 @@ function compareIntegers(op: Comparison, signedness: Signedness): ValueReader {
 }
 
 const negated = (op: Comparison) => onFloats((emitter, a, b) => emitter.not(emitter.compare(op, a, b)));
-const differ: Formula = (emitter, a, b) => emitter.or(emitter.compare('lt', a, b), emitter.compare('gt', a, b));
+export const differ: Formula = (emitter, a, b) => emitter.or(emitter.compare('lt', a, b), emitter.compare('gt', a, b));
 
 /** The remainder with the sign of the divisor. */
 const signedModulo: Formula = (emitter, a, b) => {

@@ -68,6 +68,14 @@ const construct: ValueReader = (emitter, type) => {
   return emitter.emit('construct', type, components);
 };
 
+export const extract: ValueReader = (emitter) =>
+  emitter.wordsFrom(1).reduce((whole, index) => {
+    checkPart(emitter, whole, index);
+    return emitter.extract(whole, index);
+  }, emitter.value(0));
+
+export const extractDynamic: ValueReader = (emitter) => emitter.extract(vectorAt(emitter, 0), emitter.index(1));
+
 const shuffle: ValueReader = (emitter, type) => {
   const [first, second] = [vectorAt(emitter, 0), vectorAt(emitter, 1)];
   const chosen = emitter.wordsFrom(2);
@@ -105,15 +113,11 @@ export const compositeReaders = (): ValueReaders => ({
   Undef: (emitter, type) =>
     type.kind === 'handle' ? emitter.fail('an image or a sampler cannot be undefined') : zero(type),
   CompositeConstruct: construct,
-  CompositeExtract: (emitter) =>
-    emitter.wordsFrom(1).reduce((whole, index) => {
-      checkPart(emitter, whole, index);
-      return emitter.extract(whole, index);
-    }, emitter.value(0)),
+  CompositeExtract: extract,
   CompositeInsert: (emitter) => insert(emitter, emitter.value(1), emitter.wordsFrom(2), emitter.value(0)),
   CopyLogical: (emitter, type) => copyLogical(emitter, emitter.value(0), type),
   VectorShuffle: shuffle,
-  VectorExtractDynamic: (emitter) => emitter.extract(vectorAt(emitter, 0), emitter.index(1)),
+  VectorExtractDynamic: extractDynamic,
   VectorInsertDynamic: insertDynamic,
   Select: select,
 });

@@ -11,11 +11,15 @@ import { valueType } from '../types.ts';
 import { arithmeticReaders } from './arithmetic.ts';
 import { atomicEffects, atomicReaders } from './atomics.ts';
 import { compositeReaders } from './composites.ts';
+import { conversionReaders } from './conversions.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
 import { glslReaders } from './glsl.ts';
 import { imageEffects, imageReaders, texelPointer } from './images.ts';
+import { kernelEffects, kernelReaders } from './kernel.ts';
 import { matrixReaders } from './matrices.ts';
 import { accessChain, localVariable, memoryEffects, memoryReaders } from './memory.ts';
+import { openClReaders } from './opencl/index.ts';
+import { pointerArithmeticReaders, pointerEffects, pointerReaders } from './pointers.ts';
 import { subgroupReaders } from './subgroups.ts';
 
 /** The words before an instruction's operands: the type and the id of its result, and what selects the operation. */
@@ -23,46 +27,74 @@ const RESULT_WORDS = 2;
 const SPECIALISED_WORDS = 3;
 const EXTENDED_WORDS = 4;
 
-/** Instructions whose result may be a pointer. */
-const REFERENCES: Readonly<Record<string, ((emitter: Emitter) => Definition) | undefined>> = {
-  Variable: localVariable,
-  AccessChain: accessChain,
-  InBoundsAccessChain: accessChain,
-  ImageTexelPointer: texelPointer,
-  CopyObject: (emitter) => emitter.definition(0),
-};
-
-let tables: { pure: ValueReaders; values: ValueReaders; effects: EffectReaders; glsl: ValueReaders } | undefined;
-
-/** Made on first use, so that a program that reads no SPIR-V does not pay for them. */
-function readers(): NonNullable<typeof tables> {
-  if (tables) return tables;
-  const pure = { ...arithmeticReaders(), ...compositeReaders() };
-  const values = {
-    ...pure,
-    ...matrixReaders(),
-    ...memoryReaders(),
-    ...atomicReaders(),
-    ...subgroupReaders(),
-    ...imageReaders(),
-  };
-  const effects = { ...memoryEffects(), ...atomicEffects(), ...imageEffects() };
-  return (tables = { pure, values, effects, glsl: glslReaders() });
+interface Tables {
+  /** Those that `OpSpecConstantOp` may hold. */
+  readonly pure: ValueReaders;
+  readonly values: ValueReaders;
+  readonly effects: EffectReaders;
+  /** Instructions whose result may be a logical pointer. */
+  readonly references: Readonly<Record<string, ((emitter: Emitter) => Definition) | undefined>>;
+  readonly extended: ValueReaders;
 }
 
-/** Is it an instruction of a set that only describes the module? */
-export function isNonSemantic(instruction: Instruction, sets: ReadonlyMap<number, string>): boolean {
-  return instruction.name === 'ExtInst' && sets.get(instruction.word(2))?.startsWith('NonSemantic.') === true;
+function shaderTables(): Tables {
+  const pure = { ...arithmeticReaders(), ...compositeReaders() };
+  return {
+    pure,
+    values: {
+      ...pure,
+      ...matrixReaders(),
+      ...memoryReaders(),
+      ...atomicReaders(),
+      ...subgroupReaders(),
+      ...imageReaders(),
+    },
+    effects: { ...memoryEffects(), ...atomicEffects(), ...imageEffects() },
+    references: {
+      Variable: localVariable,
+      AccessChain: accessChain,
+      InBoundsAccessChain: accessChain,
+      ImageTexelPointer: texelPointer,
+      CopyObject: (emitter) => emitter.definition(0),
+    },
+    extended: glslReaders(),
+  };
+}
+
+function kernelTables(): Tables {
+  const pure = { ...arithmeticReaders(), ...compositeReaders(), ...pointerArithmeticReaders() };
+  return {
+    pure,
+    values: {
+      ...pure,
+      ...conversionReaders(),
+      ...pointerReaders(),
+      ...atomicReaders(),
+      ...kernelReaders(),
+    },
+    effects: { ...pointerEffects(), ...atomicEffects(), ...kernelEffects() },
+    references: {},
+    extended: openClReaders(),
+  };
+}
+
+let forShaders: Tables | undefined;
+let forKernels: Tables | undefined;
+
+/** Made on first use, so that a program that reads no SPIR-V does not pay for them. */
+function readers({ globals }: Emitter): Tables {
+  return globals.isKernel ? (forKernels ??= kernelTables()) : (forShaders ??= shaderTables());
 }
 
 export function readInstruction(emitter: Emitter, instruction: Instruction): void {
-  const effect = readers().effects[instruction.name];
+  const effect = readers(emitter).effects[instruction.name];
   emitter.standAt(instruction, effect ? 0 : RESULT_WORDS);
   if (effect) return effect(emitter);
-  const reference = REFERENCES[instruction.name];
+  const reference = readers(emitter).references[instruction.name];
   const result = reference ? checkedReference(emitter, reference(emitter)) : readValue(emitter, instruction);
   const id = instruction.word(1);
-  if (result.kind === 'operation') result.name ??= emitter.globals.annotations.of(id).name;
+  // clang names its temporaries, as `add` and `arrayidx`, which would only mislead.
+  if (result.kind === 'operation' && !emitter.globals.isKernel) result.name ??= emitter.globals.annotations.of(id).name;
   emitter.scope.define(instruction, id, isValue(result) && result.type === voidType ? undefined : result);
 }
 
@@ -71,7 +103,7 @@ export function readSpecialisedOperation(emitter: Emitter, type: Type): Value {
   const { instruction } = emitter;
   const { name, operandCount } = enumerant('Op', instruction.word(2));
   const operation = { name, operandCount: operandCount && operandCount - RESULT_WORDS };
-  return checkedValue(emitter, selected(emitter, readers().pure, operation, SPECIALISED_WORDS), type);
+  return checkedValue(emitter, selected(emitter, readers(emitter).pure, operation, SPECIALISED_WORDS), type);
 }
 
 function selected(
@@ -89,12 +121,13 @@ function selected(
 function extendedReader(emitter: Emitter, instruction: Instruction): ValueReader {
   if (!emitter.globals.instructionSets.has(instruction.word(2)))
     emitter.fail('the set of instructions is not imported');
-  return selected(emitter, readers().glsl, enumerant('Glsl', instruction.word(3)), EXTENDED_WORDS);
+  const operation = enumerant(emitter.globals.isKernel ? 'OpenCl' : 'Glsl', instruction.word(3));
+  return selected(emitter, readers(emitter).extended, operation, EXTENDED_WORDS);
 }
 
 function readValue(emitter: Emitter, instruction: Instruction): Value {
   const { name } = instruction;
-  const reader = name === 'ExtInst' ? extendedReader(emitter, instruction) : readers().values[name];
+  const reader = name === 'ExtInst' ? extendedReader(emitter, instruction) : readers(emitter).values[name];
   if (!reader) return instruction.refuse('within a block, this instruction');
   const declared = emitter.globals.types.at(instruction, 0, 'data', 'handle', 'void');
   return checkedValue(emitter, reader, valueType(declared, instruction));

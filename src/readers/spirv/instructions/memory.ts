@@ -144,7 +144,7 @@ function copyMemory(emitter: Emitter): void {
   storeThrough(emitter, 0, value);
 }
 
-const call: ValueReader = (emitter, type) => {
+export const call: ValueReader = (emitter, type) => {
   const callee =
     emitter.globals.functions.get(emitter.word(0)) ?? emitter.fail('the callee is not a callable function');
   if (emitter.operandCount - 1 !== callee.parameters.length)

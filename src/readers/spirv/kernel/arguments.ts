@@ -1,0 +1,78 @@
+/** A kernel's parameters as the variables that a dispatch binds. */
+import type { Layout } from '../../../ir/layout.ts';
+import { naturalLayout, sequenceLayout } from '../../../ir/layout.ts';
+import type { KernelArgument } from '../../../ir/module.ts';
+import type { Value } from '../../../ir/nodes.ts';
+import { isOf, lengthOf, NUMBER } from '../../../ir/ops/definition.ts';
+import type { PointerType, Type } from '../../../ir/types.ts';
+import { array, pointer, scalarOf, u32 } from '../../../ir/types.ts';
+import { Override, Variable } from '../../../ir/values.ts';
+import type { Instruction } from '../binary.ts';
+import type { Globals } from '../definitions.ts';
+import { addressOf, loadAt, privateCopy } from '../instructions/addresses.ts';
+import type { Emitter } from '../instructions/emitter.ts';
+import type { SourceType } from './source-types.ts';
+import { cName } from './source-types.ts';
+
+/** By the storage class that a parameter points into. A struct is passed as a pointer to a private copy. */
+const KINDS: Readonly<Record<string, KernelArgument['kind'] | undefined>> = {
+  CrossWorkgroup: 'global',
+  UniformConstant: 'constant',
+  Workgroup: 'local',
+  Function: 'value',
+};
+
+export interface Declared {
+  readonly parameter: Instruction;
+  readonly name: string;
+  readonly position: number;
+  readonly source: SourceType | undefined;
+}
+
+/** An override that a dispatch gives, and not the user. */
+export function runOverride(type: Type, name: string): Override {
+  return new Override(type, name, { id: undefined, hasDefault: true });
+}
+
+function hasIntegers(type: Type): boolean {
+  if (type.kind === 'struct') return type.members.some((member) => hasIntegers(member.type));
+  return 'element' in type ? hasIntegers(type.element) : scalarOf(type).family !== 'float';
+}
+
+function arrayOf(element: Layout, count?: Override): Layout {
+  return sequenceLayout(array(element.type, count), element);
+}
+
+export function declareArgument({ types }: Globals, { parameter, name, position, source }: Declared): KernelArgument {
+  const target = types.isPointer(parameter.word(0)) ? types.targetOf(parameter, parameter.word(0)) : undefined;
+  const kind = target ? (KINDS[target.storage] ?? parameter.refuse(`an argument in ${target.storage}`)) : 'value';
+  const { layout: own } = target?.pointee ?? types.at(parameter, 0, 'data');
+  // A value must fill its parameter, whatever else is said about it.
+  const told = kind === 'value' && source?.layout?.size !== own.size ? undefined : source?.layout;
+  const layout = told ?? (own.size > 0 ? own : naturalLayout(u32));
+  const typeName = source?.name ?? `${cName(layout.type)}${kind === 'value' ? '' : '*'}`;
+  const words = kind === 'local' ? runOverride(u32, `the length of ${name}`) : undefined;
+  const type = words
+    ? pointer('workgroup', arrayOf(naturalLayout(u32), words))
+    : kind === 'value'
+      ? pointer('uniform', layout)
+      : pointer('storage', arrayOf(layout));
+  const variable = new Variable(type, name, kind === 'global' || kind === 'local');
+  if (!words) variable.bindingPoint = { group: 0, binding: position };
+  return { name, kind, typeName, isVague: !told && hasIntegers(layout.type), variable, words };
+}
+
+/** What the kernel's function receives. */
+export function passArgument(emitter: Emitter, { kind, variable }: KernelArgument, parameter: Instruction): Value {
+  const { types, annotations } = emitter.globals;
+  if (kind !== 'value') return addressOf(emitter, variable);
+  if (types.isPointer(parameter.word(0))) {
+    const [address, isCopied] = [addressOf(emitter, variable), annotations.of(parameter.word(1)).has('ByVal')];
+    return isCopied ? address : privateCopy(emitter, address, (variable.type as PointerType).layout, variable.name);
+  }
+  const [{ type, layout }, held] = [types.at(parameter, 0, 'data'), (variable.type as PointerType).layout.type];
+  const differsBySign = isOf(type, NUMBER) && isOf(held, NUMBER) && lengthOf(type) === lengthOf(held);
+  return differsBySign
+    ? emitter.bitcast(emitter.emit('load', held, [variable]), scalarOf(type))
+    : loadAt(emitter, addressOf(emitter, variable), layout);
+}

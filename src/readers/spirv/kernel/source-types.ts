@@ -1,0 +1,193 @@
+/**
+ * The types of a kernel's arguments as its author wrote them. SPIR-V's own types have no signs and no names for
+ * members. Debug information has both, and failing that the translator may have kept each type's name in a string.
+ */
+import type { Layout, MemberLayout } from '../../../ir/layout.ts';
+import { roundUp, scalarLayout, sequenceLayout } from '../../../ir/layout.ts';
+import type { ScalarName, ScalarType } from '../../../ir/types.ts';
+import { array, SCALARS, u32, vector } from '../../../ir/types.ts';
+import { UniqueNames } from '../annotations.ts';
+import type { Instruction } from '../binary.ts';
+import { cLayout } from '../c-layouts.ts';
+import type { Globals } from '../definitions.ts';
+import { MOST_DEPTH } from '../types.ts';
+
+export interface SourceType {
+  readonly name: string;
+  /** Of the value, or of what a pointer points to. Absent if that is `void` or is not told. */
+  readonly layout: Layout | undefined;
+}
+
+/** The instructions of OpenCL.DebugInfo.100 that are read. */
+const [BASIC, POINTER, QUALIFIER, ARRAY, VECTOR, TYPEDEF, SIGNATURE, ENUM, COMPOSITE, MEMBER] = [
+  2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
+];
+const FUNCTION = 20;
+/** The word of an extended instruction that holds its first operand. */
+const FIRST = 4;
+
+/** The first letter of a scalar's name, by `DebugBaseTypeAttributeEncoding`. */
+const ENCODINGS = [undefined, undefined, 'u', 'f', 'i', 'i', 'u', 'u'];
+
+const C_SCALARS: Readonly<Record<string, ScalarName | undefined>> = {
+  char: 'i8',
+  uchar: 'u8',
+  short: 'i16',
+  ushort: 'u16',
+  int: 'i32',
+  uint: 'u32',
+  long: 'i64',
+  ulong: 'u64',
+  half: 'f16',
+  float: 'f32',
+  double: 'f64',
+};
+
+export function cName(type: Layout['type']): string {
+  if (type.kind === 'struct') return type.name;
+  const [scalar, count] = type.kind === 'vector' ? [type.element, type.count] : [type, ''];
+  return `${Object.keys(C_SCALARS).find((name) => scalar === SCALARS[C_SCALARS[name] as ScalarName]) ?? 'void'}${count}`;
+}
+
+const vectorLayout = (scalar: ScalarType, count: number) => cLayout(vector(scalar, count));
+
+function fromName(name: string): SourceType {
+  const [, base = '', count] = /^([a-z]+?)(2|3|4|8|16)?\*?$/.exec(name) ?? [];
+  const scalar = Object.hasOwn(C_SCALARS, base) ? SCALARS[C_SCALARS[base] as ScalarName] : undefined;
+  return { name, layout: scalar && (count ? vectorLayout(scalar, Number(count)) : scalarLayout(scalar)) };
+}
+
+export class SourceTypes {
+  readonly #globals: Globals;
+  readonly #strings = new Map<number, Instruction>();
+  readonly #entries = new Map<number, Instruction>();
+  readonly #layouts = new Map<number, Layout | undefined>();
+
+  constructor(globals: Globals) {
+    this.#globals = globals;
+  }
+
+  /** Takes an `OpString` or a debug instruction. */
+  note(instruction: Instruction): void {
+    if (instruction.name === 'String') this.#strings.set(instruction.word(0), instruction);
+    else if (this.#globals.instructionSets.get(instruction.word(2)) === 'OpenCL.DebugInfo.100')
+      this.#entries.set(instruction.word(1), instruction);
+  }
+
+  /** What is known of the `count` arguments of a kernel. */
+  ofKernel(kernel: string, count: number): (SourceType | undefined)[] {
+    const prefix = `kernel_arg_type.${kernel}.`;
+    const listed = [...this.#strings.keys()].map((id) => this.#string(id)).find((text) => text.startsWith(prefix));
+    const names = listed?.slice(prefix.length).split(',') ?? [];
+    const described = this.#parametersOf(kernel);
+    return Array.from({ length: count }, (_, index) => {
+      if (described?.length !== count) return names[index] ? fromName(names[index]) : undefined;
+      const { pointee, isPointer } = this.#pointee(described[index]);
+      const layout = this.#layout(pointee, 0);
+      return { name: names[index] || `${layout ? cName(layout.type) : 'void'}${isPointer ? '*' : ''}`, layout };
+    });
+  }
+
+  #string(id: number): string {
+    return this.#strings.get(id)?.string(1) ?? '';
+  }
+
+  #entry(id: number, kind: number): Instruction | undefined {
+    const entry = this.#entries.get(id);
+    return entry?.word(3) === kind ? entry : undefined;
+  }
+
+  #parametersOf(kernel: string): number[] | undefined {
+    const func = [...this.#entries.values()].find(
+      (entry) => entry.word(3) === FUNCTION && this.#string(entry.word(FIRST)) === kernel,
+    );
+    return func && this.#entry(func.word(FIRST + 1), SIGNATURE)?.wordsFrom(FIRST + 2);
+  }
+
+  /** A type without its qualifiers and other names, and the innermost of those names. */
+  #plain(start: number): { id: number; alias: string } {
+    let [id, alias] = [start, ''];
+    for (let steps = 0; steps < MOST_DEPTH; steps++) {
+      const [typedef, qualifier] = [this.#entry(id, TYPEDEF), this.#entry(id, QUALIFIER)];
+      if (typedef) [id, alias] = [typedef.word(FIRST + 1), this.#string(typedef.word(FIRST))];
+      else if (qualifier) id = qualifier.word(FIRST);
+      else break;
+    }
+    return { id, alias };
+  }
+
+  #pointee(id: number): { pointee: number; isPointer: boolean } {
+    const pointer = this.#entry(this.#plain(id).id, POINTER);
+    return { pointee: pointer?.word(FIRST) ?? id, isPointer: !!pointer };
+  }
+
+  #number(entry: Instruction, operand: number): number {
+    const id = entry.word(FIRST + operand);
+    const value = this.#entries.has(id) ? undefined : this.#globals.scope.data(entry, id);
+    return value?.kind === 'constant' ? value.value : 0;
+  }
+
+  #layout(described: number, depth: number): Layout | undefined {
+    const { id, alias } = this.#plain(described);
+    const entry = this.#entries.get(id);
+    if (!entry || depth > MOST_DEPTH) return undefined;
+    if (!this.#layouts.has(id)) this.#layouts.set(id, this.#layOut(entry, alias, depth + 1));
+    return this.#layouts.get(id);
+  }
+
+  #layOut(entry: Instruction, alias: string, depth: number): Layout | undefined {
+    switch (entry.word(3)) {
+      case BASIC: {
+        const name = `${ENCODINGS[entry.word(FIRST + 2)]}${this.#number(entry, 1)}`;
+        return name in SCALARS ? scalarLayout(SCALARS[name as ScalarName]) : undefined;
+      }
+      case POINTER:
+        return scalarLayout(this.#globals.types.addressType(entry));
+      case ENUM:
+        return this.#layout(entry.word(FIRST + 1), depth) ?? scalarLayout(u32);
+      case VECTOR: {
+        const [element, count] = [this.#layout(entry.word(FIRST), depth), entry.word(FIRST + 1)];
+        return element?.kind === 'scalar' && count >= 2 && count <= 16 ? vectorLayout(element.type, count) : undefined;
+      }
+      case ARRAY:
+        return this.#array(entry, depth);
+      case COMPOSITE:
+        return this.#struct(entry, alias, depth);
+      default:
+        return undefined;
+    }
+  }
+
+  #array(entry: Instruction, depth: number): Layout | undefined {
+    const counts = entry.wordsFrom(FIRST + 1).map((_, at) => this.#number(entry, at + 1));
+    const element = this.#layout(entry.word(FIRST), depth);
+    // Lower bounds, which C does not have, may follow the lengths.
+    const lengths = counts.filter((count) => count > 0);
+    if (!element || lengths.length === 0 || lengths.length > MOST_DEPTH) return undefined;
+    return lengths.reduceRight((inner, length) => sequenceLayout(array(inner.type, length), inner), element);
+  }
+
+  /** The members of a union all lie at its start. */
+  #struct(entry: Instruction, alias: string, depth: number): Layout | undefined {
+    const size = this.#number(entry, 7) / 8;
+    const names = new UniqueNames();
+    const members: MemberLayout[] = [];
+    for (const member of entry.wordsFrom(FIRST + 9).flatMap((id) => this.#entry(id, MEMBER) ?? [])) {
+      const [layout, offset] = [this.#layout(member.word(FIRST + 1), depth), this.#number(member, 6) / 8];
+      if (!layout || !Number.isInteger(offset) || offset + layout.size > size) return undefined;
+      members.push({ name: names.take(this.#string(member.word(FIRST)) || `member${members.length}`), offset, layout });
+    }
+    if (members.length === 0) return undefined;
+    const natural = members.reduce((most, { layout }) => Math.max(most, layout.align), 1);
+    const isPacked = size !== roundUp(size, natural) || members.some(({ offset, layout }) => offset % layout.align);
+    const name = this.#string(entry.word(FIRST)) || alias || 'struct';
+    const parts = members.map((member) => ({ name: member.name, type: member.layout.type }));
+    return {
+      kind: 'struct',
+      type: { kind: 'struct', name, members: parts },
+      members,
+      size,
+      align: isPacked ? 1 : natural,
+    };
+  }
+}
