@@ -83,7 +83,7 @@ function constantPower(builder: Builder, x: Value, power: number): Value | undef
   return power < 0 ? divideInto(builder, 1, result) : result;
 }
 
-function wholePower(builder: Builder, x: Value, power: number): Value {
+export function wholePower(builder: Builder, x: Value, power: number): Value {
   if (power === 1) return x;
   const root = wholePower(builder, x, power >> 1);
   const square = builder.mul(root, root);
