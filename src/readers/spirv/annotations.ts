@@ -27,11 +27,6 @@ const BY_VALUE = 2;
 
 export class Annotations {
   readonly #annotations = new Map<number | string, Annotation>();
-  readonly #isKernel: boolean;
-
-  constructor(isKernel: boolean) {
-    this.#isKernel = isKernel;
-  }
 
   of(id: number, member?: number): Annotation {
     return this.#annotations.get(keyOf(id, member)) ?? NOTHING;
@@ -70,8 +65,6 @@ export class Annotations {
 
   #decorate(annotation: Annotation, instruction: Instruction, at: number): void {
     const name = instruction.enumerant('Decoration', at);
-    if (name === 'FPRoundingMode' && instruction.word(at + 1) !== 0 && !this.#isKernel)
-      instruction.refuse('rounding other than to the nearest even number');
     if (name === 'FuncParamAttr' && instruction.word(at + 1) === BY_VALUE) annotation.decorations.set('ByVal', 0);
     if (name === 'LinkageAttributes') annotation.linkName = instruction.string(at + 1);
     if (!name.startsWith('#'))

@@ -38,7 +38,7 @@ class ModuleReader {
   readonly #modes: Instruction[] = [];
 
   constructor(instructions: readonly Instruction[], dialect: Dialect, given: Specialisation) {
-    const annotations = new Annotations(dialect.isKernel);
+    const annotations = new Annotations();
     this.#instructions = instructions;
     this.#dialect = dialect;
     this.#globals = {
@@ -50,6 +50,9 @@ class ModuleReader {
       interfaces: new Map(),
       workItems: new WorkItems(),
       functions: new Map(),
+      addressed: new Map(),
+      prints: false,
+      hasLongAtomics: false,
       emitted: 0,
     };
     this.#constants = new Constants(this.#globals, given);
@@ -69,15 +72,19 @@ class ModuleReader {
     const entryPoints = this.#entryPoints.map((instruction) =>
       globals.isKernel ? readKernel(instruction, context, this.#sourceTypes) : readEntryPoint(instruction, context),
     );
+    const used = entryPoints.flatMap((entryPoint) => entryPoint.variables);
+    if (globals.hasLongAtomics) for (const variable of used) if (variable.writable) variable.alignment = 8;
     const [instructions, dialect] = [this.#instructions, this.#dialect];
     const resize: Module['resize'] = (given) => new ModuleReader(instructions, dialect, bySpecId(given)).read(false);
     return {
       functions: [...globals.functions.values(), ...entryPoints.map(({ func }) => func)],
-      variables: [...new Set([...variables, ...entryPoints.flatMap((entryPoint) => entryPoint.variables)])],
+      variables: [...new Set([...variables, ...used])],
       overrides: [...constants.declared.values()],
       entryPoints,
       // C allows fusing only within an expression, and there clang has already made a `mad`.
+      addressType: globals.types.address,
       forbidsFusing: globals.isKernel ? !globals.relaxedMath : globals.annotations.isUsed('NoContraction'),
+      prints: globals.prints,
       resolveOverrides: (entryPoint, given) =>
         new Map([...resolveOverrides(constants, given), ...resolveRunOverrides(entryPoint, given)]),
       ...(canResize && constants.lengths.size > 0 && { resize }),

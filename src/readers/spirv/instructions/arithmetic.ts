@@ -1,4 +1,4 @@
-/** Arithmetic, bit operations, comparisons and conversions. */
+/** Arithmetic, bit operations and comparisons. */
 import type { Comparison } from '../../../ir/builder.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import type { Families } from '../../../ir/ops/definition.ts';
@@ -102,18 +102,6 @@ function extended(signedness: Signedness, low: OpName, high: Formula): ValueRead
 const below: Formula = (emitter, a, b) => emitter.convert(emitter.compare('lt', a, b), scalarOf(a.type));
 const highHalf: Formula = (emitter, a, b) => emitter.apply('mulHigh', a, b);
 
-function toInteger(signedness: Signedness, from: Families): ValueReader {
-  return (emitter, type) => {
-    const scalar = emitter.scalarIn(type, INTEGER);
-    const value = from === FLOAT ? emitter.value(0, FLOAT) : integer(emitter, 0, signedness);
-    return emitter.bitcast(emitter.convert(value, reinterpreted(scalar, signedness)), scalar);
-  };
-}
-
-function toFloat(signedness: Signedness): ValueReader {
-  return (emitter, type) => emitter.convert(integer(emitter, 0, signedness), emitter.scalarIn(type, FLOAT));
-}
-
 const bitcast: ValueReader = (emitter, type) => {
   const [value, scalar] = [emitter.value(0, NUMBER), emitter.scalarIn(type, NUMBER)];
   return scalarOf(value.type).bits === scalar.bits
@@ -192,13 +180,6 @@ export const arithmeticReaders = (): ValueReaders => ({
   FUnordGreaterThan: negated('le'),
   FUnordGreaterThanEqual: negated('lt'),
 
-  ConvertFToU: toInteger('unsigned', FLOAT),
-  ConvertFToS: toInteger('signed', FLOAT),
-  UConvert: toInteger('unsigned', INTEGER),
-  SConvert: toInteger('signed', INTEGER),
-  ConvertUToF: toFloat('unsigned'),
-  ConvertSToF: toFloat('signed'),
-  FConvert: (emitter, type) => emitter.convert(emitter.value(0, FLOAT), emitter.scalarIn(type, FLOAT)),
   QuantizeToF16: direct('quantizeToF16'),
   Bitcast: bitcast,
 });

@@ -38,7 +38,7 @@ interface Tables {
 }
 
 function shaderTables(): Tables {
-  const pure = { ...arithmeticReaders(), ...compositeReaders() };
+  const pure = { ...arithmeticReaders(), ...conversionReaders(), ...compositeReaders() };
   return {
     pure,
     values: {
@@ -62,12 +62,11 @@ function shaderTables(): Tables {
 }
 
 function kernelTables(): Tables {
-  const pure = { ...arithmeticReaders(), ...compositeReaders(), ...pointerArithmeticReaders() };
+  const pure = { ...arithmeticReaders(), ...conversionReaders(), ...compositeReaders(), ...pointerArithmeticReaders() };
   return {
     pure,
     values: {
       ...pure,
-      ...conversionReaders(),
       ...pointerReaders(),
       ...atomicReaders(),
       ...kernelReaders(),

@@ -5,10 +5,12 @@ import { bool, scalarOf, u32 } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
 import { integerType } from '../types.ts';
 import type { Formula } from './arithmetic.ts';
-import { differ, direct, onFloats } from './arithmetic.ts';
+import { arithmeticReaders, differ, direct, onFloats } from './arithmetic.ts';
 import { extract, extractDynamic } from './composites.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
+import { groupCopyEffects, groupCopyReaders } from './group-copies.ts';
 import { call } from './memory.ts';
+import { libraryFunction } from './opencl/declared/index.ts';
 
 const LEAST_NORMAL: Readonly<Record<number, number>> = { 16: 2 ** -14, 32: 2 ** -126, 64: 2 ** -1022 };
 
@@ -38,29 +40,44 @@ function component(axisOf: (emitter: Emitter) => Value, otherwise: ValueReader):
     emitter.globals.workItems.alongAxis(emitter, emitter.value(0), axisOf(emitter)) ?? otherwise(emitter, type);
 }
 
-/** A function that the module only declares must be one of the library's. */
-const callOrLibrary: ValueReader = (emitter, type) => {
-  const { functions, annotations } = emitter.globals;
-  const callee = emitter.word(0);
-  if (functions.has(callee)) return call(emitter, type);
-  const { linkName, name = linkName ?? `%${callee}` } = annotations.of(callee);
-  return emitter.fail(`the function '${name}' is not defined`);
-};
+/**
+ * A function that the module only declares must be one of the library's. So is a helper that llvm-spirv has written
+ * for an intrinsic, since those shift by the whole width and divide by zero.
+ */
+function callOrLibrary(core: ValueReaders): ValueReader {
+  return (emitter, type) => {
+    const { functions, annotations } = emitter.globals;
+    const callee = emitter.word(0);
+    const { linkName = '', name = linkName || `%${callee}` } = annotations.of(callee);
+    const isDefined = functions.has(callee);
+    const library = !isDefined || linkName.startsWith('spirv.llvm_') ? libraryFunction(linkName, core) : undefined;
+    if (library) return library(emitter, type);
+    return isDefined ? call(emitter, type) : emitter.fail(`the function '${name}' is not defined`);
+  };
+}
 
-export const kernelReaders = (): ValueReaders => ({
-  FRem: direct('fmod', FLOAT),
-  FMod: onFloats(modulo),
+const floatTests = (): ValueReaders => ({
   IsFinite: onFloats(isFinite),
   IsNormal: onFloats(isNormal),
   SignBitSet: onFloats(hasSignBit),
   LessOrGreater: onFloats(differ),
   Ordered: onFloats((emitter, a, b) => emitter.not(unordered(emitter, a, b))),
   Unordered: onFloats(unordered),
+});
+
+export const kernelReaders = (): ValueReaders => ({
+  ...groupCopyReaders(),
+  FRem: direct('fmod', FLOAT),
+  FMod: onFloats(modulo),
+  ...floatTests(),
   CompositeExtract: component((emitter) => constant(u32, emitter.word(1)), extract),
   VectorExtractDynamic: component((emitter) => emitter.index(1), extractDynamic),
-  FunctionCall: callOrLibrary,
+  FunctionCall: callOrLibrary({ ...arithmeticReaders(), ...floatTests() }),
   CopyObject: (emitter) => emitter.value(0),
   ExpectKHR: (emitter) => emitter.value(0),
 });
 
-export const kernelEffects = (): EffectReaders => ({ AssumeTrueKHR: (emitter) => emitter.typed(0, bool) });
+export const kernelEffects = (): EffectReaders => ({
+  ...groupCopyEffects(),
+  AssumeTrueKHR: (emitter) => emitter.typed(0, bool),
+});

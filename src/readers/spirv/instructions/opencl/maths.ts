@@ -80,8 +80,6 @@ const RELAXED: Readonly<Record<string, Recipe | undefined>> = {
   log2: 'log2',
   pow: fastPow,
   powr: 'pow',
-  fmax: 'maxNumber',
-  fmin: 'minNumber',
 };
 
 /** The functions with the prefix `native_`, whose accuracy is the implementation's choice. */
