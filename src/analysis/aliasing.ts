@@ -11,9 +11,10 @@ export function aliasClassOf(memory: Memory): AliasClass {
   return memory.overlaps ? 'overlapping' : memory;
 }
 
-/** The memory that an instruction may change, or `everything` where callees or other invocations get to run. */
+/** The memory that an instruction may change, or `everything` where that is not known or other code gets to run. */
 export function changedBy(operation: Operation): AliasClass | 'everything' | undefined {
   if (operation.op === 'call' || operation.op === 'barrier') return 'everything';
+  if (operation.op === 'storeAt' || operation.op === 'atomicAt') return 'everything';
   const memory = memoryOf(operation);
   return memory && OPS[operation.op].effect === 'write' ? aliasClassOf(memory) : undefined;
 }

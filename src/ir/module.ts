@@ -1,7 +1,7 @@
 /** The units that the compiler's stages hand to each other. */
 import type { Span } from '../base/source.ts';
 import type { Func, Parameter } from './nodes.ts';
-import type { Type } from './types.ts';
+import type { ScalarType, Type } from './types.ts';
 import { u32 } from './types.ts';
 import type { Constant, Literal, Override, Variable } from './values.ts';
 
@@ -84,6 +84,8 @@ export interface Module {
   /** The declared ones. */
   readonly overrides: readonly Override[];
   readonly entryPoints: readonly EntryPoint[];
+  /** The integer that a pointer is, where pointers are physical. */
+  readonly addressType?: ScalarType | undefined;
   /** The author asked that products and sums be rounded apart, as GLSL's `precise` does. */
   readonly forbidsFusing?: boolean;
   /** Some function has the op `print`. */

@@ -11,6 +11,7 @@
 import type { Layout } from '../layout.ts';
 import type { Type } from '../types.ts';
 import { isInteger, u32, u64, voidType } from '../types.ts';
+import type { Variable } from '../values.ts';
 import type { Effect, OpDefinition, Signature } from './definition.ts';
 import { HIGH } from './definition.ts';
 
@@ -28,9 +29,9 @@ export interface ScalarAccess {
 }
 
 /** The low word of the address of a memory's first byte. */
-export const OFFSET_BIAS = 2 ** 31;
+const OFFSET_BIAS = 2 ** 31;
 /** Far from the numbers that programs use, so that few constants look like addresses. */
-export const FIRST_TAG = 0x7a5c0000;
+const FIRST_TAG = 0x7a5c0000;
 /** A step of this many bytes or more, either way, gives an address that reaches nothing ever again. */
 export const WILD_STEP = 2 ** 31;
 /** In 32 bits, the room before each memory. */
@@ -43,6 +44,27 @@ export function firstAddress(type: Type): bigint {
 /** Where the memory after one of `size` bytes starts. */
 export function nextAddress(type: Type, address: bigint, size: number): bigint {
   return address + (type === u64 ? 1n << 32n : BigInt(GAP * (Math.ceil(size / GAP) + 1)));
+}
+
+/** An address this far before a memory still belongs to it. */
+export function slackOf(type: Type): bigint {
+  return nextAddress(type, 0n, 0) / 2n;
+}
+
+/** The one of these variables, which have addresses in rising order, that an address belongs to. */
+export function variableAt(variables: readonly Variable[], type: Type, address: bigint): Variable | undefined {
+  const near = address + slackOf(type);
+  const startOf = (variable: Variable) => BigInt(variable.address?.bits ?? 0);
+  let [low, high] = [0, variables.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (startOf(variables[middle]) <= near) low = middle + 1;
+    else high = middle;
+  }
+  const found = low > 0 ? variables[low - 1] : undefined;
+  return found?.type.kind === 'pointer' && near < nextAddress(type, startOf(found), found.type.layout.size)
+    ? found
+    : undefined;
 }
 
 const isAddress = (type: Type | undefined) => type === u64 || type === u32;

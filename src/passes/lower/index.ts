@@ -3,13 +3,17 @@ import { errorAt } from '../../base/diagnostics.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { EntryPoint, Kernel, Module, Triple } from '../../ir/module.ts';
 import { Func, Parameter } from '../../ir/nodes.ts';
+import type { Printing } from '../../ir/printing.ts';
 import { bool, u32 } from '../../ir/types.ts';
 import type { Literal, Override, Variable } from '../../ir/values.ts';
+import { resolveAddresses } from './addresses/index.ts';
+import { AddressSpace } from './addresses/space.ts';
 import { chooseRealCalls } from './inlining.ts';
 import type { LoweringContext, RealCallee, SharedMemories } from './instance.ts';
 import { FunctionInstance } from './instance.ts';
 import type { Lowered, Place } from './places.ts';
 import { isLarge, isPlace, newMemory, scalarTypes, startOf, store } from './places.ts';
+import { Printer } from './printing.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 
 export interface LoweringInput {
@@ -18,6 +22,7 @@ export interface LoweringInput {
   readonly overrides: ReadonlyMap<Override, Literal>;
   readonly workgroupSize: Triple;
   readonly bindings: readonly Variable[];
+  readonly printing?: Printing | undefined;
 }
 
 /** With `aliased`, storage bindings may overlap each other. */
@@ -32,6 +37,7 @@ class KernelLowering implements LoweringContext {
   readonly standIns: EntryPoint['standIns'];
   readonly variables = new Map<Variable, Place>();
   readonly tables = new Map<Literal, Place>();
+  printer: Printer | undefined;
   readonly #input: LoweringInput;
   readonly #aliased: boolean;
   /** A callee is lowered once for each set of memories that its pointers point into. */
@@ -60,12 +66,22 @@ class KernelLowering implements LoweringContext {
       const place = this.#declare(builder, variable);
       if (place && variable.initializer) store(builder, place, instance.lower(variable.initializer));
     }
+    this.printer = this.#startPrinting(builder);
     instance.inline([]);
     if (builder.reachable) builder.return();
 
     for (let next = this.#pending.pop(); next; next = this.#pending.pop()) next();
     const versionsOf = (func: Func) => [...(this.#callees.get(func)?.values() ?? [])].map((callee) => callee.func);
-    return { level: 'lowered', entry, callees: module.functions.flatMap(versionsOf), workgroupSize };
+    const kernel: Kernel = { level: 'lowered', entry, callees: module.functions.flatMap(versionsOf), workgroupSize };
+    if (module.addressType)
+      resolveAddresses(kernel, new AddressSpace(module.addressType, module.variables, this.variables));
+    return kernel;
+  }
+
+  #startPrinting(builder: Builder): Printer | undefined {
+    const { printing, workgroupSize } = this.#input;
+    const buffer = printing && this.#declare(builder, printing.buffer);
+    return buffer && new Printer(builder, printing, buffer.memory, workgroupSize);
   }
 
   #declare(builder: Builder, variable: Variable): Place | undefined {

@@ -15,6 +15,7 @@ import type { OperandSource } from './operations.ts';
 import { lowerOperation } from './operations.ts';
 import type { Lowered, Place } from './places.ts';
 import { isLarge, isPlace, newMemory, scalarCount, scalarTypes, startOf, store, tableOf } from './places.ts';
+import type { Printer } from './printing.ts';
 
 export interface RealCallee {
   readonly func: Func;
@@ -29,6 +30,7 @@ export interface LoweringContext {
   readonly variables: ReadonlyMap<Variable, Place>;
   readonly standIns: ReadonlyMap<StageVariable, Variable> | undefined;
   readonly tables: Map<Literal, Place>;
+  readonly printer: Printer | undefined;
   realCallee(source: Func, operands: readonly Lowered[]): RealCallee;
 }
 
@@ -139,9 +141,17 @@ export class FunctionInstance implements OperandSource {
       this.builder.span = node.span;
       if (node.kind === 'region')
         this.#lowerRegion(node).forEach((value, index) => this.#define(node.results[index], value));
+      else if (isOp(node, 'print')) this.#define(node, this.#lowerPrint(node));
       else this.#define(node, isOp(node, 'call') ? this.#lowerCall(node) : lowerOperation(this, node));
     }
     if (this.builder.reachable) this.#lowerJump(block.end);
+  }
+
+  #lowerPrint(print: OperationOf<'print'>): Lowered {
+    const { printer } = this.#context;
+    if (!printer) throw errorAt('unsupported', 'only a kernel can print', print.span);
+    const scalars = print.operands.flatMap((operand) => this.lower(operand) as Value[]);
+    return [printer.print(this.builder, print, scalars)];
   }
 
   #lowerCall({ attribute: callee, operands, type }: OperationOf<'call'>): Lowered {

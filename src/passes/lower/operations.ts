@@ -7,10 +7,12 @@ import { naturalLayout } from '../../ir/layout.ts';
 import type { StageVariable, Triple } from '../../ir/module.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
+import { ADDRESS_OPS } from '../../ir/ops/addresses.ts';
 import type { BuiltinName } from '../../ir/ops/builtins.ts';
 import { OPS } from '../../ir/ops/index.ts';
 import { partCount, scalarOf, u32, u64 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
+import { lowerAddressOperation } from './addresses/operations.ts';
 import { lowerInput } from './inputs.ts';
 import type { Lowered, Place } from './places.ts';
 import {
@@ -41,6 +43,7 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
   const { op, type, operands, attribute } = operation;
   if (op === 'extract') return lowerExtract(source, operation);
   if (op === 'construct') return lowerConstruct(source, operation);
+  if (op in ADDRESS_OPS) return lowerAddressOperation(source, operation);
   if (op === 'variable' || operands[0]?.type.kind === 'pointer') return lowerMemoryOperation(source, operation);
   const standIn = (isOp(operation, 'input') || isOp(operation, 'output')) && source.standInFor(operation.attribute);
   if (standIn) return op === 'input' ? load(source, standIn, 'read') : assign(source, standIn, operands[0]);

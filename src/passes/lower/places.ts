@@ -82,10 +82,14 @@ export function tableOf(literal: Literal): Place {
   if (literal.kind === 'composite' && !literal.parts) {
     return { ...startOf(new Memory('constant', 'zeros', 0), layout), valid: FALSE };
   }
-  const memory = new Memory('constant', 'table', layout.size);
+  return startOf(newTable('table', literal, layout), layout);
+}
+
+export function newTable(name: string, literal: Literal, layout: Layout): Memory {
+  const memory = new Memory('constant', name, layout.size);
   memory.data = new Uint8Array(layout.size);
   writeLiteral(new DataView(memory.data.buffer), 0, layout, literal);
-  return startOf(memory, layout);
+  return memory;
 }
 
 function writeLiteral(view: DataView, offset: number, layout: Layout, literal: Literal): void {

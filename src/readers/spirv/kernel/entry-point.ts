@@ -7,6 +7,7 @@ import { Func } from '../../../ir/nodes.ts';
 import { bool, pointer, u32 } from '../../../ir/types.ts';
 import type { Constant, Override } from '../../../ir/values.ts';
 import { constant, Variable } from '../../../ir/values.ts';
+import { addressedBy } from '../addressed-variables.ts';
 import { UniqueNames } from '../annotations.ts';
 import type { Instruction } from '../binary.ts';
 import { cLayout } from '../c-layouts.ts';
@@ -76,7 +77,7 @@ export function readKernel(instruction: Instruction, context: EntryContext, sour
     ...args.map(({ variable }) => variable),
     offset,
     ...builtins,
-    ...context.variables.filter(({ type }) => type.kind === 'pointer' && type.space === 'workgroup'),
+    ...addressedBy(kernel, context.variables),
   ];
   for (const { variable } of args) variable.span = kernel.span;
   const signature: KernelSignature = {

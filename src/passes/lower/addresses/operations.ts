@@ -1,0 +1,204 @@
+/** Lowers loads, stores and copies at addresses to those of scalars. */
+import type { Builder } from '../../../ir/builder.ts';
+import type { Layout } from '../../../ir/layout.ts';
+import { naturalLayout, partLayout, scalarLayout } from '../../../ir/layout.ts';
+import type { Operation, Value } from '../../../ir/nodes.ts';
+import { isOp } from '../../../ir/nodes.ts';
+import type { AddressedAccess } from '../../../ir/ops/addresses.ts';
+import { WILD_STEP } from '../../../ir/ops/addresses.ts';
+import type { ScalarName, ScalarType } from '../../../ir/types.ts';
+import { bool, i32, partCount, scalarOf, SCALARS, u32, u8, unsignedOfSize, voidType } from '../../../ir/types.ts';
+import type { Memory } from '../../../ir/values.ts';
+import { constant } from '../../../ir/values.ts';
+import { memoryOf } from '../../../ir/walk.ts';
+import type { Lowered, Place } from '../places.ts';
+import { fixedPart, indexedPart, isLarge, isPlace, loadScalars, store } from '../places.ts';
+import type { Access } from './access.ts';
+import { emitAccess, originAt } from './access.ts';
+import { alignmentOf, pathOf } from './paths.ts';
+
+/** A longer copy is a loop. */
+const MOST_UNROLLED_PIECES = 64;
+
+interface Source {
+  readonly builder: Builder;
+  lower(value: Value): Lowered;
+  declare(name: string, layout: Layout, zeroed: boolean): Place;
+}
+
+/** A scalar within a value that lies at an address. */
+interface Part {
+  readonly type: ScalarType;
+  readonly displacement: number;
+}
+
+const unsignedOf = (bytes: number) => SCALARS[`u${8 * bytes}` as ScalarName];
+
+export function lowerAddressOperation(source: Source, operation: Operation): Lowered {
+  const { builder } = source;
+  const { op, type } = operation;
+  const [first, ...rest] = operation.operands.map((operand) => source.lower(operand));
+  if (isPlace(first)) return [builder.emit(op, type, [first.memory])];
+  const [address] = first;
+  if (isOp(operation, 'loadAt')) return load(source, address, operation.attribute as AddressedAccess);
+  if (isOp(operation, 'storeAt')) return storeValue(builder, address, operation.attribute as AddressedAccess, rest[0]);
+  const values = (rest as Value[][]).flat();
+  if (isOp(operation, 'copyAt')) return copy(builder, address, values[0], values[1], operation.attribute);
+  if (isOp(operation, 'atomicAt'))
+    return [accessAt(builder, address, { op: 'atomicAt', type, values, attribute: operation.attribute })];
+  return [builder.emit(op, type, [address, ...values], operation.attribute)];
+}
+
+/** An access straight to a variable is settled at once, which is most of what an unoptimised kernel has. */
+function accessAt(builder: Builder, address: Value, access: Access): Value {
+  const path = pathOf(address);
+  const memory: Memory | undefined = isOp(path.root, 'addressOf') ? memoryOf(path.root) : undefined;
+  if (memory) return emitAccess(builder, access, [originAt({ memory, displacement: 0 })], path);
+  return builder.emit(access.op, access.type, [address, ...access.values], access.attribute);
+}
+
+function stepped(builder: Builder, address: Value, index: Value | number, stride: number): Value {
+  return builder.emit('advance', address.type, [address, builder.operand(i32, index)], stride);
+}
+
+function partsOf(layout: Layout, displacement = 0): Part[] {
+  if (layout.kind === 'scalar') return [{ type: layout.type, displacement }];
+  return Array.from({ length: partCount(layout.type) }, (_, index) => partLayout(layout, index)).flatMap((part) =>
+    partsOf(part.layout, displacement + part.offset),
+  );
+}
+
+function extentOf(parts: readonly Part[]): number {
+  const last = parts.at(-1);
+  return last ? last.displacement + last.type.bits / 8 : 0;
+}
+
+/** The pieces that a scalar is moved in: itself, unless its address is not aligned for that. */
+function piecesOf(part: Part, alignment: number): Part[] {
+  const { type, displacement } = part;
+  const [bytes, most] = [type.bits / 8, Math.min(alignment, alignmentOf(displacement))];
+  if (bytes <= most) return [part];
+  return Array.from({ length: bytes / most }, (_, at) => ({
+    type: unsignedOf(most),
+    displacement: displacement + at * most,
+  }));
+}
+
+const inMemory = (part: Part): Part => (part.type === bool ? { ...part, type: u32 } : part);
+
+function loadParts(builder: Builder, address: Value, parts: readonly Part[], alignment: number): Value[] {
+  const extent = extentOf(parts);
+  const read = ({ type, displacement }: Part) =>
+    accessAt(builder, address, { op: 'loadAt', type, values: [], attribute: { displacement, extent } });
+  const join = (pieces: Value[], type: ScalarType) => {
+    const shifted = pieces.map((piece, at) =>
+      builder.shl(builder.convert(piece, unsignedOfSize(type)), at * scalarOf(piece.type).bits),
+    );
+    return builder.bitcast(
+      shifted.reduce((a, b) => builder.or(a, b)),
+      type,
+    );
+  };
+  return parts.map((part) => {
+    const stored = inMemory(part);
+    const pieces = piecesOf(stored, alignment).map(read);
+    const value = pieces.length === 1 ? pieces[0] : join(pieces, stored.type);
+    return part.type === bool ? builder.compare('ne', value, 0) : value;
+  });
+}
+
+function storeParts(
+  builder: Builder,
+  address: Value,
+  parts: readonly Part[],
+  alignment: number,
+  values: readonly Value[],
+): void {
+  const extent = extentOf(parts);
+  parts.forEach((part, index) => {
+    const stored = inMemory(part);
+    const whole = builder.convert(values[index], stored.type);
+    piecesOf(stored, alignment).forEach(({ type, displacement }, at) => {
+      const value =
+        type === stored.type
+          ? whole
+          : builder.convert(builder.shr(builder.bitcast(whole, unsignedOfSize(stored.type)), at * type.bits), type);
+      accessAt(builder, address, {
+        op: 'storeAt',
+        type: voidType,
+        values: [value],
+        attribute: { displacement, extent },
+      });
+    });
+  });
+}
+
+/** Visits the parts of a large value that are small enough for registers, with where each lies in `place`. */
+function eachSmallPart(
+  builder: Builder,
+  address: Value,
+  access: AddressedAccess,
+  place: Place,
+  visit: (address: Value, access: AddressedAccess, place: Place) => void,
+): void {
+  const { layout, alignment } = access;
+  if (!isLarge(layout.type)) return visit(address, access, place);
+  const descend = (index: Value | number, stride: number, inner: Layout, part: Place) => {
+    const within = { layout: inner, alignment: Math.min(alignment, alignmentOf(stride)) };
+    eachSmallPart(builder, stepped(builder, address, index, stride), within, part, visit);
+  };
+  if (layout.kind === 'struct')
+    layout.members.forEach((member, at) => descend(1, member.offset, member.layout, fixedPart(builder, place, at)));
+  else if (layout.kind === 'sequence')
+    builder.count(0, partCount(layout.type), 1, (at) =>
+      descend(at, layout.stride, layout.element, indexedPart(builder, place, at)),
+    );
+}
+
+function load(source: Source, address: Value, access: AddressedAccess): Lowered {
+  const { builder } = source;
+  const { layout, alignment } = access;
+  if (!isLarge(layout.type)) return loadParts(builder, address, partsOf(layout), alignment);
+  const snapshot = source.declare('a value', naturalLayout(layout.type), false);
+  eachSmallPart(builder, address, access, snapshot, (at, part, place) => store(builder, place, load(source, at, part)));
+  return snapshot;
+}
+
+function storeValue(builder: Builder, address: Value, access: AddressedAccess, value: Lowered): Lowered {
+  if (!isPlace(value)) storeParts(builder, address, partsOf(access.layout), access.alignment, value);
+  else
+    eachSmallPart(builder, address, access, value, (at, part, place) =>
+      storeValue(builder, at, part, loadScalars(builder, place)),
+    );
+  return [];
+}
+
+function copy(builder: Builder, to: Value, from: Value, size: Value, alignment: number): Lowered {
+  const width = Math.min(alignment, 4);
+  const move = (target: Value, source: Value, parts: readonly Part[]) =>
+    storeParts(builder, target, parts, width, loadParts(builder, source, parts, width));
+  if (size.kind === 'constant' && size.value >= 0 && size.value <= MOST_UNROLLED_PIECES * width) {
+    const whole = size.value - (size.value % width);
+    const run = (type: ScalarType, start: number, end: number) =>
+      Array.from({ length: (8 * (end - start)) / type.bits }, (_, at) => ({
+        type,
+        displacement: start + (at * type.bits) / 8,
+      }));
+    move(to, from, [...run(unsignedOf(width), 0, whole), ...run(u8, whole, size.value)]);
+    return [];
+  }
+  const unsigned = builder.convert(size, SCALARS.u64);
+  const bytes = builder.convert(builder.apply('min', unsigned, WILD_STEP), u32);
+  const moveEach = (start: Value, end: Value, stride: number) =>
+    builder.count(start, end, 1, (index) =>
+      move(
+        stepped(builder, to, index, stride),
+        stepped(builder, from, index, stride),
+        partsOf(scalarLayout(unsignedOf(stride))),
+      ),
+    );
+  moveEach(constant(u32, 0), builder.div(bytes, width), width);
+  if (width > 1 && !(size.kind === 'constant' && size.value % width === 0))
+    moveEach(builder.and(bytes, -width), bytes, 1);
+  return [];
+}
