@@ -1,23 +1,17 @@
-import { HeddleError } from '../base/diagnostics.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import type { Triple } from '../ir/module.ts';
 import type { Settings } from '../runtime/index.ts';
-import { emitCode, RunnableKernel } from '../runtime/index.ts';
+import { emitCode } from '../runtime/index.ts';
 import type { PlainValue } from '../values/index.ts';
 import { unpackValue } from '../values/index.ts';
-import { checkControls, checkOptions, invalidArgument, isCount } from './arguments.ts';
-import type { Bindings } from './bindings.ts';
-import { Binder } from './bindings.ts';
+import { checkControls, checkOptions, invalidArgument } from './arguments.ts';
+import type { Bindings, BindingValue } from './bindings.ts';
+import type { Launcher, LaunchOptions } from './launcher.ts';
+import { ShaderLauncher } from './launcher.ts';
+import { OpenClLauncher } from './opencl/launcher.ts';
 import { inOrder } from './ordering.ts';
 
-/** One to three whole numbers, for x, y and z. Those left out are 1. */
-export type Size = number | ArrayLike<number>;
-
-export interface RunOptions {
-  /** How many workgroups to run. Give this or `invocations`. */
-  readonly workgroups?: Size | undefined;
-  /** How many invocations to run, rounded up to whole workgroups. */
-  readonly invocations?: Size | undefined;
+export interface RunOptions extends LaunchOptions {
   readonly signal?: AbortSignal | undefined;
   /** Told now and then how many workgroups have finished, and always when all have. */
   readonly onProgress?: ((finished: number, total: number) => void) | undefined;
@@ -35,41 +29,46 @@ export interface KernelStatistics {
   readonly specializedVariants: number;
 }
 
-const RUN_OPTIONS = ['workgroups', 'invocations', 'signal', 'onProgress'];
 const FORMATS = ['wasm', 'llvm', 'ir'];
 
 /** A compute entry point, ready to run. */
 export class Kernel {
   readonly name: string;
+  /** An OpenCL kernel that requires no size is given one by each run. */
   readonly workgroupSize: Triple;
-  readonly #runnable: RunnableKernel;
+  readonly #pipeline: Pipeline;
   readonly #settings: Settings;
-  readonly #binder: Binder;
+  readonly #launcher: Launcher;
+  readonly #optionNames: readonly string[];
 
   /** @internal */
   constructor(pipeline: Pipeline, settings: Settings) {
-    this.name = pipeline.entryPoint.name;
+    const { name, signature } = pipeline.entryPoint;
+    this.name = name;
     this.workgroupSize = Object.freeze([...pipeline.workgroupSize]);
-    this.#runnable = new RunnableKernel(pipeline, settings);
+    this.#pipeline = pipeline;
     this.#settings = settings;
-    this.#binder = new Binder(pipeline);
+    this.#launcher = signature
+      ? new OpenClLauncher(pipeline, signature, settings)
+      : new ShaderLauncher(pipeline, settings);
+    this.#optionNames = [...this.#launcher.optionNames, 'signal', 'onProgress'];
   }
 
   get statistics(): KernelStatistics {
-    const { variants } = this.#runnable;
+    const { variants } = this.#launcher;
     return { variants: variants.length, specializedVariants: variants.filter(({ uniforms }) => uniforms).length };
   }
 
-  /** The arrays must be left alone until the promise settles. */
-  async run(bindings: Bindings, options: RunOptions = {}): Promise<RunReport> {
-    checkOptions(options, 'run', RUN_OPTIONS);
+  /** An OpenCL kernel's arguments may also be a list. The arrays must be left alone until the promise settles. */
+  async run(bindings: Bindings | readonly BindingValue[], options: RunOptions = {}): Promise<RunReport> {
+    checkOptions(options, 'run', this.#optionNames);
     checkControls(options);
     const { signal, onProgress } = options;
-    const workgroups = this.#workgroups(options);
-    const values = this.#binder.bind(bindings);
+    const { runnable, workgroups, values, finish } = this.#launcher.prepare(bindings, options);
     const request = { bindings: values.map(({ bytes }) => bytes), workgroups, signal, onProgress };
     const uses = values.filter(({ packed }) => !packed);
-    await inOrder(uses, signal, () => this.#runnable.dispatch(request));
+    await inOrder(uses, signal, () => runnable.dispatch(request));
+    finish?.();
     const written = values.filter(({ packed, writes }) => packed && writes);
     return {
       outputs: Object.fromEntries(written.map(({ name, layout, bytes }) => [name, unpackValue(layout, bytes)])),
@@ -82,23 +81,6 @@ export class Kernel {
   emit(format: 'wasm' | 'llvm' | 'ir'): Uint8Array | string;
   emit(format: 'wasm' | 'llvm' | 'ir'): Uint8Array | string {
     if (!FORMATS.includes(format)) throw invalidArgument('the format', `one of ${FORMATS.join(', ')}`, format);
-    return emitCode(this.#runnable.pipeline, this.#settings, format);
+    return emitCode(this.#pipeline, this.#settings, format);
   }
-
-  #workgroups({ workgroups, invocations }: RunOptions): Triple {
-    if ((workgroups === undefined) === (invocations === undefined))
-      throw new HeddleError('invalid-argument', "run needs exactly one of the options 'workgroups' and 'invocations'");
-    if (workgroups !== undefined) return readSize('workgroups', workgroups);
-    const size = readSize('invocations', invocations);
-    const [x, y, z] = size.map((count, axis) => Math.ceil(count / this.workgroupSize[axis]));
-    return [x, y, z];
-  }
-}
-
-function readSize(option: string, size: unknown): Triple {
-  const counts: unknown[] = Array.isArray(size) || ArrayBuffer.isView(size) ? Array.from(size as unknown[]) : [size];
-  if (counts.length < 1 || counts.length > 3 || !counts.every(isCount))
-    throw invalidArgument(`the option '${option}'`, 'one to three whole numbers', size);
-  const [x, y = 1, z = 1] = counts;
-  return [x, y, z];
 }

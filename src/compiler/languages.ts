@@ -1,5 +1,7 @@
 /** A source in each language to a module, with its origin recorded. */
 import { Source } from '../base/source.ts';
+import type { OpenClOptions } from '../host/clang/index.ts';
+import { compileOpenCl } from '../host/clang/index.ts';
 import type { GlslOptions } from '../host/glslang.ts';
 import { compileGlsl } from '../host/glslang.ts';
 import type { Module } from '../ir/module.ts';
@@ -25,6 +27,13 @@ export async function readGlslShader(text: string, options: GlslOptions, name = 
   const module = hasMain ? read.module : withoutEntryPoint(read.module);
   recordOrigin(module, 'spirv', bytes);
   return { module, warnings: [...warnings, ...read.warnings] };
+}
+
+export async function readOpenClShader(text: string, options: OpenClOptions, name = 'shader'): Promise<Shader> {
+  const { bytes, warnings, sources, relaxed } = await compileOpenCl(new Source(name, text), options);
+  const read = readSpirv(bytes, { name, sources, relaxedMath: relaxed });
+  recordOrigin(read.module, relaxed ? 'relaxed spirv' : 'spirv', bytes);
+  return { module: read.module, warnings: [...warnings, ...read.warnings] };
 }
 
 function withoutEntryPoint(module: Module): Module {

@@ -1,6 +1,6 @@
 /** What a module declares, as plain data that survives `JSON.stringify`. Types are spelled as in WGSL. */
 import type { Layout } from '../ir/layout.ts';
-import type { EntryPoint, Module, Stage, StageVariable } from '../ir/module.ts';
+import type { EntryPoint, KernelArgument, Module, Stage, StageVariable } from '../ir/module.ts';
 import type { Func } from '../ir/nodes.ts';
 import { typeName } from '../ir/types.ts';
 import type { BindingPoint, Override, Variable } from '../ir/values.ts';
@@ -24,6 +24,17 @@ export interface EntryPointReflection {
   /** The names of the bindings and of the overrides that it uses. */
   readonly bindings: readonly string[];
   readonly overrides: readonly string[];
+  /** OpenCL only, in order. */
+  readonly arguments?: readonly ArgumentReflection[];
+}
+
+export interface ArgumentReflection {
+  readonly name: string;
+  readonly kind: KernelArgument['kind'];
+  /** As OpenCL C spells it. */
+  readonly type: string;
+  /** Of the value, or of the array that a pointer points into. A `local` one has none. */
+  readonly layout?: LayoutReflection;
 }
 
 export type StageVariableReflection = Omit<StageVariable, 'type'> & { readonly type: string };
@@ -74,7 +85,7 @@ export type MemberReflection = { readonly name: string; readonly offset: number 
 export function reflect(module: Module): Reflection {
   const entryFunctions = new Set(module.entryPoints.map(({ func }) => func));
   return {
-    entryPoints: module.entryPoints.map(reflectEntryPoint),
+    entryPoints: module.entryPoints.map((entryPoint) => reflectEntryPoint(entryPoint, module)),
     functions: module.functions.filter((func) => !entryFunctions.has(func)).map(reflectFunction),
     overrides: module.overrides.map(reflectOverride),
     bindings: module.variables.flatMap((variable) =>
@@ -83,8 +94,8 @@ export function reflect(module: Module): Reflection {
   };
 }
 
-function reflectEntryPoint(entryPoint: EntryPoint): EntryPointReflection {
-  const { name, stage } = entryPoint;
+function reflectEntryPoint(entryPoint: EntryPoint, module: Module): EntryPointReflection {
+  const { name, stage, signature } = entryPoint;
   const workgroupSize = entryPoint.workgroupSize.map((size) => (size.kind === 'constant' ? size.value : null));
   const reflectVariable = (variable: StageVariable): StageVariableReflection => ({
     ...variable,
@@ -96,9 +107,17 @@ function reflectEntryPoint(entryPoint: EntryPoint): EntryPointReflection {
     ...(stage === 'compute' && { workgroupSize }),
     inputs: entryPoint.inputs.map(reflectVariable),
     outputs: entryPoint.outputs.map(reflectVariable),
-    bindings: entryPoint.variables.filter((variable) => variable.bindingPoint).map((variable) => variable.name),
-    overrides: entryPoint.overrides.map((override) => override.name),
+    bindings: entryPoint.variables
+      .filter((variable) => variable.bindingPoint && variable !== signature?.offset)
+      .map((variable) => variable.name),
+    overrides: entryPoint.overrides.filter((override) => module.overrides.includes(override)).map(({ name }) => name),
+    ...(signature && { arguments: signature.arguments.map(reflectArgument) }),
   };
+}
+
+function reflectArgument({ name, kind, typeName: type, variable }: KernelArgument): ArgumentReflection {
+  if (kind === 'local' || variable.type.kind !== 'pointer') return { name, kind, type };
+  return { name, kind, type, layout: reflectLayout(variable.type.layout) };
 }
 
 function reflectFunction({ name, parameters, resultTypes }: Func): FunctionReflection {

@@ -4,8 +4,11 @@ import { errorAt, HeddleError } from '../base/diagnostics.ts';
 import { Source } from '../base/source.ts';
 import { roundUp } from '../ir/layout.ts';
 import type { EntryPoint, Module, Triple } from '../ir/module.ts';
+import { scalarOf } from '../ir/types.ts';
+import type { Printing } from '../ir/printing.ts';
+import { findPrinting } from '../ir/printing.ts';
 import type { Literal, Override, Variable } from '../ir/values.ts';
-import { Constant } from '../ir/values.ts';
+import { Constant, constant } from '../ir/values.ts';
 import { readWgsl } from '../readers/wgsl/index.ts';
 import { recordOrigin, recordTwinOrigin } from './origins.ts';
 import type { OverrideValues } from './overrides.ts';
@@ -41,6 +44,8 @@ export interface Pipeline {
   readonly workgroupBytes: number;
   /** The buffers, textures and samplers that it uses. A binding's slot is its index here. */
   readonly bindings: readonly Variable[];
+  /** Present if it prints. The buffer for that is then the last of the bindings. */
+  readonly printing?: Printing | undefined;
 }
 
 /** The module with the array lengths that `constants` give it. Its entry points and functions keep their order. */
@@ -55,7 +60,20 @@ export function resizeModule(module: Module, constants: OverrideValues): Module 
 export function createPipeline(module: Module, entryPoint: EntryPoint, constants: OverrideValues = {}): Pipeline {
   const twin = module.resize ? resizeModule(module, constants) : module;
   if (twin !== module) return createPipeline(twin, twin.entryPoints[module.entryPoints.indexOf(entryPoint)], constants);
-  const overrides = module.resolveOverrides(entryPoint, givenOverrides(module, constants));
+  return resolvePipeline(module, entryPoint, givenOverrides(module, constants));
+}
+
+/** The pipeline with new values for overrides that only its entry point has, such as an OpenCL kernel's local size. */
+export function withOverrides({ module, entryPoint, overrides }: Pipeline, values: Map<Override, number>): Pipeline {
+  const given = new Map<Override, Constant>();
+  for (const [override, value] of overrides)
+    if (override.declaration && value instanceof Constant) given.set(override, value);
+  for (const [override, value] of values) given.set(override, constant(scalarOf(override.type), value));
+  return resolvePipeline(module, entryPoint, given);
+}
+
+function resolvePipeline(module: Module, entryPoint: EntryPoint, given: ReadonlyMap<Override, Constant>): Pipeline {
+  const overrides = module.resolveOverrides(entryPoint, given);
   const whole = (value: Constant | Override): number => {
     const resolved = value.kind === 'override' ? overrides.get(value) : value;
     if (resolved instanceof Constant && resolved.value >= 1) return resolved.value;
@@ -69,7 +87,9 @@ export function createPipeline(module: Module, entryPoint: EntryPoint, constants
     workgroupBytes += roundUp(type.layout.size * (typeof count === 'object' ? whole(count) : 1), 16);
   }
   const bindings = entryPoint.variables.filter((variable) => variable.bindingPoint);
-  return { module, entryPoint, overrides, workgroupSize: [x, y, z], workgroupBytes, bindings };
+  const printing = findPrinting(module, entryPoint.func);
+  if (printing) bindings.push(printing.buffer);
+  return { module, entryPoint, overrides, workgroupSize: [x, y, z], workgroupBytes, bindings, printing };
 }
 
 /** The compute entry point of that name, or the only one. */

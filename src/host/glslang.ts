@@ -1,9 +1,11 @@
 /** GLSL to SPIR-V, by Khronos's `glslangValidator`. The text goes through a pipe, and no shell sees any argument. */
 import type { Diagnostic } from '../base/diagnostics.ts';
 import { HeddleError } from '../base/diagnostics.ts';
-import { Source } from '../base/source.ts';
+import type { Source } from '../base/source.ts';
 import { parseGlslangLog } from './glslang-log.ts';
 import { builtin, environmentVariable } from './system.ts';
+import type { SourceFinder } from './tools.ts';
+import { isFolder, sourceFinder, startTool } from './tools.ts';
 
 export interface GlslOptions {
   readonly stage: keyof typeof STAGES;
@@ -16,7 +18,7 @@ export interface CompiledGlsl {
   readonly bytes: Uint8Array;
   readonly warnings: readonly Diagnostic[];
   /** The source that the module's debug lines have a name for. */
-  readonly sources: (file: string) => Source | undefined;
+  readonly sources: SourceFinder;
   /** If the source has none, the module has an empty one in its place, since glslang insists. */
   readonly hasMain: boolean;
 }
@@ -30,9 +32,6 @@ const FLAGS = ['--stdin', '--target-env', 'vulkan1.1', '-g'];
 const KEEP_UNCALLED = '--keep-uncalled';
 const NO_MAIN = 'Missing entry point';
 const EMPTY_MAIN = '\nvoid main() {}\n';
-/** A file that includes itself, or a macro that explodes, would otherwise never end. */
-const MOST_SECONDS = 60;
-const MOST_LOG_BYTES = 16 << 20;
 
 const command = (): string => environmentVariable('HEDDLE_GLSLANG') ?? 'glslangValidator';
 
@@ -49,7 +48,7 @@ export async function compileGlsl(source: Source, options: GlslOptions): Promise
       ...[...options.defines].map(([name, value]) => `-D${name}=${value}`),
       ...includePaths.map((include) => includeFlag(include === folder ? '.' : include)),
     ];
-    const sources = sourceFinder(source, folder);
+    const sources = sourceFinder(source, [PIPED], folder);
     const compile = async (text: string): Promise<Outcome & { diagnostics: Diagnostic[] }> => {
       let outcome = await run([...flags, KEEP_UNCALLED], text, folder);
       if (outcome.signal) outcome = await run(flags, text, folder);
@@ -78,21 +77,10 @@ interface Outcome {
   readonly signal?: string;
 }
 
-function run(flags: readonly string[], input: string, cwd?: string): Promise<Outcome> {
-  const path = builtin('node:path');
-  const file = path.basename(command()) === command() ? command() : path.resolve(command());
-  const options = { cwd, timeout: MOST_SECONDS * 1000, maxBuffer: MOST_LOG_BYTES };
-  return new Promise((resolve, reject) => {
-    const child = builtin('node:child_process').execFile(file, flags, options, (error, stdout, stderr) => {
-      if (!error || typeof error.code === 'number') resolve({ succeeded: !error, log: stdout + stderr });
-      else if (error.killed || error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
-        reject(new HeddleError('limit-exceeded', `glslang wrote too much, or took more than ${MOST_SECONDS} s`));
-      else if (error.signal) resolve({ succeeded: false, log: '', signal: error.signal });
-      else reject(missing(error));
-    });
-    // If it ends before it has read everything, its exit status says why.
-    child.stdin?.on('error', () => undefined).end(input);
-  });
+async function run(flags: readonly string[], input: string, cwd?: string): Promise<Outcome> {
+  const tool = { name: 'glslang', command: command(), missing };
+  const { output, errors, ...ending } = await startTool(tool, flags, cwd).finish(input);
+  return { ...ending, log: ending.signal ? '' : output.toString() + errors };
 }
 
 function missing(cause: Error): HeddleError {
@@ -117,29 +105,6 @@ function makeScratchFolder(): string {
     return builtin('node:fs').mkdtempSync(builtin('node:path').resolve(parent, 'heddle-glsl-'));
   } catch (cause) {
     throw new HeddleError('file-error', `cannot make a temporary folder for glslang in ${parent}`, { cause });
-  }
-}
-
-function isFolder(path: string): boolean {
-  const fs = builtin('node:fs');
-  return fs.existsSync(path) && fs.statSync(path).isDirectory();
-}
-
-function sourceFinder(piped: Source, folder: string): CompiledGlsl['sources'] {
-  const known = new Map<string, Source | undefined>([[PIPED, piped]]);
-  return (file) => {
-    if (!known.has(file)) known.set(file, readInclude(builtin('node:path').resolve(folder, file)));
-    return known.get(file);
-  };
-}
-
-/** A `#line` directive may name a file that does not exist. */
-function readInclude(path: string): Source | undefined {
-  const fs = builtin('node:fs');
-  try {
-    return fs.statSync(path).isFile() ? new Source(path, fs.readFileSync(path, 'utf8')) : undefined;
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 /** The runtime as the doors see it: settings, the heap, and kernels that can be dispatched. */
 export type { BackendReport, Environment } from './environment.ts';
 export { describeEnvironment } from './environment.ts';
+export { cacheFolder } from './code-cache.ts';
 export { overlap } from './bindings.ts';
 export type { HeapRange } from './heap.ts';
 export { heap } from './heap.ts';

@@ -81,7 +81,7 @@ export class LlvmEngine implements Engine {
   #keyOf({ pipeline }: KernelSource, options: VariantOptions): string | undefined {
     const origin = originOf(pipeline.entryPoint);
     if (!this.#cache || !origin || typeof HEDDLE_SOURCE_HASH === 'undefined') return undefined;
-    const constants = pipeline.module.overrides.map((override) => {
+    const constants = [...pipeline.module.overrides, ...pipeline.entryPoint.overrides].map((override) => {
       const value = pipeline.overrides.get(override);
       return value?.kind === 'constant' ? String(value.bits) : null;
     });

@@ -1,6 +1,7 @@
 import { kindOf } from '../api/arguments.ts';
 import type { Diagnostic } from '../base/diagnostics.ts';
 import { HeddleError } from '../base/diagnostics.ts';
+import { Recent } from '../base/recent.ts';
 import { readSpirvShader } from '../compiler/languages.ts';
 import type { Shader } from '../compiler/shader.ts';
 import { readShader } from '../compiler/shader.ts';
@@ -11,7 +12,6 @@ import type { Device } from './device.ts';
 import { shaderExtensions } from './features.ts';
 import type { Invalid } from './objects.ts';
 import { DeviceObject, GPUObjectBase } from './objects.ts';
-import { Recent } from './recent.ts';
 import type { Dictionary } from './webidl.ts';
 import { CONSTRUCTOR_KEY, toLabel, toText } from './webidl.ts';
 
@@ -28,11 +28,17 @@ const programs = new Recent<Program>(128);
 /** WGSL, or the words of SPIR-V. */
 type Code = string | Uint32Array;
 
+function readVulkanShader(code: Uint32Array): Shader {
+  const shader = readSpirvShader(code);
+  if (!shader.module.entryPoints.some(({ signature }) => signature)) return shader;
+  throw new HeddleError('unsupported', "WebGPU cannot run OpenCL's Kernel SPIR-V: give it to the library's compile()");
+}
+
 function readProgram(code: Code, features: ReadonlySet<string>): Program {
   const isText = typeof code === 'string';
   const key = isText ? `${[...features].join()};${code}` : sha256(code);
   return programs.get(key, () => ({
-    ...(isText ? readShader(code, { features }) : readSpirvShader(code)),
+    ...(isText ? readShader(code, { features }) : readVulkanShader(code)),
     kernels: new Recent(KERNELS_PER_PROGRAM),
   }));
 }

@@ -18,4 +18,8 @@ export class Recent<Value> {
     }
     return value;
   }
+
+  values(): Iterable<Value> {
+    return this.#entries.values();
+  }
 }

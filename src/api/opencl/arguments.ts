@@ -1,0 +1,75 @@
+/** From what a caller passes to `run`, to bytes and sizes for each argument of an OpenCL kernel. */
+import { HeddleError } from '../../base/diagnostics.ts';
+import { roundUp } from '../../ir/layout.ts';
+import type { KernelArgument } from '../../ir/module.ts';
+import { describe, invalidArgument, isCount, kindOf } from '../arguments.ts';
+import type { BoundValue } from '../bindings.ts';
+import { bindValue } from '../bindings.ts';
+
+const MOST_LOCAL_BYTES = 16 << 20;
+
+/** One value for each argument, from an array or from an object that is keyed by name. */
+export function orderArguments(kernel: string, declared: readonly KernelArgument[], given: unknown): unknown[] {
+  const fault = (problem: string): HeddleError => {
+    const list = declared.map(({ name, typeName }) => `${typeName} ${name}`).join(', ');
+    return new HeddleError('invalid-binding', `${kernel}(${list}) ${problem}`);
+  };
+  let values: unknown[];
+  if (Array.isArray(given)) {
+    values = given;
+    if (values.length !== declared.length)
+      throw fault(`takes ${declared.length} argument${declared.length === 1 ? '' : 's'}, not ${values.length}`);
+  } else if (kindOf(given) === 'Object') {
+    const named = new Map(Object.entries(given as object));
+    const unknown = [...named.keys()].find((key) => !declared.some(({ name }) => name === key));
+    if (unknown !== undefined) throw fault(`has no argument '${unknown}'`);
+    values = declared.map(({ name }): unknown => named.get(name));
+  } else throw invalidArgument('the arguments', 'an array or an object', given);
+  const missing = declared.find((_, position) => values[position] === undefined);
+  if (missing) throw fault(`is missing its argument '${missing.name}'`);
+  return values;
+}
+
+function argumentFault({ name, kind, typeName }: KernelArgument, problem: string): HeddleError {
+  const space = kind === 'value' ? '' : `__${kind} `;
+  return new HeddleError('invalid-binding', `the argument '${name}', of type ${space}${typeName}, ${problem}`);
+}
+
+function localBytesOf(value: unknown): unknown {
+  return kindOf(value) === 'Object' ? (value as { localBytes?: unknown }).localBytes : undefined;
+}
+
+/** The length of a `__local` argument, in 32-bit words. */
+export function localWords(argument: KernelArgument, value: unknown): number {
+  const bytes = localBytesOf(value);
+  if (bytes === undefined) throw argumentFault(argument, `needs { localBytes }, not ${describe(value)}`);
+  if (isCount(bytes) && bytes >= 1 && bytes <= MOST_LOCAL_BYTES) return Math.ceil(bytes / 4);
+  throw argumentFault(argument, `needs localBytes from 1 to ${MOST_LOCAL_BYTES}, not ${describe(bytes)}`);
+}
+
+export function bindArgument(argument: KernelArgument, value: unknown): BoundValue {
+  if (argument.kind === 'value') return bindByValue(argument, value);
+  if (typeof value !== 'object' || value === null || localBytesOf(value) !== undefined)
+    throw argumentFault(argument, `needs a typed array or an array, not ${describe(value)}`);
+  const isUntyped = argument.typeName === 'void*' && ArrayBuffer.isView(value);
+  return bindValue(
+    argument.variable,
+    isUntyped ? new DataView(value.buffer, value.byteOffset, value.byteLength) : value,
+  );
+}
+
+/** Bytes are copied, as the value is the one at the call. A vector of three may come with its padding or without. */
+function bindByValue(argument: KernelArgument, value: unknown): BoundValue {
+  const bound = bindValue(argument.variable, value);
+  if (bound.packed) return bound;
+  const { layout } = bound;
+  const bytes = new Uint8Array(roundUp(layout.size, layout.align));
+  const unpadded = layout.kind === 'sequence' && layout.type.count === 3 ? 3 * layout.stride : bytes.length;
+  if (bound.bytes.length !== bytes.length && bound.bytes.length !== unpadded)
+    throw argumentFault(
+      argument,
+      `has ${bytes.length} bytes, and ${describe(value)} of ${bound.bytes.length} was given`,
+    );
+  bytes.set(bound.bytes);
+  return { ...bound, bytes, store: bytes, packed: true };
+}

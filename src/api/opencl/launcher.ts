@@ -1,0 +1,63 @@
+/** An OpenCL kernel is compiled for each shape that it is run in: its local size, and the sizes of `__local` arguments. */
+import { Recent } from '../../base/recent.ts';
+import type { VariantOptions } from '../../compiler/kernel-compiler.ts';
+import type { Pipeline } from '../../compiler/shader.ts';
+import { withOverrides } from '../../compiler/shader.ts';
+import type { KernelSignature } from '../../ir/module.ts';
+import type { Override, Variable } from '../../ir/values.ts';
+import type { Settings } from '../../runtime/index.ts';
+import { RunnableKernel } from '../../runtime/index.ts';
+import type { BoundValue } from '../bindings.ts';
+import { bindValue } from '../bindings.ts';
+import type { Launch, Launcher, LaunchOptions } from '../launcher.ts';
+import { bindArgument, localWords, orderArguments } from './arguments.ts';
+import type { Range } from './range.ts';
+import { readRange } from './range.ts';
+
+const MOST_SHAPES = 16;
+
+export class OpenClLauncher implements Launcher {
+  readonly optionNames = ['global', 'local', 'offset', 'onPrint'];
+  readonly #pipeline: Pipeline;
+  readonly #signature: KernelSignature;
+  readonly #settings: Settings;
+  readonly #runnables = new Recent<RunnableKernel>(MOST_SHAPES);
+
+  constructor(pipeline: Pipeline, signature: KernelSignature, settings: Settings) {
+    this.#pipeline = pipeline;
+    this.#signature = signature;
+    this.#settings = settings;
+  }
+
+  get variants(): readonly VariantOptions[] {
+    return [...this.#runnables.values()].flatMap(({ variants }) => variants);
+  }
+
+  prepare(bindings: unknown, options: LaunchOptions): Launch {
+    const { entryPoint } = this.#pipeline;
+    const signature = this.#signature;
+    const range = readRange(entryPoint, options);
+    const given = orderArguments(entryPoint.name, signature.arguments, bindings);
+    const shape = this.#shapeOf(range);
+    const bound = new Map<Variable, BoundValue>([[signature.offset, bindValue(signature.offset, range.offset)]]);
+    for (const [position, argument] of signature.arguments.entries()) {
+      if (argument.words) shape.set(argument.words, localWords(argument, given[position]));
+      else bound.set(argument.variable, bindArgument(argument, given[position]));
+    }
+    const runnable = this.#runnables.get(
+      [...shape.values()].join(),
+      () => new RunnableKernel(withOverrides(this.#pipeline, shape), this.#settings),
+    );
+    const values = runnable.pipeline.bindings.flatMap((variable) => bound.get(variable) ?? []);
+    return { runnable, workgroups: range.workgroups, values };
+  }
+
+  #shapeOf({ local, offset, dimensions }: Range): Map<Override, number> {
+    const signature = this.#signature;
+    const shape = new Map([[signature.isOffset, Number(offset.some((first) => first > 0))]]);
+    if (signature.dimensions) shape.set(signature.dimensions, dimensions);
+    for (const [axis, size] of this.#pipeline.entryPoint.workgroupSize.entries())
+      if (size.kind === 'override') shape.set(size, local[axis]);
+    return shape;
+  }
+}

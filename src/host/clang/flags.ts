@@ -1,0 +1,42 @@
+/** How clang and its translator are run. */
+import type { Toolchain } from './toolchain.ts';
+
+const EXTENSIONS = [
+  ...['fp64', 'fp16', 'byte_addressable_store', 'int64_base_atomics', 'int64_extended_atomics'],
+  ...['global_int32_base_atomics', 'global_int32_extended_atomics'],
+  ...['local_int32_base_atomics', 'local_int32_extended_atomics'],
+];
+
+const LANGUAGE = [
+  ...['-x', 'cl', '-cl-std=CL1.2', '-cl-kernel-arg-info', '-D__OPENCL_VERSION__=120', '-U__IMAGE_SUPPORT__'],
+  `-cl-ext=-all,${EXTENSIONS.map((name) => `+cl_khr_${name}`).join()}`,
+  // The builtins come from clang's own tables, which saves parsing a header of nearly a megabyte.
+  ...['-finclude-default-header', '-fdeclare-opencl-builtins'],
+  // By C99's rule an `inline` function has no body unless it is inlined, which nothing is at -O0.
+  '-fgnu89-inline',
+];
+
+/** Optimised code has integers of odd widths, which SPIR-V lacks. `-H` lists the included files. */
+const COMMON = ['-cc1', ...LANGUAGE, '-O0', '-disable-free', '-fno-caret-diagnostics', '-ferror-limit', '20', '-H'];
+
+/** SPIR-V's own types have neither signs nor the names of members. */
+const DEBUG_INFORMATION = ['-debug-info-kind=limited', '-dwarf-version=5', '-fdebug-compilation-dir=.'];
+
+/** For clang's front end alone, from its standard input to its standard output. */
+export function clangFlags({ version, translator }: Toolchain, own: readonly string[], debug: boolean): string[] {
+  const target = translator
+    ? ['-triple', 'spir64', '-emit-llvm-bc', '-disable-llvm-passes', ...(debug ? DEBUG_INFORMATION : [])]
+    : ['-triple', 'spirv64', '-emit-obj'];
+  // The translator of this one version cannot read the pointers that its clang makes by default.
+  const pointers = version === 15 ? ['-no-opaque-pointers'] : [];
+  return [...COMMON, ...target, ...pointers, ...own, '-o', '-', '-'];
+}
+
+export function translatorFlags(relaxed: boolean): string[] {
+  return [
+    '--preserve-ocl-kernel-arg-type-metadata-through-string',
+    '--spirv-debug-info-version=ocl-100',
+    ...(relaxed ? ['--spirv-fp-contract=fast'] : []),
+    ...['-o', '-', '-'],
+  ];
+}

@@ -1,0 +1,30 @@
+/** Compiles and runs OpenCL C through the library, on each back end. */
+import { describe } from 'vitest';
+import { compile } from '../../src/api/index.ts';
+import { hasClang } from '../support/clang.js';
+import { hasLlvm } from '../support/llvm.js';
+
+const SETTINGS = [{ backend: 'interpreter' }, { backend: 'wasm', effort: 'full' }, { backend: 'llvm', effort: 'full' }];
+
+export const compileOpenCl = (source, options) => compile(source, { language: 'opencl', ...options });
+
+/** Runs a kernel, which is the source's only one unless `entry` names it. Any other option goes to `compile`. */
+export async function runOpenCl(source, args, { entry, global = 1, local, offset, onPrint, ...options } = {}) {
+  const program = await compileOpenCl(source, options);
+  return program.kernel(entry).run(args, { global, local, offset, onPrint });
+}
+
+export function describeOpenCl(title, body) {
+  describe.skipIf(!hasClang)(`${title} (needs clang)`, body);
+}
+
+/** `body` is given the options that choose each back end. */
+export function describeOnEachBackend(title, body) {
+  for (const settings of SETTINGS) {
+    const needsLlvm = settings.backend === 'llvm';
+    const needs = `(needs clang${needsLlvm ? ' and libLLVM' : ''})`;
+    describe.skipIf(!hasClang || (needsLlvm && !hasLlvm))(`${title} on ${settings.backend} ${needs}`, () =>
+      body(settings),
+    );
+  }
+}

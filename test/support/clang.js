@@ -1,0 +1,6 @@
+import { describeClang } from '../../src/host/clang/index.ts';
+
+export const hasClang = await describeClang().then(
+  () => true,
+  () => false,
+);
