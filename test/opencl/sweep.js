@@ -103,7 +103,15 @@ function bytesOf(type, values) {
   return new Uint8Array(view.buffer);
 }
 
-async function run(pipeline, { operands, result }, sample, setting) {
+function launcherOf(subject) {
+  const pipeline = pipelineOf(subject);
+  return (bindings, count, setting) => {
+    const kernel = new RunnableKernel(pipeline, resolveSettings(setting));
+    return kernel.dispatch({ bindings, workgroups: [Math.ceil(count / WORKGROUP_SIZE), 1, 1] });
+  };
+}
+
+async function run(launch, { operands, result }, sample, setting) {
   const inputs = operands.map((type, at) =>
     bytesOf(
       type,
@@ -111,9 +119,7 @@ async function run(pipeline, { operands, result }, sample, setting) {
     ),
   );
   const output = new Uint8Array((sample.length * result.bits) / 8);
-  const kernel = new RunnableKernel(pipeline, resolveSettings({ ...setting, threads: 1, cache: false }));
-  const workgroups = [Math.ceil(sample.length / WORKGROUP_SIZE), 1, 1];
-  await kernel.dispatch({ bindings: [...inputs, output], workgroups });
+  await launch([...inputs, output], sample.length, { ...setting, threads: 1, cache: false });
   const view = new DataView(output.buffer);
   const bitsAt = (index) => readBits(view, (index * result.bits) / 8, result);
   return tabulate(sample.length, (index) => (isFloat(result) ? decodeFloat(result, bitsAt(index)) : bitsAt(index)));
@@ -149,7 +155,8 @@ export function nearest(type, value) {
  * Gives the worst `error`, with the `point`, the result `found` and the `setting` that had it.
  *
  * - `op` is applied to `operands`, a list of scalar types, and gives `result` (by default the first of them). In its
- *   place, `body` may be IR that makes `%result` from `%x0`, `%x1` and so on.
+ *   place, `body` may be IR that makes `%result` from `%x0`, `%x1` and so on, or
+ *   `launch(buffers, count, setting)` may fill the last buffer from the others.
  * - `reference(...point)` gives the true value as a number or a real, or `undefined` where anything is allowed.
  * - `points` are further inputs, and each of `generators` draws one from `random()`, which is in [0, 1).
  * - `measure(found, wanted, point)` replaces the error in ULP.
@@ -158,9 +165,9 @@ export async function sweep(subject) {
   const { operands, result = operands[0], reference, settings = IS_THOROUGH ? EVERY_SETTING : WASM } = subject;
   const { measure = (found, wanted) => errorInUlps(result, found, wanted) } = subject;
   const whole = { ...subject, result };
-  const [sample, pipeline] = [sampleOf(subject), pipelineOf(whole)];
+  const [sample, launch] = [sampleOf(subject), subject.launch ?? launcherOf(whole)];
   const results = [];
-  for (const setting of settings) results.push(await run(pipeline, whole, sample, setting));
+  for (const setting of settings) results.push(await run(launch, whole, sample, setting));
   let worst = { error: -Infinity };
   sample.forEach((point, index) => {
     const wanted = reference(...point);

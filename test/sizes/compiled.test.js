@@ -19,9 +19,7 @@ function primitivesOn(type) {
     '%a, %b, %c': [type, type, type],
     '%odd, %a, %b': [bool, type, type],
   };
-  const ops = Object.keys(PRIMITIVES).filter(
-    (op) => PRIMITIVES[op].levels.includes('high') && !(op === 'fma' && type === f64),
-  );
+  const ops = Object.keys(PRIMITIVES).filter((op) => PRIMITIVES[op].levels.includes('high'));
   return ops.flatMap((op) =>
     [bool, ...NUMBERS].flatMap((result) => {
       const form = Object.keys(forms).find((each) => PRIMITIVES[op].accepts(forms[each], result));
@@ -130,7 +128,6 @@ test('values of every size pass through a real call', () => {
 
 test.each([
   [u64, '%r = atomic(add) %at_a, %b', 'atomics are not supported for u64'],
-  [f64, '%r = fma %a, %b, %c', 'a fused multiply-add is not supported for f64'],
   [f64, '%r = sin %a', 'sin is not supported for f64'],
 ])('what is missing is refused by name: %#', (type, body, message) => {
   expect(() => expectAgreement(type, { body, results: exactly(type, 'r') })).toThrow(message);

@@ -15,7 +15,7 @@ const OPS = Object.keys(PRIMITIVES).filter((op) => PRIMITIVES[op].levels.include
 const LENGTH = 40;
 
 /** The bits of a NaN that arithmetic makes are not fixed, so no float is cast. */
-const isAllowed = (op, type) => !(op === 'bitcast' && isFloat(type)) && !(op === 'fma' && type === f64);
+const isAllowed = (op, type) => !(op === 'bitcast' && isFloat(type));
 
 function randomChain(random, inputType) {
   const values = ['a', 'b', 'c', 'same'].map((name) => ({ name, type: inputType }));
