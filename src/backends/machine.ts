@@ -100,7 +100,7 @@ export function describeAccess(operation: Operation): Access {
     valid: valid.kind === 'constant' && valid.value ? undefined : valid,
     values,
     type,
-    fields: !isRecord ? 1 : result.kind === 'array' ? (result.count as number) : values.length,
+    fields: result.kind === 'array' ? (result.count as number) : isRecord ? values.length : 1,
     fieldBytes,
     stride: isRecord ? operation.attribute.stride | 0 : fieldBytes,
     isIndexed: operation.isIndexed,

@@ -110,6 +110,8 @@ export class Variable {
   bindingPoint: BindingPoint | undefined;
   /** A second name by which it may be bound: that of a GLSL block that also has an instance name. */
   blockName: string | undefined;
+  /** What the address of its binding must be a multiple of, for atomics. */
+  alignment: 4 | 8 = 4;
   /** Private variables only. Without one they start at zero, as workgroup variables do. */
   initializer: Literal | Override | undefined;
   /** Where code knows it by a physical pointer that is a constant. A private one is then a table that never changes. */

@@ -7,9 +7,6 @@ import { heap } from './heap.ts';
 import type { Binding } from './request.ts';
 import { isHeapRange } from './request.ts';
 
-/** Atomics need it. */
-const BINDING_ALIGNMENT = 4;
-
 /** Bindings that overlap, directly or through each other, and so must stay together. */
 interface Cluster {
   readonly slots: number[];
@@ -97,18 +94,22 @@ export class PlacedBindings {
 
   #place(cluster: Cluster, space: AddressSpace, mayBorrow: boolean): void {
     const { slots, start } = cluster;
-    const stray = slots.find((slot) => (startOf(this.#bindings[slot]) - start) % BINDING_ALIGNMENT !== 0);
+    const alignment = Math.max(...slots.map((slot) => this.#variables[slot].alignment));
+    const stray = slots.find((slot) => (startOf(this.#bindings[slot]) - start) % alignment !== 0);
     if (stray !== undefined) {
       const names = `'${this.#variables[slots[0]].name}' and '${this.#variables[stray].name}'`;
-      throw new HeddleError('invalid-binding', `${names} share memory, so must start a multiple of 4 bytes apart`);
+      throw new HeddleError(
+        'invalid-binding',
+        `${names} share memory, so must start a multiple of ${alignment} bytes apart`,
+      );
     }
-    const address = this.#addressInPlace(cluster, space, mayBorrow) ?? this.#copyIn(cluster);
+    const inPlace = start % alignment === 0 ? this.#addressInPlace(cluster, space, mayBorrow) : undefined;
+    const address = inPlace ?? this.#copyIn(cluster);
     for (const slot of slots) this.addresses[slot] = address + startOf(this.#bindings[slot]) - start;
   }
 
   #addressInPlace({ slots, start }: Cluster, space: AddressSpace, mayBorrow: boolean): number | undefined {
     const first = this.#bindings[slots[0]];
-    if (start % BINDING_ALIGNMENT !== 0) return undefined;
     if (isHeapRange(first) || storeOf(first) === heap) return this.heapBase + start;
     // A copy of the uniforms keeps them as they were when the variant and the plan were chosen.
     if (!space.addressOf || slots.every((slot) => isUniform(this.#variables[slot]))) return undefined;

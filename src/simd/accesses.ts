@@ -52,7 +52,7 @@ function updateOnce(lanes: Lanes, { type, operands, attribute }: Operation): Val
   const { builder } = lanes;
   const [memory, offset, valid, value] = operands;
   const combining = COMBINED_BY[attribute as AtomicOperation];
-  if (!combining || !lanes.isUniform(offset) || !lanes.isUniform(valid)) return undefined;
+  if (!combining || type.kind === 'array' || !lanes.isUniform(offset) || !lanes.isUniform(valid)) return undefined;
   const totals = runningTotals(lanes, combining, value);
   const old = builder.emit(
     'update',
@@ -71,7 +71,8 @@ function updateOnce(lanes: Lanes, { type, operands, attribute }: Operation): Val
 /** One thread owns a workgroup's memory, so there an atomic load or store is a plain one. */
 function withoutAtomicity(access: Operation, memory: Memory): Operation {
   const { op, type, operands, attribute, span } = access;
-  if (op !== 'update' || memory.space !== 'workgroup' || (attribute !== 'load' && attribute !== 'store')) return access;
+  const isOwnedWord = op === 'update' && memory.space === 'workgroup' && type.kind !== 'array';
+  if (!isOwnedWord || (attribute !== 'load' && attribute !== 'store')) return access;
   return new Operation(attribute === 'load' ? 'read' : 'write', type, operands, undefined, span);
 }
 

@@ -1,11 +1,11 @@
 import type { Bits } from '../../ir/bits.ts';
-import { encode } from '../../ir/bits.ts';
+import { encode, wrap } from '../../ir/bits.ts';
 import type { Operation, OperationOf } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import type { Evaluator } from '../../ir/ops/definition.ts';
 import type { AtomicOperation } from '../../ir/ops/memory.ts';
 import type { ScalarType, Type } from '../../ir/types.ts';
-import { scalarOf, u16, u32, u8 } from '../../ir/types.ts';
+import { scalarOf, u16, u32, u64, u8 } from '../../ir/types.ts';
 import { evaluatorOf } from './evaluator.ts';
 import type { State, Step } from './state.ts';
 
@@ -55,9 +55,11 @@ function compileWrite(operation: Operation, type: ScalarType, state: State): Ste
 }
 
 function compileUpdate(operation: OperationOf<'update'>, state: State): Step {
-  const type = scalarOf(operation.operands.at(3)?.type ?? operation.type);
+  const isPair = operation.type.kind === 'array';
+  const type = isPair ? u32 : scalarOf(operation.operands.at(3)?.type ?? operation.type);
   if (operation.attribute === 'load') return compileRead(operation, type, state);
   if (operation.attribute === 'store') return compileWrite(operation, type, state);
+  if (isPair) return compilePairUpdate(operation, combination(operation.attribute, u64), state);
   const { memory, offsets, valid } = addressOf(operation, state);
   const combine = combination(operation.attribute, type);
   const [first, second = first] = state.columnsOf(operation.operands.slice(3));
@@ -68,6 +70,21 @@ function compileUpdate(operation: OperationOf<'update'>, state: State): Step {
       const old: Bits = valid[lane] ? memory.read(lane, offsets[lane], type) : zero;
       if (valid[lane]) memory.write(lane, offsets[lane], type, combine(old, first[lane], second[lane]));
       result[lane] = old;
+    }
+  };
+}
+
+function compilePairUpdate(operation: Operation, combine: Evaluator, state: State): Step {
+  const { memory, offsets, valid } = addressOf(operation, state);
+  const words = state.columnsOf(operation.operands.slice(3));
+  const [low, high] = state.columns(operation);
+  const operand = (lane: number, at: number) => BigInt(words[at][lane]) | (BigInt(words[at + 1][lane]) << 32n);
+  return (lanes) => {
+    for (const lane of lanes) {
+      const old = BigInt(valid[lane] ? memory.read(lane, offsets[lane], u64) : 0);
+      const updated = combine(old, operand(lane, 0), operand(lane, words.length - 2));
+      if (valid[lane]) memory.write(lane, offsets[lane], u64, updated);
+      [low[lane], high[lane]] = [wrap(u32, old), wrap(u32, old >> 32n)];
     }
   };
 }

@@ -148,7 +148,7 @@ export class Assembler {
     this.push(address.base);
     for (const operand of operands) this.push(operand);
     // Only atomics must state their alignment, and engines make no use of it elsewhere.
-    const alignment = instruction.bytes[0] === 0xfe ? 2 : 0;
+    const alignment = instruction.bytes[0] !== 0xfe ? 0 : instruction.result === TYPE.i64 ? 3 : 2;
     this.raw(...instruction.bytes, alignment, ...unsigned(address.offset));
     if (lane !== undefined) this.raw(lane);
   }

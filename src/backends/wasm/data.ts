@@ -10,12 +10,12 @@ export const PART_LANES = 4;
 export const PART_BYTES = 16;
 
 /**
- * The scratch starts with room for four vectors, and ends with room for one. Lanes that are off store into the first,
- * atomics take their operands from the first three, and anchors store into the fourth. They also let a masked store
+ * The scratch starts with room for six vectors, and ends with room for one. Lanes that are off store into the first,
+ * atomics take their operands from the first five, and anchors store into the sixth. They also let a masked store
  * load, blend and store a whole vector that overlaps the edge of a memory, without touching another thread's bytes.
  */
-const SCRATCH_BEFORE = 4 * VECTOR_BYTES;
-export const ANCHOR_OFFSET = 3 * VECTOR_BYTES;
+const SCRATCH_BEFORE = 6 * VECTOR_BYTES;
+export const ANCHOR_OFFSET = 5 * VECTOR_BYTES;
 const SCRATCH_AFTER = VECTOR_BYTES;
 
 export class DataLayout {

@@ -10,35 +10,36 @@ import type { Address, Assembler, Input } from './assembler.ts';
 import { PART_BYTES } from './data.ts';
 import type { Frame } from './frame.ts';
 import { localTypes, partCountOf } from './frame.ts';
-import { ATOMIC, I32, I32X4, TYPE, V128 } from './instructions.ts';
+import { ATOMIC, ATOMIC_I64, I32, I32X4, I64, TYPE, V128 } from './instructions.ts';
 import type { Local } from './locals.ts';
 import { and } from './masks.ts';
 import { integerExtreme } from './scalars.ts';
 
-/** Updates one word, and gives its old value. */
-type UpdateWord = (address: Address, operands: readonly Input[]) => Input;
+/** Updates one lane's word or pair of words, and gives what it held. */
+type UpdateLane = (address: Address, operands: readonly Input[]) => readonly Input[];
 
 export function update(frame: Frame, access: Access, operation: AtomicOperation): readonly Input[] {
   const { code } = frame;
-  const { type, memory, values } = access;
-  const isOwned = isInScratch(memory);
-  const updateWord: UpdateWord = (address, operands) =>
-    (isOwned ? updatePlainly : updateAtomically)(code, operation, scalarOf(type), address, operands);
-  return zeroUnlessValid(frame, access, localTypes(type), () => {
+  const { type, memory, values, fields } = access;
+  const isPlain = isInScratch(memory) && fields === 1;
+  const updateLane: UpdateLane = (address, operands) =>
+    fields === 2
+      ? updatePair(code, operation, address, operands)
+      : [(isPlain ? updatePlainly : updateAtomically)(code, operation, scalarOf(type), address, operands)];
+  return zeroUnlessValid(frame, access, tabulate(fields, () => localTypes(type)).flat(), () => {
     if (type.kind === 'scalar')
-      return [
-        updateWord(
-          firstAddress(frame, access),
-          values.map((value) => frame.scalar(value)),
-        ),
-      ];
-    const old = (isOwned ? updateUnrolled : updateInLoop)(frame, access, updateWord);
+      return updateLane(
+        firstAddress(frame, access),
+        values.map((value) => frame.scalar(value)),
+      );
+    const old = (isPlain ? updateUnrolled : updateInLoop)(frame, access, updateLane);
     const mask = laneMask(access);
-    return mask ? frame.parts(mask).map((lanes, part) => and(frame, old[part], lanes)) : old;
+    const masks = mask && frame.parts(mask);
+    return masks ? old.map((lanes, part) => and(frame, lanes, masks[part % masks.length])) : old;
   });
 }
 
-function updateUnrolled(frame: Frame, access: Access, updateWord: UpdateWord): Local[] {
+function updateUnrolled(frame: Frame, access: Access, updateLane: UpdateLane): Local[] {
   const { code } = frame;
   const addresses = writableAddresses(frame, access);
   const values = access.values.map((value) => ({ common: splatted(value), parts: frame.parts(value) }));
@@ -47,24 +48,23 @@ function updateUnrolled(frame: Frame, access: Access, updateWord: UpdateWord): L
       const operands = values.map(({ common, parts }) =>
         common ? frame.scalar(common) : code.lane(I32X4.extractLane, parts[part], lane),
       );
-      return code.lane(I32X4.replaceLane, old, lane, updateWord(address, operands));
+      return code.lane(I32X4.replaceLane, old, lane, updateLane(address, operands)[0]);
     }, frame.filled(0)),
   );
 }
 
 /**
  * An atomic is slow and may be a loop itself, so there is one copy of it. The lanes' addresses and operands wait in
- * the scratch, where the address of a lane that is off is zero, and each old value replaces its address.
+ * the scratch, where the address of a lane that is off is zero, and the old values replace the first rows.
  */
-function updateInLoop(frame: Frame, access: Access, updateWord: UpdateWord): Local[] {
+function updateInLoop(frame: Frame, access: Access, updateLane: UpdateLane): Local[] {
   const { code, scratch } = frame;
   const mask = laneMask(access);
   const masks = mask && frame.parts(mask);
   const addresses = laneAddresses(frame, access).map((lanes, part) => (masks ? and(frame, lanes, masks[part]) : lanes));
+  const partAt = (row: number, part: number) => ({ base: scratch, offset: row * VECTOR_BYTES + part * PART_BYTES });
   [addresses, ...access.values.map((value) => frame.parts(value))].forEach((parts, row) => {
-    parts.forEach((lanes, part) => {
-      code.store(V128.store, { base: scratch, offset: row * VECTOR_BYTES + part * PART_BYTES }, [lanes]);
-    });
+    parts.forEach((lanes, part) => code.store(V128.store, partAt(row, part), [lanes]));
   });
   const end = code.apply(I32.add, scratch, lengthOf(access.type) * 4);
   const cursor = code.apply(I32.add, scratch, 0);
@@ -73,12 +73,22 @@ function updateInLoop(frame: Frame, access: Access, updateWord: UpdateWord): Loc
     const base = code.load(I32.load, slot(0));
     code.if(base, () => {
       const operands = access.values.map((_, index) => code.load(I32.load, slot(index + 1)));
-      code.store(I32.store, slot(0), [updateWord({ base, offset: 0 }, operands)]);
+      updateLane({ base, offset: 0 }, operands).forEach((old, row) => code.store(I32.store, slot(row), [old]));
     });
     code.assign([cursor], [code.apply(I32.add, cursor, 4)]);
     code.branch(again, code.apply(I32.ne, cursor, end));
   });
-  return addresses.map((_, part) => code.load(V128.load, { base: scratch, offset: part * PART_BYTES }));
+  return tabulate(access.fields, (row) => addresses.map((_, part) => code.load(V128.load, partAt(row, part)))).flat();
+}
+
+function updatePair(code: Assembler, operation: AtomicOperation, address: Address, words: readonly Input[]): Input[] {
+  const instruction = ATOMIC_I64[operation];
+  if (!instruction) throw new Error(`a pair of words has no atomic ${operation}`);
+  const operands = tabulate(words.length / 2, (at) =>
+    code.apply(I64.or, code.apply(I64.extendU, words[2 * at]), code.apply(I64.toUpperHalf, words[2 * at + 1])),
+  );
+  const old = code.load(instruction, address, operands);
+  return [code.apply(I64.wrap, old), code.apply(I64.upperHalf, old)];
 }
 
 function updatePlainly(

@@ -106,8 +106,13 @@ export const MEMORY_OPS = {
   /**
    * `(memory, offset, valid, ...values)`: `atomic`, addressed as `read` is. With vectors the offset is a vector too,
    * and lanes take their turns in order. One thread owns a workgroup's memory, so it needs no lock.
+   *
+   * Once 64-bit values are held in words, each is two operands, low word first, and the result is an array of two for
+   * `extract`. Such a pair has no `store`, `min` or `max`.
    */
   update: row(LOW, 'write', (operands, result) => {
+    if (result.kind === 'array')
+      return result.count === 2 && isWords(result.element) && addresses(operands, result.element);
     const type = operands[3] ?? result;
     return isOf(type, INTEGER) && addresses(operands, type) && (result === type || result === voidType);
   }),

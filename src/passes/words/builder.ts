@@ -1,12 +1,13 @@
-import { errorAt } from '../../base/diagnostics.ts';
 import { decodeHalf, encodeHalf } from '../../builtins/half.ts';
 import { scanLaneByLane } from '../../builtins/subgroups.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { SubgroupScan } from '../../ir/ops/execution.ts';
 import type { Attribute, OpName } from '../../ir/ops/index.ts';
+import type { AtomicOperation } from '../../ir/ops/memory.ts';
 import type { ScalarType, Type } from '../../ir/types.ts';
 import { f16, f32, f64, scalarOf, u32, voidType } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
+import { updateLong } from './atomics.ts';
 import { convert } from './conversions.ts';
 import { computeWithDoubles } from './doubles.ts';
 import { computeWithHalves } from './halves.ts';
@@ -30,7 +31,7 @@ export class WordBuilder extends Holder {
       case 'write':
         return this.#write(operands);
       case 'update':
-        throw errorAt('unsupported', `atomics are not supported for ${oddType.name}`, this.span);
+        return updateLong(this, oddType, operands, attribute as AtomicOperation);
       case 'bitcast':
         return this.#decode(scalarOf(type), this.#encode(first));
       case 'convert':

@@ -11,7 +11,7 @@ const CAPABILITIES = `Matrix Shader Linkage VulkanMemoryModel VulkanMemoryModelD
   Sampled1D Image1D SampledRect ImageRect SampledBuffer ImageBuffer SampledCubeArray ImageCubeArray ImageMSArray
   StorageImageMultisample StorageImageExtendedFormats StorageImageReadWithoutFormat StorageImageWriteWithoutFormat
   ImageGatherExtended ImageQuery MinLod
-  SampleRateShading ClipDistance CullDistance DerivativeControl DrawParameters InterpolationFunction`;
+  Int64Atomics SampleRateShading ClipDistance CullDistance DerivativeControl DrawParameters InterpolationFunction`;
 
 const KERNEL_CAPABILITIES = `Kernel Addresses Linkage GenericPointer Vector16 Float16Buffer Float16 Float64 Int8 Int16 Int64
   Int64Atomics Groups ExpectAssumeKHR`;

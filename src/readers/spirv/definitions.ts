@@ -2,7 +2,7 @@
 import type { StageVariable } from '../../ir/module.ts';
 import type { Func, Value } from '../../ir/nodes.ts';
 import type { HandleType } from '../../ir/types.ts';
-import type { Variable } from '../../ir/values.ts';
+import type { Constant, Variable } from '../../ir/values.ts';
 import type { Annotations } from './annotations.ts';
 import type { Instruction } from './binary.ts';
 import type { WorkItems } from './kernel/work-items.ts';
@@ -57,6 +57,10 @@ export interface Globals extends Dialect {
   readonly interfaces: Map<Variable, StageInterface>;
   readonly workItems: WorkItems;
   readonly functions: Map<number, Func>;
+  /** The variables that code knows by their addresses. */
+  readonly addressed: Map<Constant, Variable>;
+  prints: boolean;
+  hasLongAtomics: boolean;
   /** How many instructions have been made. */
   emitted: number;
 }

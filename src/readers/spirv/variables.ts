@@ -86,7 +86,9 @@ export class Variables {
     const type = this.#globals.types.addressType(instruction);
     const address = this.#freeAddress ?? firstAddress(type);
     this.#freeAddress = nextAddress(type, address, pointee.layout.size);
-    return (variable.address = constant(type, address));
+    variable.address = constant(type, address);
+    this.#globals.addressed.set(variable.address, variable);
+    return variable.address;
   }
 
   #add(instruction: Instruction, variable: Variable, bindingPoint?: BindingPoint): Variable {

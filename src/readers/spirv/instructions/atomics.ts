@@ -5,6 +5,7 @@ import type { AtomicOperation } from '../../../ir/ops/memory.ts';
 import type { Type } from '../../../ir/types.ts';
 import { isFloat, isInteger, scalarOf, typeName, voidType } from '../../../ir/types.ts';
 import { integerType } from '../types.ts';
+import { addressAt, atomicAt } from './addresses.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
 import { texelAtomic } from './images.ts';
 import type { Pointer } from './memory.ts';
@@ -13,6 +14,22 @@ import { checkWritable, throughPointer } from './memory.ts';
 /** After the pointer, the scope and the semantics. */
 const VALUE = 3;
 
+function acceptAtomicOn(emitter: Emitter, type: Type): void {
+  if (!isInteger(type) || scalarOf(type).bits < 32) emitter.instruction.refuse(`an atomic on ${typeName(type)}`);
+  if (scalarOf(type).bits === 64) emitter.globals.hasLongAtomics = true;
+}
+
+/** A float may be loaded, stored and exchanged, as its bits. */
+function atAddress(emitter: Emitter, operation: AtomicOperation, type: Type, values: Value[]): Value {
+  const stored = values.at(0)?.type ?? type;
+  const movesFloat = isFloat(stored) && ['load', 'store', 'exchange'].includes(operation);
+  const word = movesFloat ? integerType(false, scalarOf(stored).bits) : stored;
+  acceptAtomicOn(emitter, word);
+  const words = values.map((value) => emitter.bitcast(value, scalarOf(word)));
+  const old = atomicAt(emitter, addressAt(emitter, 0), operation, operation === 'store' ? voidType : word, words);
+  return operation === 'store' ? old : emitter.bitcast(old, scalarOf(stored));
+}
+
 function onMemory(emitter: Emitter, pointer: Pointer, operation: AtomicOperation, type: Type, values: Value[]): Value {
   const { space, layout } = pointer.type;
   if (operation !== 'load') checkWritable(emitter, pointer);
@@ -20,12 +37,13 @@ function onMemory(emitter: Emitter, pointer: Pointer, operation: AtomicOperation
   // An aligned scalar is read and written whole anyway.
   if (isFloat(layout.type) && (operation === 'load' || operation === 'store'))
     return emitter.emit(operation, type, [pointer, ...values]);
-  if (!isInteger(layout.type) || layout.size !== 4) emitter.instruction.refuse(`an atomic on ${typeName(layout.type)}`);
+  acceptAtomicOn(emitter, layout.type);
   if (operation !== 'store') emitter.expect(type, layout.type);
   return emitter.emit('atomic', type, [pointer, ...values], operation);
 }
 
 function atomic(emitter: Emitter, operation: AtomicOperation, type: Type, values: Value[]): Value {
+  if (emitter.globals.isKernel) return atAddress(emitter, operation, type, values);
   const target = emitter.definition(0);
   if (target.kind === 'texel') return texelAtomic(emitter, target, operation, type, values);
   return throughPointer(emitter, 0, type, (pointer) => onMemory(emitter, pointer, operation, type, values));
@@ -35,16 +53,21 @@ function binary(operation: AtomicOperation): ValueReader {
   return (emitter, type) => atomic(emitter, operation, type, [emitter.typed(VALUE, type)]);
 }
 
+const compareExchange: ValueReader = (emitter, type) =>
+  atomic(emitter, 'compareExchange', type, [emitter.typed(VALUE + 2, type), emitter.typed(VALUE + 1, type)]);
+
 function byOne(operation: AtomicOperation): ValueReader {
   return (emitter, type) => atomic(emitter, operation, type, [emitter.operand(emitter.scalarIn(type, INTEGER), 1)]);
 }
 
-/** The IR's `min` and `max` follow the memory's sign. With the other sign, they take a loop of exchanges. */
+/** The IR's `min` and `max` follow the sign of a logical pointer's target. The other sign takes a loop of exchanges. */
 function extreme(operation: 'min' | 'max', signed: boolean): ValueReader {
   return (emitter, type) => {
     const scalar = integerType(signed, emitter.scalarIn(type, INTEGER).bits);
     if (scalar === type) return binary(operation)(emitter, type);
     const value = emitter.bitcast(emitter.typed(VALUE, type), scalar);
+    if (emitter.globals.isKernel)
+      return emitter.bitcast(atAddress(emitter, operation, scalar, [value]), scalarOf(type));
     const [old] = emitter.loop([atomic(emitter, 'load', type, [])], [type], (loop) => {
       const [expected] = loop.parameters;
       const wanted = emitter.apply(operation, emitter.bitcast(expected, scalar), value);
@@ -59,8 +82,8 @@ function extreme(operation: 'min' | 'max', signed: boolean): ValueReader {
 export const atomicReaders = (): ValueReaders => ({
   AtomicLoad: (emitter, type) => atomic(emitter, 'load', type, []),
   AtomicExchange: binary('exchange'),
-  AtomicCompareExchange: (emitter, type) =>
-    atomic(emitter, 'compareExchange', type, [emitter.typed(VALUE + 2, type), emitter.typed(VALUE + 1, type)]),
+  AtomicCompareExchange: compareExchange,
+  AtomicCompareExchangeWeak: compareExchange,
   AtomicIIncrement: byOne('add'),
   AtomicIDecrement: byOne('sub'),
   AtomicIAdd: binary('add'),
