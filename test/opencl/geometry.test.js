@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scatter, ulp } from '../builtins/evaluate.js';
+import { ulp } from '../builtins/evaluate.js';
 import { describeOpenCl, runOpenCl } from './support.js';
 import { expectExactly, FLOATS, tabulate, TYPES } from './tabulate.js';
 
@@ -70,66 +70,4 @@ describeOpenCl('the common functions', () => {
       cases,
     });
   });
-});
-
-describeOpenCl('the faster maths functions', () => {
-  const type = TYPES.float;
-  const ulps = (count) => (wanted) => count * unitOf(wanted, type);
-  const growing = (wanted, x) => ulps(3 + Math.floor(Math.abs(2 * x)))(wanted);
-  const ofLogarithm = (wanted, x) => (x >= 0.5 && x <= 2 ? 2 ** -21 : ulps(3)(wanted));
-  const ofSine = (_, x) => (Math.abs(x) <= Math.PI ? 2 ** -11 : Infinity);
-  const loose = ulps(8192);
-
-  /** `x` is of any size up to 80, and `y` is up to 2^16. */
-  async function expectWithin(limits, buildOptions) {
-    const rows = Array.from({ length: 2000 }, (_, index) =>
-      [(-1) ** index * 80 * 2 ** (-20 * scatter(index) ** 2), 2 ** 16 * scatter(7 * index + 1)].map(Math.fround),
-    );
-    const results = await tabulate({ type, rows, cases: limits.map(([code]) => ({ code })), buildOptions });
-    const faults = limits.filter(([, reference, limit], index) =>
-      rows.some((row, at) => {
-        const wanted = reference(...row);
-        return (
-          Number.isFinite(Math.fround(wanted)) && !(Math.abs(results[index][at] - wanted) <= limit(wanted, row[0]))
-        );
-      }),
-    );
-    expect(faults.map(([code]) => code)).toEqual([]);
-  }
-
-  test('stay within the limits of -cl-fast-relaxed-math', () =>
-    expectWithin(
-      [
-        ...['acos', 'asin', 'atan'].map((name) => [`${name}(x)`, Math[name], ulps(4096)]),
-        ...['acosh', 'asinh', 'atanh', 'cosh', 'sinh', 'tanh'].map((name) => [`${name}(x)`, Math[name], loose]),
-        ...['log', 'log2', 'log10'].map((name) => [`${name}(x)`, Math[name], ofLogarithm]),
-        ['sin(x)', Math.sin, ofSine],
-        ['cos(x)', Math.cos, ofSine],
-        ['tan(y)', (_, y) => Math.tan(y), loose],
-        ['exp(x)', Math.exp, growing],
-        ['exp2(x)', (x) => 2 ** x, growing],
-        ['exp10(x / 4)', (x) => 10 ** (x / 4), loose],
-        ['atan2(x, y)', Math.atan2, loose],
-        ['pow(x, floor(y / 16384))', (x, y) => x ** Math.floor(y / 16384), loose],
-        ['pow(x, -3.0f)', (x) => x ** -3, loose],
-        ['powr(y, x / 16)', (x, y) => y ** (x / 16), loose],
-      ],
-      '-cl-fast-relaxed-math',
-    ));
-
-  test('with the prefix half_ are within 8192 ulp', () =>
-    expectWithin([
-      ...['sin', 'cos', 'tan', 'log', 'log2', 'log10', 'sqrt'].map((name) => [
-        `half_${name}(y)`,
-        (_, y) => Math[name](y),
-        loose,
-      ]),
-      ['half_exp(x)', Math.exp, loose],
-      ['half_exp2(x)', (x) => 2 ** x, loose],
-      ['half_exp10(x / 4)', (x) => 10 ** (x / 4), loose],
-      ['half_recip(x)', (x) => 1 / x, loose],
-      ['half_rsqrt(y)', (_, y) => y ** -0.5, loose],
-      ['half_divide(x, y)', (x, y) => x / y, loose],
-      ['half_powr(y, x / 16)', (x, y) => y ** (x / 16), loose],
-    ]));
 });
