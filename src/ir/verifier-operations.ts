@@ -55,7 +55,7 @@ export function operationProblem(operation: Operation, level: Level): Problem {
   const types = operands.map((operand) => operand.type);
   if (!isWellTyped(op, types, type))
     return `'${op}' cannot take (${types.map(typeName).join(', ')}) and give ${typeName(type)}`;
-  if (type !== voidType && !isPlainType(type, level) && !isAmong(op, 'call', 'readRecord', 'construct'))
+  if (type !== voidType && !isPlainType(type, level) && !isAmong(op, 'call', 'readRecord', 'update', 'construct'))
     return `there is no ${typeName(type)} at the ${level} level`;
   const rule = RULES[op] as Rule<OpName> | undefined;
   if (rule) return rule(operation, level);
@@ -104,6 +104,10 @@ function atomic({ attribute, operands, type }: Operation, addressing: number): P
   const binary = isAmong(attribute, 'store', 'add', 'sub', 'min', 'max', 'and', 'or', 'xor', 'exchange');
   const wanted = binary ? 1 : attribute === 'load' ? 0 : attribute === 'compareExchange' ? 2 : undefined;
   const values = operands.slice(addressing);
+  if (type.kind === 'array') {
+    const suits = values.length / 2 === wanted && !isAmong(attribute, 'store', 'min', 'max');
+    return unless(suits && values.every((value) => value.type === type.element), WRONG_ATTRIBUTE);
+  }
   if (values.length !== wanted) return WRONG_ATTRIBUTE;
   const valueType = values.at(0)?.type ?? type;
   const typed = values.every((value) => value.type === valueType);
@@ -163,6 +167,7 @@ const RULES: { readonly [Name in OpName]?: Rule<Name> } = {
   output: attributeIs(({ type }, { operands }) => type !== undefined && sameType(operands[0].type, type as Type)),
   derivative: named,
   subgroup: named,
+  print: attributeIs(({ format, strings }) => typeof format === 'string' && Array.isArray(strings)),
   texture: attributeIs(({ roles }, { operands }) => Array.isArray(roles) && roles.length === operands.length),
   id: attributeIs(({ of, axis }) =>
     of === 'index' ? axis === 0 : isAmong(of, 'global', 'local', 'workgroup') && isAmong(axis, 0, 1, 2),

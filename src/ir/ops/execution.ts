@@ -6,7 +6,7 @@ import type { ScalarType } from '../types.ts';
 import type { Handle, Type } from '../types.ts';
 import { bool, f32, isInteger, u32, vector, voidType } from '../types.ts';
 import type { Effect, OpDefinition, Signature } from './definition.ts';
-import { alike, EVERY_LEVEL, exactly, FLOAT, HIGH, isOf, LOW, NUMBER } from './definition.ts';
+import { alike, ANY, EVERY_LEVEL, exactly, FLOAT, HIGH, isOf, LOW, NUMBER } from './definition.ts';
 
 export type Axis = 0 | 1 | 2;
 
@@ -83,6 +83,9 @@ export const EXECUTION_OPS = {
   ),
   /** The same texture without its sampler, or with other rights of access. */
   viewHandle: row(HIGH, 'none', ([texture], result) => isView(texture, result)),
+
+  /** Prints its operands by the `Message` that is the attribute, and gives whether there was room for them. */
+  print: row(HIGH, 'write', (operands, result) => result === bool && operands.every((type) => isOf(type, ANY))),
 
   /** Only in a kernel's entry function. */
   id: row(['lowered'], 'none', exactly([], u32)),

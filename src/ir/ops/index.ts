@@ -1,6 +1,7 @@
 /** The op table. The verifier, the folder, the interpreter and the scalariser all read it. */
 import type { StageVariable } from '../module.ts';
 import type { Func } from '../nodes.ts';
+import type { Message } from '../print-format.ts';
 import type { AddressedAccess, ScalarAccess } from './addresses.ts';
 import { ADDRESS_OPS } from './addresses.ts';
 import { BUILTINS } from './builtins.ts';
@@ -54,6 +55,7 @@ interface Attributes {
   interpolate: StageVariable;
   derivative: string;
   texture: TextureCall;
+  print: Message;
   id: InvocationId;
   workgroupCount: Axis;
   barrier: 'workgroup' | 'storage' | 'texture';

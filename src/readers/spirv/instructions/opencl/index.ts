@@ -1,5 +1,6 @@
 /** The extended instructions of `OpenCL.std`. */
 import type { ValueReaders } from '../emitter.ts';
+import { readPrintf } from '../printf.ts';
 import { geometryReaders } from './geometry.ts';
 import { integerReaders } from './integers.ts';
 import { mathsReaders } from './maths.ts';
@@ -15,5 +16,6 @@ export function openClReaders(): ValueReaders {
     ...geometryReaders(),
     ...selectionReaders(),
     ...vectorReaders(),
+    printf: readPrintf,
   });
 }
