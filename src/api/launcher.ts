@@ -23,8 +23,8 @@ export interface LaunchOptions {
   readonly local?: Size | undefined;
   /** OpenCL only: the global id of the first work-item. */
   readonly offset?: Size | undefined;
-  /** OpenCL only: is given what `printf` wrote, once the run has ended. By default that goes to standard output. */
-  readonly onPrint?: ((text: string) => void) | undefined;
+  /** OpenCL only: is given what `printf` wrote, if anything, and whether more was lost. By default it is printed. */
+  readonly onPrint?: ((text: string, isCut: boolean) => void) | undefined;
 }
 
 export interface Launch {

@@ -8,13 +8,15 @@ import { readDataFile, readDataSource } from './data.ts';
 import { doctor } from './doctor.ts';
 import { explain } from './explain.ts';
 import { map, readMapOutput } from './map.ts';
+import { readArgumentSource } from './opencl.ts';
 import { run } from './run.ts';
-import { checkGlslOptions } from './shader-file.ts';
+import { checkLanguageOptions } from './shader-file.ts';
 
 declare const HEDDLE_VERSION: string;
 
 const RUN_HELP = `
 VALUE is inline JSON, zeros:N (N elements), zeros:WxH (a blank picture), or a .json, .bin or .png file.
+An OpenCL kernel's __local argument takes local:BYTES.
 With no --out, the buffers that the shader can write are printed as one JSON object.
 
 Example:
@@ -39,9 +41,10 @@ function shaderCommand(program: Command, name: string, description: string): Com
     .description(description)
     .addOption(new Option('--language <name>', 'whatever the extension says').choices(LANGUAGES))
     .addOption(new Option('--stage <name>', "a GLSL shader's stage, whatever the extension says").choices(STAGES))
-    .option('-D, --define <NAME[=VALUE]>', 'a GLSL macro; repeatable', readDefine)
-    .option('-I, --include <folder>', "where GLSL's #include looks; repeatable", collect)
-    .hook('preAction', (command) => checkGlslOptions(command.args, command.opts()));
+    .option('-D, --define <NAME[=VALUE]>', 'a GLSL or OpenCL macro; repeatable', readDefine)
+    .option('-I, --include <folder>', 'where #include looks; repeatable', collect)
+    .option('--build-options <text>', "OpenCL's, such as '-cl-fast-relaxed-math -DN=4'")
+    .hook('preAction', (command) => checkLanguageOptions(command.args, command.opts()));
 }
 
 function pipelineCommand(program: Command, name: string, description: string): Command {
@@ -62,10 +65,13 @@ function withRunOptions(command: Command): Command {
 
 function addRun(program: Command): void {
   const invocations = new Option('--invocations <X,Y,Z>', 'how many invocations, rounded up to whole workgroups');
-  const command = pipelineCommand(program, 'run', 'run a compute shader')
+  const command = pipelineCommand(program, 'run', 'run a compute shader or an OpenCL kernel')
     .option('--workgroups <X,Y,Z>', 'how many workgroups (default: 1)', readCounts)
     .addOption(invocations.argParser(readCounts).conflicts('workgroups'))
-    .option('--bind <NAME=VALUE>', "a buffer's contents; repeatable", assignmentsOf(readDataSource))
+    .option('--global <X,Y,Z>', 'OpenCL: how many work-items (default: the local size, or 1)', readCounts)
+    .option('--local <X,Y,Z>', 'OpenCL: the size of a work-group (default: one that divides)', readCounts)
+    .option('--offset <X,Y,Z>', 'OpenCL: the global id of the first work-item', readCounts)
+    .option('--bind <NAME=VALUE>', "a buffer's contents or an argument; repeatable", assignmentsOf(readArgumentSource))
     .option(
       '--out <NAME=FILE>',
       'write a buffer to a .json, .bin or .png file; repeatable',
@@ -92,7 +98,7 @@ function addMap(program: Command): void {
 
 export function createCommand(): Command {
   const program = new Command('heddle')
-    .description('Run WGSL, GLSL and SPIR-V compute shaders on the CPU, in SIMD and on every core.')
+    .description('Run WGSL, GLSL and SPIR-V compute shaders and OpenCL kernels on the CPU, in SIMD and on every core.')
     .version(HEDDLE_VERSION)
     .showHelpAfterError('(add --help for the options)')
     .exitOverride();

@@ -2,23 +2,27 @@ import { arch, cpus, platform } from 'node:os';
 import type { BackendReport } from '../api/index.ts';
 import { describeEnvironment } from '../api/index.ts';
 import { HeddleError } from '../base/diagnostics.ts';
+import { describeClang } from '../host/clang/index.ts';
 import { glslangVersion } from '../host/glslang.ts';
 
 type ToolReport = Omit<BackendReport, 'name'> & { readonly name: string };
 
-async function describeGlslang(): Promise<ToolReport> {
+async function describeTool(name: string, describe: () => Promise<ToolReport['facts']>): Promise<ToolReport> {
   try {
-    return { name: 'glslang', available: true, facts: { version: await glslangVersion() } };
+    return { name, available: true, facts: await describe() };
   } catch (error) {
     if (!(error instanceof HeddleError)) throw error;
-    return { name: 'glslang', available: false, problem: error.message, facts: {} };
+    return { name, available: false, problem: error.message, facts: {} };
   }
 }
 
 /** `heddle doctor`. A missing back end or tool is a finding and not a failure. */
 export async function doctor({ json }: { readonly json?: boolean }): Promise<void> {
   const environment = describeEnvironment();
-  const tools = [await describeGlslang()];
+  const tools = await Promise.all([
+    describeTool('glslang', async () => ({ version: await glslangVersion() })),
+    describeTool('clang', describeClang),
+  ]);
   if (json) {
     console.log(JSON.stringify({ ...environment, tools }, null, 2));
     return;

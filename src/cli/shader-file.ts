@@ -24,6 +24,7 @@ export interface SourceOptions {
   readonly stage?: Stage;
   readonly define?: Assignments;
   readonly include?: readonly string[];
+  readonly buildOptions?: string;
 }
 
 /** The options of every command that works on an entry point. */
@@ -37,25 +38,28 @@ export function languageOf(path: string, { language }: SourceOptions): Language 
   return language ?? (extension in GLSL_STAGES ? 'glsl' : (LANGUAGES[extension] ?? 'wgsl'));
 }
 
-/** GLSL's options would do nothing, unless one of the files is GLSL. */
-export function checkGlslOptions(paths: readonly string[], options: SourceOptions): void {
-  if (
-    (options.stage ?? options.define ?? options.include) &&
-    paths.every((path) => languageOf(path, options) !== 'glsl')
-  )
-    throw new UsageError('--stage, -D and -I are for GLSL: use a .comp, .vert or .frag file, or add --language glsl');
+/** A language's options would do nothing, unless one of the files is in it. */
+export function checkLanguageOptions(paths: readonly string[], options: SourceOptions): void {
+  const has = (language: Language): boolean => paths.some((path) => languageOf(path, options) === language);
+  if (options.stage && !has('glsl'))
+    throw new UsageError('--stage is for GLSL: use a .comp, .vert or .frag file, or add --language glsl');
+  if ((options.define ?? options.include) && !has('glsl') && !has('opencl'))
+    throw new UsageError('-D and -I are for GLSL and OpenCL: use a .comp, .vert, .frag or .cl file, or add --language');
+  if (options.buildOptions !== undefined && !has('opencl'))
+    throw new UsageError('--build-options is for OpenCL: use a .cl file, or add --language opencl');
 }
 
 /** Prints its warnings too. */
 export async function readShaderFile(path: string, options: SourceOptions): Promise<Shader> {
   const language = languageOf(path, options);
-  const glsl = language === 'glsl' && {
-    stage: options.stage ?? GLSL_STAGES[extname(path).toLowerCase()],
+  const glsl = language === 'glsl' && { stage: options.stage ?? GLSL_STAGES[extname(path).toLowerCase()] };
+  const openCl = language === 'opencl' && { buildOptions: options.buildOptions };
+  const preprocessor = (glsl || openCl) && {
     defines: Object.fromEntries(options.define ?? []),
     includePaths: [dirname(path), ...(options.include ?? [])],
   };
   const source = language === 'spirv' ? readBytes(path) : readText(path);
-  const shader = await readSource(source, { language, name: path, ...glsl });
+  const shader = await readSource(source, { language, name: path, ...glsl, ...openCl, ...preprocessor });
   printDiagnostics(shader.warnings);
   return shader;
 }

@@ -5,11 +5,12 @@ import type { Source } from '../base/source.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Operation } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
-import { memoryOf } from '../ir/walk.ts';
+import { functionsOf, memoryOf } from '../ir/walk.ts';
 import { inlineUniforms } from '../passes/inline-uniforms.ts';
 import { lower } from '../passes/lower/index.ts';
 import { promoteMemories } from '../passes/promote-memories.ts';
-import { cloneKernel } from '../passes/rebuild.ts';
+import { cloneKernel, simplify } from '../passes/rebuild.ts';
+import { holdInWords } from '../passes/words/index.ts';
 import type { AccessKind } from '../simd/access-kinds.ts';
 import { accessKinds } from '../simd/access-kinds.ts';
 import type { LoopReport, Place } from './explain-loops.ts';
@@ -63,13 +64,21 @@ export function explainPipeline(pipeline: Pipeline, { specialize, uniform }: Exp
   const text = new SourceText(bindings);
   const loops = new LoopExplainer(entryPoint.func, plain, text, { workgroupSize, uniform });
   const main = entryPoint.span?.source;
-  const accesses = new Map([...accessesOf(plain, main), ...accessesOf(specialised, main)]);
+  // OpenCL's indices have 64 bits, and their shapes show only in words.
+  const kernels = [plain, specialised].map((kernel) => (pipeline.module.addressType ? inWords(kernel) : kernel));
+  const accesses = new Map(kernels.flatMap((kernel) => [...accessesOf(kernel, main)]));
   return {
     name: entryPoint.name,
     loops: loops.explain(compiler.optimised({ effort: 'full', aliased: false, uniforms }), main),
     inlinedUniforms: sources.flatMap((source) => text.pathsOf(source)),
     accesses: [...accesses.values()].sort((a, b) => a.start - b.start).map(({ report }) => report),
   };
+}
+
+function inWords(kernel: Kernel): Kernel {
+  const words = holdInWords(cloneKernel(kernel));
+  for (const func of functionsOf(words)) simplify(func);
+  return words;
 }
 
 /** One access in the source may have become many, and is as slow as the worst of them. */

@@ -73,6 +73,9 @@ function findFunction({ functions, entryPoints, defaultFunction }: Module, name:
 
 /** Finds every reason why the function cannot run by itself, and compiles nothing. */
 export function mapFunction(declared: Module, name: string | undefined, constants: OverrideValues): MappedFunction {
+  // Its parameters have lost their signs, and pointers among them look like integers.
+  if (declared.addressType)
+    throw new HeddleError('unsupported', "OpenCL's functions cannot be called or mapped: run a kernel that calls them");
   const module = resizeModule(declared, constants);
   const func = findFunction(module, name);
   const reached = reachedFrom(module, func);

@@ -8,7 +8,7 @@ import { PUSH_CONSTANTS } from '../ir/values.ts';
 
 export interface Reflection {
   readonly entryPoints: readonly EntryPointReflection[];
-  /** Those that are not entry points. */
+  /** Those that are not entry points. OpenCL's cannot be called, and are left out. */
   readonly functions: readonly FunctionReflection[];
   readonly overrides: readonly OverrideReflection[];
   readonly bindings: readonly BindingReflection[];
@@ -84,12 +84,14 @@ export type MemberReflection = { readonly name: string; readonly offset: number 
 
 export function reflect(module: Module): Reflection {
   const entryFunctions = new Set(module.entryPoints.map(({ func }) => func));
+  const callable = module.addressType ? [] : module.functions.filter((func) => !entryFunctions.has(func));
+  const offsets = new Set(module.entryPoints.map(({ signature }) => signature?.offset));
   return {
     entryPoints: module.entryPoints.map((entryPoint) => reflectEntryPoint(entryPoint, module)),
-    functions: module.functions.filter((func) => !entryFunctions.has(func)).map(reflectFunction),
+    functions: callable.map(reflectFunction),
     overrides: module.overrides.map(reflectOverride),
     bindings: module.variables.flatMap((variable) =>
-      variable.bindingPoint ? [reflectBinding(variable, variable.bindingPoint)] : [],
+      variable.bindingPoint && !offsets.has(variable) ? [reflectBinding(variable, variable.bindingPoint)] : [],
     ),
   };
 }

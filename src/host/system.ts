@@ -18,3 +18,9 @@ export function processorCount(): number {
 export function vectorRegisterCount(): number {
   return process.arch === 'x64' ? 16 : 32;
 }
+
+/** Writes what a kernel printed. */
+export function printText(text: string, isCut: boolean, stream: 'stdout' | 'stderr' = 'stdout'): void {
+  process[stream].write(text);
+  if (isCut) process.stderr.write('\nwarning: the kernel printed more than is kept\n');
+}

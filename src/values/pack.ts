@@ -1,9 +1,9 @@
 /**
  * JavaScript values to bytes.
  *
- * A scalar is a number, a bigint or a boolean; a struct is an object; a vector or an array is a list (an array or a
- * typed array); a matrix is a list of columns, however memory holds it. A matrix, and an array of vectors or matrices
- * without padding, may also be one flat list of numbers.
+ * A scalar is a number, a bigint or a boolean; a struct is an object, and so is a union, with any of its members;
+ * a vector or an array is a list (an array or a typed array); a matrix is a list of columns, however memory holds it.
+ * A matrix, and an array of vectors or matrices without padding, may also be one flat list of numbers.
  */
 import { HeddleError } from '../base/diagnostics.ts';
 import { decodeFloat, encode, integerLimits, writeBits } from '../ir/bits.ts';
@@ -120,9 +120,11 @@ class ValueWalker {
       if (layout.members.some(({ name }) => name === key)) continue;
       this.#fail(layout, `has no member '${key}'; it has ${names()}`);
     }
+    const isUnion = layout.members.at(1)?.offset === 0;
+    const mayOmit = this.#partial || (isUnion && Object.values(value).some((part) => part !== undefined));
     for (const { name, layout: member, offset: start } of layout.members) {
       if (value[name] !== undefined) this.#part(name, member, value[name], offset + start);
-      else if (!this.#partial) this.#fail(layout, `needs a value for its member '${name}'`);
+      else if (!mayOmit) this.#fail(layout, `needs a value for its member '${name}'`);
     }
   }
 

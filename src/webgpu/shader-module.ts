@@ -31,7 +31,10 @@ type Code = string | Uint32Array;
 function readVulkanShader(code: Uint32Array): Shader {
   const shader = readSpirvShader(code);
   if (!shader.module.entryPoints.some(({ signature }) => signature)) return shader;
-  throw new HeddleError('unsupported', "WebGPU cannot run OpenCL's Kernel SPIR-V: give it to the library's compile()");
+  throw new HeddleError(
+    'invalid-shader',
+    "WebGPU cannot run OpenCL's Kernel SPIR-V: give it to the library's compile()",
+  );
 }
 
 function readProgram(code: Code, features: ReadonlySet<string>): Program {

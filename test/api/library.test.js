@@ -96,7 +96,7 @@ describe('compile', () => {
   });
 
   test.each([
-    [SAXPY, { language: 'opencl' }, 'unsupported', "'opencl'"],
+    [SAXPY, { buildOptions: '-w' }, 'invalid-argument', "'buildOptions' is for OpenCL"],
     [new Float32Array(4), {}, 'invalid-argument', 'a Uint8Array or a Uint32Array'],
     [SAXPY, { backend: 'gpu', device: {} }, 'unsupported', "'gpu'"],
     [SAXPY, { sanitize: true }, 'unsupported', 'sanitiser'],

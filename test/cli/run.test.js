@@ -89,7 +89,9 @@ describe('a failure names its cause and writes nothing', () => {
   test.each([
     ['run wrong.wgsl', 1, /wrong\.wgsl:2:21: error: .*nothing.*\n.*let a = nothing;.*\n +\^{7}\n/],
     ['run absent.wgsl', 1, /cannot read absent\.wgsl: no such file/],
-    ['run saxpy.wgsl --language opencl', 1, /'opencl' is not supported/],
+    ['run saxpy.wgsl --global 4', 2, /are for OpenCL/],
+    ['run saxpy.wgsl --build-options=-w', 2, /is for OpenCL/],
+    ['run saxpy.wgsl --bind x=local:4', 2, /is for OpenCL/],
     [`${BOUND} --entry other`, 1, /no compute entry point 'other'/],
     [`${BOUND} --constant size=1`, 1, /no override 'size'/],
     [`${BOUND} --bind z=1`, 1, /no binding 'z'; it has 'params', 'x', 'y'/],

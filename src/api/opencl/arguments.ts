@@ -1,10 +1,10 @@
 /** From what a caller passes to `run`, to bytes and sizes for each argument of an OpenCL kernel. */
 import { HeddleError } from '../../base/diagnostics.ts';
-import { roundUp } from '../../ir/layout.ts';
 import type { KernelArgument } from '../../ir/module.ts';
 import { describe, invalidArgument, isCount, kindOf } from '../arguments.ts';
 import type { BoundValue } from '../bindings.ts';
 import { bindValue } from '../bindings.ts';
+import { withoutSigns } from './signless.ts';
 
 const MOST_LOCAL_BYTES = 16 << 20;
 
@@ -47,29 +47,23 @@ export function localWords(argument: KernelArgument, value: unknown): number {
   throw argumentFault(argument, `needs localBytes from 1 to ${MOST_LOCAL_BYTES}, not ${describe(bytes)}`);
 }
 
-export function bindArgument(argument: KernelArgument, value: unknown): BoundValue {
-  if (argument.kind === 'value') return bindByValue(argument, value);
-  if (typeof value !== 'object' || value === null || localBytesOf(value) !== undefined)
-    throw argumentFault(argument, `needs a typed array or an array, not ${describe(value)}`);
-  const isUntyped = argument.typeName === 'void*' && ArrayBuffer.isView(value);
-  return bindValue(
-    argument.variable,
-    isUntyped ? new DataView(value.buffer, value.byteOffset, value.byteLength) : value,
-  );
+export function bindArgument(argument: KernelArgument, given: unknown): BoundValue {
+  const { kind, variable, isVague } = argument;
+  if (kind !== 'value' && (typeof given !== 'object' || given === null || localBytesOf(given) !== undefined))
+    throw argumentFault(argument, `needs a typed array or an array, not ${describe(given)}`);
+  const value = isVague && variable.type.kind === 'pointer' ? withoutSigns(variable.type.layout, given) : given;
+  const bound = bindValue(variable, value);
+  return kind === 'value' && !bound.packed ? copyOfValue(argument, bound) : bound;
 }
 
-/** Bytes are copied, as the value is the one at the call. A vector of three may come with its padding or without. */
-function bindByValue(argument: KernelArgument, value: unknown): BoundValue {
-  const bound = bindValue(argument.variable, value);
-  if (bound.packed) return bound;
+/** An argument has the value that it had at the call. A vector of three may come with its padding or without. */
+function copyOfValue(argument: KernelArgument, bound: BoundValue): BoundValue {
   const { layout } = bound;
-  const bytes = new Uint8Array(roundUp(layout.size, layout.align));
-  const unpadded = layout.kind === 'sequence' && layout.type.count === 3 ? 3 * layout.stride : bytes.length;
-  if (bound.bytes.length !== bytes.length && bound.bytes.length !== unpadded)
-    throw argumentFault(
-      argument,
-      `has ${bytes.length} bytes, and ${describe(value)} of ${bound.bytes.length} was given`,
-    );
+  const { length } = bound.bytes;
+  const unpadded = layout.kind === 'sequence' && layout.type.count === 3 ? 3 * layout.stride : layout.size;
+  if (length !== layout.size && length !== unpadded)
+    throw argumentFault(argument, `needs ${layout.size} bytes, not ${length}`);
+  const bytes = new Uint8Array(layout.size);
   bytes.set(bound.bytes);
   return { ...bound, bytes, store: bytes, packed: true };
 }

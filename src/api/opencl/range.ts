@@ -38,7 +38,7 @@ export function readRange(entryPoint: EntryPoint, options: LaunchOptions): Range
 function localSize({ name, workgroupSize, signature }: EntryPoint, global: Triple, given: unknown): Triple {
   const fixed = workgroupSize.flatMap((size) => (size.kind === 'constant' ? size.value : []));
   const required = fixed.length > 0 ? toTriple(fixed) : undefined;
-  if (given === undefined) return required ?? pickLocalSize(global, signature?.usesWorkgroups === true);
+  if (given === undefined) return required ?? pickLocalSize(global, signature);
   const local = toTriple(readCounts('local', given));
   if (local.includes(0)) throw invalidArgument("the option 'local'", 'at least 1 in each dimension', given);
   if (required?.some((size, axis) => size !== local[axis])) {
@@ -51,8 +51,9 @@ function localSize({ name, workgroupSize, signature }: EntryPoint, global: Tripl
 }
 
 /** Each size is compiled apart. Where groups do not show, vectors run across them, so two sizes serve all runs. */
-function pickLocalSize(global: Triple, usesWorkgroups: boolean): Triple {
-  if (!usesWorkgroups) return [global[0] % PREFERRED_WORK_ITEMS === 0 ? PREFERRED_WORK_ITEMS : 1, 1, 1];
+function pickLocalSize(global: Triple, signature: EntryPoint['signature']): Triple {
+  if (signature?.racesInGroups) return [1, 1, 1];
+  if (!signature?.usesWorkgroups) return [global[0] % PREFERRED_WORK_ITEMS === 0 ? PREFERRED_WORK_ITEMS : 1, 1, 1];
   let room = PREFERRED_WORK_ITEMS;
   return toTriple(
     global.map((count) => {

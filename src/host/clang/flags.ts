@@ -12,8 +12,9 @@ const LANGUAGE = [
   `-cl-ext=-all,${EXTENSIONS.map((name) => `+cl_khr_${name}`).join()}`,
   // The builtins come from clang's own tables, which saves parsing a header of nearly a megabyte.
   ...['-finclude-default-header', '-fdeclare-opencl-builtins'],
-  // By C99's rule an `inline` function has no body unless it is inlined, which nothing is at -O0.
-  '-fgnu89-inline',
+  // By C99's rule an `inline` function has no body unless it is inlined, which nothing is at -O0. GNU's rule
+  // moves that fault to `extern inline`, so it is left to serve only the other spellings.
+  ...['-Dinline=', '-fgnu89-inline'],
 ];
 
 /** Optimised code has integers of odd widths, which SPIR-V lacks. `-H` lists the included files. */
