@@ -31,6 +31,8 @@ const dawn = (icd, env) => ({
   },
 });
 
+const FAST_MATH = '-cl-fast-relaxed-math';
+
 const pocl = (buildOptions) => ({
   driver: 'opencl',
   settings: { koffi: peerModule('koffi'), library: installed(join(peers, 'pocl/lib/libOpenCL.so.1')), buildOptions },
@@ -42,7 +44,7 @@ const PEERS = {
   'lavapipe-512': () => dawn(installed(LAVAPIPE_ICD), { LP_NATIVE_VECTOR_WIDTH: '512' }),
   swiftshader: () => dawn(installed(SWIFTSHADER_ICD, "install Debian's chromium")),
   pocl: () => pocl(''),
-  'pocl-fast': () => pocl('-cl-fast-relaxed-math'),
+  'pocl-fast': () => pocl(FAST_MATH),
   js: () => ({ driver: 'js', settings: {}, env: {} }),
 };
 
@@ -69,13 +71,23 @@ const provider = (label, module, flags) => ({
   env: {},
 });
 
+const library = (backend, module) => ({
+  label: backend,
+  isPeer: false,
+  driver: 'heddle-opencl',
+  settings: { module, backend, buildOptions: FAST_MATH },
+  env: {},
+});
+
 /** The built Heddle, once for each of its compiling back ends that works on this machine. */
-export function heddleEngines() {
+export function heddleEngines({ opencl } = {}) {
   const built = (name) => installed(fileURLToPath(new URL(`../../dist/${name}`, import.meta.url)), 'run npm run build');
   const { backends } = JSON.parse(execFileSync(process.execPath, [built('heddle.cjs'), 'doctor', '--json']));
   return backends
     .filter(({ name, available }) => available && name !== 'interpreter')
-    .map(({ name }) => provider(name, built('webgpu.js'), [`backend=${name}`]));
+    .map(({ name }) =>
+      opencl ? library(name, built('index.js')) : provider(name, built('webgpu.js'), [`backend=${name}`]),
+    );
 }
 
 /** Parses "label=path/to/module.js[,flag=value...]". */

@@ -14,6 +14,7 @@ export const USAGE = `Usage: npm run bench -- [options]
   --provider label=module.js[,flag=value...]
                       a WebGPU module; the flags go to its create(); may be repeated
                       (default Heddle's wasm back end, and llvm if it is installed)
+  --opencl            Heddle runs kernel.cl with -cl-fast-relaxed-math, and the default peer is pocl-fast
   --kernels a,b       the kernels to run (default all)
   --kernels-dir dir   another folder of kernels
   --parts a,b         any of ${PARTS.join(', ')} (default all)
@@ -30,7 +31,8 @@ export function parseOptions(args) {
   const { values } = parseArgs({
     args,
     options: {
-      engines: text(installedPeerNames.join(',')),
+      engines: text(),
+      opencl: { type: 'boolean' },
       provider: { type: 'string', multiple: true },
       kernels: text(),
       'kernels-dir': text(fileURLToPath(new URL('../kernels', import.meta.url))),
@@ -46,6 +48,7 @@ export function parseOptions(args) {
     },
   });
   if (values.help) return { help: true };
+  values.engines ??= installedPeerNames.filter((name) => !values.opencl || name === 'pocl-fast').join(',') || 'none';
   values.scale ??= values.check ? TINY_SCALE : 1;
 
   function positive(name) {
@@ -65,7 +68,7 @@ export function parseOptions(args) {
   if (available.length === 0) throw new Error(`no kernels in ${kernelsDir}`);
 
   const peers = values.engines === 'none' ? [] : chosen('engines', peerNames).map(peerEngine);
-  const engines = [...peers, ...(values.provider?.map(providerEngine) ?? heddleEngines())];
+  const engines = [...peers, ...(values.provider?.map(providerEngine) ?? heddleEngines(values))];
   if (new Set(engines.map(({ label }) => label)).size < engines.length) throw new Error('two engines share a label');
 
   return {
