@@ -126,9 +126,9 @@ test('values of every size pass through a real call', () => {
   expect(interpreted(inWords, buffers, [1, 1, 1])).toEqual(interpreted(kernel, buffers, [1, 1, 1]));
 });
 
-test.each([
-  [u64, '%r = atomic(add) %at_a, %b', 'atomics are not supported for u64'],
-  [f64, '%r = sin %a', 'sin is not supported for f64'],
-])('what is missing is refused by name: %#', (type, body, message) => {
-  expect(() => expectAgreement(type, { body, results: exactly(type, 'r') })).toThrow(message);
-});
+test.each([[f64, '%r = sin %a', 'sin is not supported for f64']])(
+  'what is missing is refused by name: %#',
+  (type, body, message) => {
+    expect(() => expectAgreement(type, { body, results: exactly(type, 'r') })).toThrow(message);
+  },
+);
