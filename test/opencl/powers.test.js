@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { f16, i32 } from '../../src/ir/types.ts';
+import { f16, f32, f64, i32 } from '../../src/ir/types.ts';
 import { errorInUlps, expectWithin, FLOATS, limitsOf, real } from './sweep.js';
 
 const between = (low, high) => (random) => low + random() * (high - low);
@@ -101,8 +101,26 @@ describe.each(FLOATS)('$name', (type) => {
 test.each([-1, 0, 1, 2, 7, 9])('pown by the constant %i is within its limit', (n) =>
   expectWithin(16, {
     name: `pown by ${n}`,
-    operands: [FLOATS[1]],
+    operands: [f32],
     body: `%result: f32 = pown %x0, ${n}i`,
     reference: (x) => real.pow(x, n),
   }),
 );
+
+describe.each([f32, f64])('whole results of $name', (type) => {
+  const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
+  test.each([
+    ['tgamma', real.gamma, upTo(11)],
+    ['exp10', real.exp10, upTo(10)],
+    ['log10', real.log10, upTo(10).map((n) => 10 ** n)],
+    ['cbrt', real.cbrt, upTo(200).map((n) => n ** 3)],
+  ])('%s gives them exactly', (op, truth, points) =>
+    expectWithin(0, {
+      op,
+      name: `whole ${op}`,
+      operands: [type],
+      points,
+      reference: (x) => (points.includes(x) ? truth(x) : undefined),
+    }),
+  );
+});

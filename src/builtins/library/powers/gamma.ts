@@ -107,7 +107,9 @@ export function tgamma(builder: Builder, x: Value): Value {
   const small = builder.select(isNegative, builder.div(reciprocal, builder.mul(factorial, sine)), direct);
   const large = largeGamma(builder, value, isNegative, sine);
   const gamma = builder.select(builder.compare('lt', value, STIRLING_START), small, large);
-  return replaceIf(builder, builder.and(isNegative, isWhole(builder, x)), NaN, gamma);
+  // Rounding makes the smaller factorials exact.
+  const ofWhole = replaceIf(builder, isNegative, NaN, builder.apply('round', gamma));
+  return builder.select(isWhole(builder, x), ofWhole, gamma);
 }
 
 /** log(Γ(a)), or log(Γ(1 + a)) where `a` rounds to zero. It keeps its relative accuracy around 1 and 2. */
