@@ -80,6 +80,8 @@ function rangeOfBinary({ op, type }: Operation, a: Range, b: Range): Range | und
       return wrapped(type, a.least - b.greatest, a.greatest - b.least);
     case 'mul':
       return product(type, a, b);
+    case 'mulHigh':
+      return type === u32 ? { least: 0, greatest: Math.floor((a.greatest * b.greatest) / 2 ** 32) } : undefined;
     case 'shl':
       return scale ? wrapped(type, a.least * scale, a.greatest * scale) : undefined;
     case 'shr':

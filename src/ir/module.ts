@@ -32,8 +32,8 @@ export interface KernelArgument {
   /** The module does not tell the signs of its integers, or even whether they are integers, as with `void*`. */
   readonly isVague: boolean;
   /**
-   * A storage array of what a `global` or `constant` pointer points to, a uniform that holds a `value`, or a
-   * workgroup array of words. Layouts are C's, and integers have their signs where the module tells them.
+   * A storage or uniform array of what a `global` or `constant` pointer points to, a uniform that holds a `value`,
+   * or a workgroup array of words. Layouts are C's, and integers have their signs where the module tells them.
    */
   readonly variable: Variable;
   /** For a `local` one: the length of its array, in 32-bit words. */
@@ -54,6 +54,8 @@ export interface KernelSignature {
   readonly offset: Variable;
   /** False if nothing shows how invocations are grouped: no local or group id or size, barrier or `local` memory. */
   readonly usesWorkgroups: boolean;
+  /** It has `local` memory, but no barrier or local id to share it by, so the work-items of a group would race. */
+  readonly racesInGroups: boolean;
 }
 
 export interface EntryPoint {

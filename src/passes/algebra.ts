@@ -40,6 +40,13 @@ function exponentOf(value: Value): number | undefined {
 
 const is = (value: Value, number: number) => constantIn(value)?.value === number;
 
+/** A truth that went through memory, or through C's integers, is `select(condition, k, 0)`. Ops on that are folded. */
+function onEitherConstant(builder: Builder, value: Value, apply: (each: Value) => Value): Value | undefined {
+  if (!isOp(value, 'select')) return undefined;
+  const [condition, a, b] = value.operands;
+  return a.kind === 'constant' && b.kind === 'constant' ? builder.select(condition, apply(a), apply(b)) : undefined;
+}
+
 /** `(x + c) op k` is `(x op k) + (c op k)`. */
 function distribute(builder: Builder, op: 'mul' | 'shl', a: Value, b: Value): Value | undefined {
   const sum = b.kind === 'constant' ? withConstant(a, 'add') : undefined;
@@ -160,11 +167,36 @@ function comparison(op: Comparison): Rule {
     const [least, greatest] = [left.least - right.greatest, left.greatest - right.least];
     if (alwaysHolds(op, least, greatest)) return constant(bool, true);
     if (alwaysHolds(NEGATED[op], least, greatest)) return constant(bool, false);
-    // A `bool` that went through memory comes back as `select(condition, 1, 0) != 0`.
-    const isFlag = op === 'ne' && is(b, 0) && isOp(a, 'select') && is(a.operands[1], 1) && is(a.operands[2], 0);
-    return isFlag ? a.operands[0] : undefined;
+    if (b.kind !== 'constant') return a.type === u32 ? testCarry(builder, op, a, b) : undefined;
+    const split = op === 'eq' && b.value === 0 ? testHighWord(builder, a) : undefined;
+    return split ?? onEitherConstant(builder, a, (each) => builder.compare(op, each, b));
   };
 }
+
+const GREATEST_UNSIGNED = 2 ** 32 - 1;
+
+/** `x + y < x` is a carry. That there is none is put with `x` and `y` apart, since one is often uniform. */
+function testCarry(builder: RuleContext, op: Comparison, sum: Value, x: Value): Value | undefined {
+  if ((op !== 'lt' && op !== 'ge') || !isOp(sum, 'add') || !sum.operands.includes(x)) return undefined;
+  const y = sum.operands[sum.operands[0] === x ? 1 : 0];
+  if (builder.rangeOf(x).greatest + builder.rangeOf(y).greatest <= GREATEST_UNSIGNED)
+    return constant(bool, op === 'ge');
+  return op === 'ge' ? builder.compare('le', x, builder.sub(constant(u32, GREATEST_UNSIGNED), y)) : undefined;
+}
+
+/** That the high word of a 64-bit index is zero, as plain bounds on the low words that it was made from. */
+function testHighWord(builder: RuleContext, word: Value): Value | undefined {
+  if (word.kind !== 'operation' || word.type !== u32) return undefined;
+  const [a, b] = word.operands;
+  if (word.op === 'mulHigh' && b.kind === 'constant' && b.value > 0)
+    return builder.compare('le', a, Math.floor(GREATEST_UNSIGNED / b.value));
+  const isCarry = word.op === 'add' && isOp(b, 'select');
+  if (!isCarry || builder.rangeOf(a).greatest + builder.rangeOf(b).greatest > GREATEST_UNSIGNED) return undefined;
+  return builder.and(builder.compare('eq', a, 0), builder.compare('eq', b, 0));
+}
+
+const mulHigh: Rule = ({ rangeOf }, type, a, b) =>
+  type === u32 && rangeOf(a).greatest * rangeOf(b).greatest < 2 ** 32 ? constant(u32, 0) : undefined;
 
 /** Given the bounds of `a - b`. */
 function alwaysHolds(op: Comparison, least: number, greatest: number): boolean {
@@ -207,8 +239,10 @@ const bitcast: Rule = (builder, type, a) => {
   if (a.type === type) return a;
   const to = scalarOf(type);
   if (isOp(a, 'bitcast')) return builder.bitcast(a.operands[0], to);
-  const sum = isWord(type) && isWord(a.type) ? withConstant(a, 'add') : undefined;
-  return sum && builder.add(builder.bitcast(sum.operands[0], to), builder.bitcast(sum.operands[1], to));
+  if (!isWord(type) || !isWord(a.type)) return undefined;
+  const sum = withConstant(a, 'add');
+  if (sum) return builder.add(builder.bitcast(sum.operands[0], to), builder.bitcast(sum.operands[1], to));
+  return onEitherConstant(builder, a, (each) => builder.bitcast(each, to));
 };
 
 const extract: Rule = (_builder, _type, whole, index) => {
@@ -224,6 +258,7 @@ export const RULES: Partial<Record<OpName, Rule>> = {
   add,
   sub,
   mul,
+  mulHigh,
   div,
   rem,
   shl: shift('shl'),

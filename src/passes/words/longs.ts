@@ -60,7 +60,8 @@ function computeWords(builder: Holder, op: OpName, [aLow, aHigh]: Words, [bLow, 
   switch (op) {
     case 'add': {
       const low = builder.add(aLow, bLow);
-      return [low, builder.add(builder.add(aHigh, bHigh), oneIfLess(low, aLow))];
+      const carry = bLow.kind === 'constant' ? oneIfLess(constant(u32, ~bLow.value), aLow) : oneIfLess(low, aLow);
+      return [low, builder.add(builder.add(aHigh, bHigh), carry)];
     }
     case 'sub':
       return [builder.sub(aLow, bLow), builder.sub(builder.sub(aHigh, bHigh), oneIfLess(aLow, bLow))];
@@ -87,9 +88,11 @@ function computeWords(builder: Holder, op: OpName, [aLow, aHigh]: Words, [bLow, 
 
 function compare(builder: Holder, op: Comparison, a: Value, b: Value): Value {
   const [[aLow, aHigh], [bLow, bHigh]] = [signedWords(builder, a), signedWords(builder, b)];
-  const [byLow, byHigh] = [builder.compare(op, aLow, bLow), builder.compare(op, aHigh, bHigh)];
-  if (op === 'eq' || op === 'ne') return builder.apply(op === 'eq' ? 'and' : 'or', byLow, byHigh);
-  return builder.select(builder.compare('eq', aHigh, bHigh), byLow, byHigh);
+  const [byLow, byHigh] = [builder.compare(op, aLow, bLow), (how: Comparison) => builder.compare(how, aHigh, bHigh)];
+  if (op === 'eq' || op === 'ne') return builder.apply(op === 'eq' ? 'and' : 'or', byLow, byHigh(op));
+  // In this form a high word that is zero folds away, and the analyses can take the rest apart.
+  const isLess = op === 'lt' || op === 'le';
+  return builder.or(byHigh(isLess ? 'lt' : 'gt'), builder.and(byHigh(isLess ? 'le' : 'ge'), byLow));
 }
 
 function isWithinWord(builder: Holder, amount: Value): Value {

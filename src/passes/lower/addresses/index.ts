@@ -7,12 +7,13 @@
 import type { Builder } from '../../../ir/builder.ts';
 import { Copier } from '../../../ir/copier.ts';
 import type { Kernel } from '../../../ir/module.ts';
-import type { Block, Node, Value } from '../../../ir/nodes.ts';
+import type { Block, Func, Node, Value } from '../../../ir/nodes.ts';
 import { isOp, Operation } from '../../../ir/nodes.ts';
+import { OPS } from '../../../ir/ops/index.ts';
 import { u32, u64, voidType } from '../../../ir/types.ts';
 import type { Memory } from '../../../ir/values.ts';
 import { TRUE } from '../../../ir/values.ts';
-import { functionsOf, memoryOf, walkOperations } from '../../../ir/walk.ts';
+import { functionsOf, memoriesOf, memoryOf, walkOperations } from '../../../ir/walk.ts';
 import { removeDeadCode } from '../../dead-code.ts';
 import { promoteMemories } from '../../promote-memories.ts';
 import { rebuildPlainly } from '../../rebuild.ts';
@@ -39,8 +40,18 @@ export function resolveAddresses(kernel: Kernel, space: AddressSpace): void {
       for (const func of functions) rebuildPlainly(func, (builder) => new AnchoredResolver(builder, space));
       continue;
     }
-    return resolveAll(kernel, space, isAnchored ? undefined : new PointsTo(functions, space));
+    resolveAll(kernel, space, isAnchored ? undefined : new PointsTo(functions, space));
+    return markReadOnly(functions);
   }
+}
+
+/** C lets `const` be cast away, so only the accesses tell which buffers never change. */
+function markReadOnly(functions: readonly Func[]): void {
+  const written = new Set<Memory | undefined>();
+  for (const { body } of functions)
+    walkOperations(body, (operation) => OPS[operation.op].effect === 'write' && written.add(memoryOf(operation)));
+  for (const memory of memoriesOf(functions))
+    if (memory.space === 'storage' && !memory.overlaps && !written.has(memory)) memory.writable = false;
 }
 
 /** Does any access start from a private variable's address, and do all start from a known place? */

@@ -117,7 +117,7 @@ export function addressAfter(builder: Builder, path: Path): Value {
 }
 
 const lengthOf = (builder: Builder, memory: Memory): Value =>
-  memory.space === 'storage' ? builder.emit('byteLength', u32, [memory]) : constant(u32, memory.size);
+  memory.slot >= 0 ? builder.emit('byteLength', u32, [memory]) : constant(u32, memory.size);
 
 /** The usual case, `memory[index].member`, has the same one check as in a language without pointers. */
 function locateElement(
@@ -129,7 +129,9 @@ function locateElement(
 ): Location {
   const wide = narrowed(builder, index);
   const word = builder.convert(wide, u32);
-  const count = builder.div(plus(builder, lengthOf(builder, memory), stride - end), stride);
+  // An element of a buffer's own type is there whole or not at all, so all its members share one check.
+  const spare = stride === memory.size ? 0 : stride - end;
+  const count = builder.div(plus(builder, lengthOf(builder, memory), spare), stride);
   const fits = wide.type === u64 ? builder.compare('eq', highWordOf(builder, wide), 0) : TRUE;
   return {
     offset: plus(builder, builder.mul(word, stride), start),

@@ -40,7 +40,7 @@ export class AddressSpace {
   /** Gives a memory its place, which must be done for all before any is asked for. */
   admit(memory: Memory): void {
     if (this.#starts.has(memory) || this.#bindings.includes(memory)) return;
-    if (this.type === u32 && memory.space === 'storage') return void this.#bindings.push(memory);
+    if (this.type === u32 && memory.slot >= 0) return void this.#bindings.push(memory);
     this.#starts.set(memory, this.#free);
     this.#free = nextAddress(this.type, this.#free, memory.size);
   }

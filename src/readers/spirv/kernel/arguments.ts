@@ -56,7 +56,7 @@ export function declareArgument({ types }: Globals, { parameter, name, position,
     ? pointer('workgroup', arrayOf(naturalLayout(u32), words))
     : kind === 'value'
       ? pointer('uniform', layout)
-      : pointer('storage', arrayOf(layout));
+      : pointer(kind === 'constant' ? 'uniform' : 'storage', arrayOf(layout));
   const variable = new Variable(type, name, kind === 'global' || kind === 'local');
   if (!words) variable.bindingPoint = { group: 0, binding: position };
   return { name, kind, typeName, isVague: !told && hasIntegers(layout.type), variable, words };
