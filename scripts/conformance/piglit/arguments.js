@@ -17,11 +17,18 @@ function parseInteger(word) {
 function parseReal(word) {
   const sign = word.startsWith('-') ? -1 : 1;
   if (/^[-+]?inf/i.test(word)) return sign * Infinity;
-  if (/^[-+]?nan/i.test(word)) return NaN;
   const [, whole, fraction = '', exponent = 0] = /0x([\da-f]*)(?:\.([\da-f]*))?(?:p([-+]?\d+))?/i.exec(word) ?? [];
   if (whole !== undefined) return sign * (Number(`0x${whole}${fraction}`) / 16 ** fraction.length) * 2 ** exponent;
   if (Number.isNaN(Number(word))) throw new Error(`'${word}' is not a number`);
   return Number(word);
+}
+
+/** A JavaScript number does not keep the sign of a NaN. */
+function encodeReal(type, word) {
+  if (!/^[-+]?nan/i.test(word)) return encode(type, parseReal(word));
+  const payloadBits = FRACTION_BITS[type.bits] - 1;
+  const bits = BigInt.asUintN(word.startsWith('-') ? type.bits : type.bits - 1, -1n << BigInt(payloadBits));
+  return type === f64 ? bits : Number(bits);
 }
 
 /** The distance from a float to the next one away from zero. */
@@ -64,7 +71,7 @@ export class Argument {
 
   #bitsAt(position) {
     const word = this.#words[position % this.#words.length];
-    return encode(this.#type, this.#type.family === 'float' ? parseReal(word) : parseInteger(word));
+    return this.#type.family === 'float' ? encodeReal(this.#type, word) : encode(this.#type, parseInteger(word));
   }
 
   /** Bytes that no test expects, so a result that is never written does not pass as zero. */
@@ -79,15 +86,17 @@ export class Argument {
     return new Uint8Array(view.buffer);
   }
 
-  /** Describes the first value in `bytes` that is not as expected, if there is one. */
-  mismatchIn(bytes) {
+  /** The values in `bytes` that are not as expected. */
+  mismatchesIn(bytes) {
     const view = new DataView(bytes.buffer);
     const valueOf = (bits) => (this.#type.family === 'float' ? decodeFloat(this.#type, bits) : bits);
+    const mismatches = [];
     for (let at = 0; at < this.#count; at++) {
       const [got, expected] = [readBits(view, this.#offsetOf(at), this.#type), this.#bitsAt(at)].map(valueOf);
-      if (!this.#isNear(got, expected)) return `argument ${this.index}[${at}] is ${got}, not ${expected}`;
+      if (!this.#isNear(got, expected))
+        mismatches.push({ got, expected, detail: `argument ${this.index}[${at}] is ${got}, not ${expected}` });
     }
-    return undefined;
+    return mismatches;
   }
 
   #isNear(got, expected) {

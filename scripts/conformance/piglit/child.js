@@ -5,10 +5,10 @@ import { isSet, rangeOf, readProgramTest } from './format.js';
 
 const POINTER_BYTES = 8;
 
-function failureOf(error) {
+function failedWith(error) {
   const detail = error instanceof HeddleError ? error.message : error.stack.split('\n', 4).join('\n');
   const [message] = (error.diagnostics?.find(({ severity }) => severity === 'error') ?? error).message.split('\n');
-  return { cause: message.replace(/\b\d+\b/g, 'N'), detail };
+  return { failure: { cause: message.replace(/\b\d+\b/g, 'N'), detail } };
 }
 
 /** piglit sets a `NULL` buffer with the size of a pointer: that much `__local` memory, or else a null pointer. */
@@ -25,11 +25,22 @@ async function runTest(program, test) {
   for (const output of outputs) values[output.index] = output.junk();
   for (const input of inputs) values[input.index] = valueFor(input, declared[input.index]);
   await kernel.run(values, rangeOf(test));
-  const mismatches = outputs.map((output) => output.mismatchIn(values[output.index]));
+  return judge(
+    test,
+    outputs.map((output) => output.mismatchesIn(values[output.index])),
+  );
+}
+
+/** piglit takes any number where a file expects NaN or an infinity, and some of its files rely on that. */
+const isOverlooked = ({ got, expected }) => !Number.isNaN(got) && !Number.isFinite(Number(expected));
+
+/** A pass that overlooks something is marked. */
+function judge(test, mismatchesByOutput) {
+  const wrong = mismatchesByOutput.map((mismatches) => mismatches.find((mismatch) => !isOverlooked(mismatch)));
   if (isSet(test.expect_test_fail))
-    return mismatches.every(Boolean) ? undefined : { cause: 'gave values that it should not' };
-  const detail = mismatches.find(Boolean);
-  return detail && { cause: 'wrong values', detail };
+    return wrong.every(Boolean) ? {} : { failure: { cause: 'gave what it should not' } };
+  const { detail } = wrong.find(Boolean) ?? {};
+  return detail ? { failure: { cause: 'wrong values', detail } } : { isLenient: mismatchesByOutput.flat().length > 0 };
 }
 
 /** OpenCL reports an undefined function when it builds, so a build test makes every kernel's code. */
@@ -39,18 +50,20 @@ async function testBuild(building, config) {
     const program = await building;
     for (const { name } of program.reflection.entryPoints) program.kernel(name).emit('ir');
   } catch (error) {
-    return mustFail && /^invalid-/.test(error.code) ? undefined : failureOf(error);
+    return mustFail && (error.code === 'invalid-shader' || error.message.includes('build option'))
+      ? {}
+      : failedWith(error);
   }
-  return mustFail ? { cause: 'built, though it should not' } : undefined;
+  return mustFail ? { failure: { cause: 'built, though it should not' } } : {};
 }
 
-/** Sends one message for each test from `first` on. */
+/** Sends an outcome for each test from `first` on. */
 async function runFile({ path, first, settings }) {
   const { config, tests, source } = readProgramTest(path);
   const building = compile(source, { ...settings, language: 'opencl', buildOptions: config.build_options });
-  if (tests.length === 0) process.send({ failure: await testBuild(building, config) });
+  if (tests.length === 0) process.send(await testBuild(building, config));
   for (const test of tests.slice(first))
-    process.send({ failure: await building.then((program) => runTest(program, test)).catch(failureOf) });
+    process.send(await building.then((program) => runTest(program, test)).catch(failedWith));
 }
 
 export function servePiglit() {

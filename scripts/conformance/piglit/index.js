@@ -1,7 +1,7 @@
 /** Runs piglit's OpenCL program tests. Each `[test]` section counts once, and so does a file that only has to build. */
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { rangeOf, readProgramTest } from './format.js';
 import { Supervisor } from './supervisor.js';
 
@@ -38,9 +38,9 @@ async function runFile(supervisor, root, file) {
   const programTest = readProgramTest(join(root, file));
   const names = programTest.tests.length > 0 ? programTest.tests.map(({ name }) => name) : ['build'];
   const skipped = reasonToSkip(programTest);
-  const failures = skipped ? [] : await supervisor.run(join(root, file), names.length);
+  const outcomes = skipped ? [] : await supervisor.run(join(root, file), names.length);
   const group = groupOf(programTest.config);
-  return names.map((name, index) => ({ file, name, group, skipped, failure: failures[index] }));
+  return names.map((name, index) => ({ file, name, group, skipped, ...outcomes[index] }));
 }
 
 function printFailures(results) {
@@ -52,15 +52,21 @@ function printFailures(results) {
   });
 }
 
+function causeOf({ skipped, failure, isLenient }) {
+  if (isLenient) return 'passed with another number where the file expects NaN or an infinity, as piglit allows';
+  return skipped ? `skipped: ${skipped}` : failure && `failed: ${failure.cause}`;
+}
+
 function printCauses(results) {
   const causes = new Map();
-  for (const { file, skipped, failure } of results) {
-    const cause = skipped ? `skipped: ${skipped}` : failure && `failed: ${failure.cause}`;
-    if (cause) (causes.get(cause) ?? causes.set(cause, []).get(cause)).push(file);
+  for (const result of results) {
+    const cause = causeOf(result);
+    if (cause) (causes.get(cause) ?? causes.set(cause, []).get(cause)).push(basename(result.file));
   }
   for (const [cause, files] of [...causes].sort(([, a], [, b]) => b.length - a.length)) {
-    const others = new Set(files).size - 1;
-    console.log(`${String(files.length).padStart(5)} ${cause} (${files[0]}${others ? ` and ${others} more` : ''})`);
+    console.log(`${String(files.length).padStart(5)} ${cause}`);
+    for (const file of new Set(files))
+      console.log(`${String(files.filter((each) => each === file).length).padStart(10)} ${file}`);
   }
 }
 

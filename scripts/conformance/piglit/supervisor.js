@@ -9,11 +9,11 @@ export class Supervisor {
     this.#options = options;
   }
 
-  /** For each of the file's `count` tests, its failure or `undefined`. */
+  /** The outcome of each of the file's `count` tests: `{ failure, isLenient }`. */
   async run(path, count) {
-    const failures = [];
-    while (failures.length < count) await this.#resume(path, count, failures);
-    return failures;
+    const outcomes = [];
+    while (outcomes.length < count) await this.#resume(path, count, outcomes);
+    return outcomes;
   }
 
   stop() {
@@ -22,7 +22,7 @@ export class Supervisor {
   }
 
   /** Goes on until the file is finished or a test has cost the child. */
-  #resume(path, count, failures) {
+  #resume(path, count, outcomes) {
     const { root, settings, seconds } = this.#options;
     // Build options name folders from piglit's root.
     const child = (this.#child ??= fork(process.argv[1], ['--child'], { cwd: root }));
@@ -33,14 +33,14 @@ export class Supervisor {
         resolve();
       };
       const lose = (failure) => {
-        failures.push(failure);
+        outcomes.push({ failure });
         this.stop();
         finish();
       };
       const timer = setTimeout(() => lose({ cause: `took over ${seconds} s` }), seconds * 1000);
       child.on('exit', (status, signal) => lose({ cause: 'crashed', detail: `ended with ${signal ?? status}` }));
-      child.on('message', ({ failure }) => (failures.push(failure) < count ? timer.refresh() : finish()));
-      child.send({ path, first: failures.length, settings });
+      child.on('message', (outcome) => (outcomes.push(outcome) < count ? timer.refresh() : finish()));
+      child.send({ path, first: outcomes.length, settings });
     });
   }
 }
