@@ -55,9 +55,7 @@ export function explainPipeline(pipeline: Pipeline, { specialize, uniform }: Exp
     const value = uniform(source);
     return value === undefined ? [] : [{ source, value }];
   });
-  // Closer to the source than the general kernel: what is dead, or never repeats, is still there.
-  const plain = lower(pipeline, false);
-  promoteMemories(plain);
+  const plain = plainKernel(pipeline, compiler);
   const specialised = cloneKernel(plain);
   inlineUniforms(specialised, uniforms);
 
@@ -79,6 +77,17 @@ function inWords(kernel: Kernel): Kernel {
   const words = holdInWords(cloneKernel(kernel));
   for (const func of functionsOf(words)) simplify(func);
   return words;
+}
+
+/**
+ * Closer to the source than the general kernel: what is dead, or never repeats, is still there. But C counts and
+ * indexes in 64 bits, which the analyses can follow only once they are simplified words.
+ */
+function plainKernel(pipeline: Pipeline, compiler: KernelCompiler): Kernel {
+  if (pipeline.module.addressType) return compiler.general;
+  const kernel = lower(pipeline, false);
+  promoteMemories(kernel);
+  return kernel;
 }
 
 /** One access in the source may have become many, and is as slow as the worst of them. */

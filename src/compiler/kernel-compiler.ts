@@ -11,6 +11,7 @@ import { hoistInvariants } from '../passes/hoist-invariants.ts';
 import { inlineUniforms } from '../passes/inline-uniforms.ts';
 import { insertPolls } from '../passes/insert-polls.ts';
 import { lower } from '../passes/lower/index.ts';
+import { narrowCounters } from '../passes/narrow-counters.ts';
 import { promoteMemories } from '../passes/promote-memories.ts';
 import { cloneKernel, simplify } from '../passes/rebuild.ts';
 import { regroupOffsets } from '../passes/regroup-offsets.ts';
@@ -69,6 +70,7 @@ export class KernelCompiler {
     const kernel = this.#after('hold-in-words', holdInWords(lowered));
     this.#run(kernel, promoteMemories);
     this.#runOnEach(kernel, simplify, removeDeadCode);
+    this.#narrowCounters(kernel);
     if (math === 'fast' && target.fusedMultiplyAdd && !this.#pipeline.module.forbidsFusing) {
       this.#runOnEach(kernel, fuseMultiplyAdd, removeDeadCode);
     }
@@ -80,8 +82,14 @@ export class KernelCompiler {
     if (uniforms?.length) {
       inlineUniforms(kernel, uniforms);
       this.#runOnEach(kernel, removeDeadCode);
+      this.#narrowCounters(kernel);
     }
     return kernel;
+  }
+
+  /** Only C counts in 64 bits as a matter of course, so other languages are spared the search. */
+  #narrowCounters(kernel: Kernel): void {
+    if (this.#pipeline.module.addressType) this.#runOnEach(kernel, narrowCounters);
   }
 
   /** A variant as it is just before it is vectorised. */

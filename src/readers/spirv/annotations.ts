@@ -32,6 +32,11 @@ export class Annotations {
     return this.#annotations.get(keyOf(id, member)) ?? NOTHING;
   }
 
+  /** This name wins over that of a later `OpName`. */
+  rename(id: number, name: string): void {
+    if (name) this.#entry(id).name = name;
+  }
+
   isUsed(decoration: string): boolean {
     return [...this.#annotations.values()].some((annotation) => annotation.has(decoration));
   }
@@ -40,7 +45,7 @@ export class Annotations {
   read(instruction: Instruction): boolean {
     switch (instruction.name) {
       case 'Name':
-        this.#entry(instruction.word(0)).name = instruction.string(1) || undefined;
+        this.#entry(instruction.word(0)).name ??= instruction.string(1) || undefined;
         return true;
       case 'MemberName':
         this.#entry(instruction.word(0), instruction.word(1)).name = instruction.string(2) || undefined;

@@ -66,7 +66,8 @@ function declareFunction(globals: Globals, source: FunctionSource, name: string)
       new Parameter(parameterType(globals, instruction, written), annotations.of(instruction.word(1)).name),
   );
   const func = new Func(name, parameters, result.type === voidType ? [] : [valueType(result, header)]);
-  func.span = header.span;
+  // llvm-spirv gives a line only to the instructions within.
+  func.span = header.span ?? (globals.isKernel ? source.body.find(({ span }) => span)?.span : undefined);
   return func;
 }
 

@@ -112,12 +112,23 @@ class ModuleReader {
   /** Gives the instructions of the functions. */
   #readDeclarations(): Instruction[] {
     const rest: Instruction[] = [];
-    for (const instruction of this.#instructions) {
+    for (const instruction of this.#readDescriptions()) {
       this.#globals.types.observe(instruction);
-      if (this.#isDescription(instruction)) this.#sourceTypes.note(instruction);
-      else if (rest.length > 0 || instruction.name === 'Function') rest.push(instruction);
+      if (rest.length > 0 || instruction.name === 'Function') rest.push(instruction);
       else if (!this.#globals.annotations.read(instruction)) this.#declare(instruction);
     }
+    return rest;
+  }
+
+  /** They name variables that come before them, so they are read first. Gives the other instructions. */
+  #readDescriptions(): Instruction[] {
+    const rest: Instruction[] = [];
+    for (const instruction of this.#instructions) {
+      if (instruction.name === 'ExtInstImport') this.#import(instruction);
+      else if (this.#isDescription(instruction)) this.#sourceTypes.note(instruction);
+      else rest.push(instruction);
+    }
+    this.#sourceTypes.restoreNames();
     return rest;
   }
 
@@ -136,7 +147,6 @@ class ModuleReader {
     else if (name === 'Variable') this.#variables.declare(instruction);
     else if (name === 'EntryPoint') this.#entryPoints.push(instruction);
     else if (name.startsWith('ExecutionMode')) this.#modes.push(instruction);
-    else if (name === 'ExtInstImport') this.#import(instruction);
     else instruction.fail('this cannot stand outside a function');
   }
 

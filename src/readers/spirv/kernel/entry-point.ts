@@ -6,7 +6,7 @@ import type { EntryPoint, KernelArgument, KernelSignature } from '../../../ir/mo
 import { Func } from '../../../ir/nodes.ts';
 import { bool, pointer, u32 } from '../../../ir/types.ts';
 import type { Constant, Override } from '../../../ir/values.ts';
-import { constant, Variable } from '../../../ir/values.ts';
+import { constant, FALSE, Variable } from '../../../ir/values.ts';
 import { addressedBy } from '../addressed-variables.ts';
 import { UniqueNames } from '../annotations.ts';
 import type { Instruction } from '../binary.ts';
@@ -18,6 +18,9 @@ import { Emitter } from '../instructions/emitter.ts';
 import { declareArgument, passArgument, runOverride } from './arguments.ts';
 import type { SourceTypes } from './source-types.ts';
 import { OFFSET_TYPE } from './work-items.ts';
+
+const USUAL_LOCAL_SIZE = 64;
+const USUAL_LOCAL_WORDS = 1024;
 
 /** llvm-spirv makes an entry point a function that only hands its parameters on to the kernel proper. */
 function withoutForwarding(source: FunctionSource, { sources }: EntryContext): FunctionSource {
@@ -80,15 +83,15 @@ export function readKernel(instruction: Instruction, context: EntryContext, sour
     ...addressedBy(kernel, context.variables),
   ];
   for (const { variable } of args) variable.span = kernel.span;
+  const cooperates = uses.has('barrier') || builtins.some((each) => globals.workItems.builtinOf(each)?.isGrouped);
+  const hasLocalMemory = variables.some(({ type }) => type.kind === 'pointer' && type.space === 'workgroup');
   const signature: KernelSignature = {
     arguments: args,
     dimensions: builtins.some((variable) => variable.name === 'WorkDim') ? dimensions : undefined,
     isOffset,
     offset,
-    usesWorkgroups:
-      uses.has('barrier') ||
-      variables.some(({ type }) => type.kind === 'pointer' && type.space === 'workgroup') ||
-      builtins.some((variable) => globals.workItems.builtinOf(variable)?.isGrouped),
+    usesWorkgroups: cooperates || hasLocalMemory,
+    racesInGroups: hasLocalMemory && !cooperates,
   };
   const overrides = [...new Set([...constants.declared.values(), ...runOverrides(signature, localSize)])];
   return {
@@ -118,13 +121,16 @@ function runOverrides(signature: KernelSignature, localSize: EntryPoint['workgro
   );
 }
 
-/** By default there is no offset, and one of everything. */
+/** The defaults describe a usual run along one axis, which is what `explain` reports on. */
 export function resolveRunOverrides(
   { signature, workgroupSize }: EntryPoint,
   given: ReadonlyMap<Override, Constant>,
 ): [Override, Constant][] {
-  return (signature ? runOverrides(signature, workgroupSize) : []).map((override) => [
-    override,
-    given.get(override) ?? (override.type === bool ? constant(bool, false) : constant(u32, 1)),
-  ]);
+  if (!signature) return [];
+  const usual = (override: Override) => {
+    if (override.type === bool) return FALSE;
+    if (override === workgroupSize[0]) return constant(u32, USUAL_LOCAL_SIZE);
+    return constant(u32, signature.arguments.some(({ words }) => words === override) ? USUAL_LOCAL_WORDS : 1);
+  };
+  return runOverrides(signature, workgroupSize).map((override) => [override, given.get(override) ?? usual(override)]);
 }

@@ -22,7 +22,7 @@ export interface SourceType {
 const [BASIC, POINTER, QUALIFIER, ARRAY, VECTOR, TYPEDEF, SIGNATURE, ENUM, COMPOSITE, MEMBER] = [
   2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
 ];
-const FUNCTION = 20;
+const [GLOBAL_VARIABLE, FUNCTION, LOCAL_VARIABLE, DECLARATION] = [18, 20, 26, 28];
 /** The word of an extended instruction that holds its first operand. */
 const FIRST = 4;
 
@@ -59,7 +59,10 @@ function fromName(name: string): SourceType {
 
 export class SourceTypes {
   readonly #globals: Globals;
-  readonly #strings = new Map<number, Instruction>();
+  readonly #strings = new Map<number, string>();
+  /** These two are keyed by the name of a kernel. */
+  readonly #typeNames = new Map<string, string[]>();
+  readonly #functions = new Map<string, Instruction>();
   readonly #entries = new Map<number, Instruction>();
   readonly #layouts = new Map<number, Layout | undefined>();
 
@@ -69,17 +72,34 @@ export class SourceTypes {
 
   /** Takes an `OpString` or a debug instruction. */
   note(instruction: Instruction): void {
-    if (instruction.name === 'String') this.#strings.set(instruction.word(0), instruction);
-    else if (this.#globals.instructionSets.get(instruction.word(2)) === 'OpenCL.DebugInfo.100')
-      this.#entries.set(instruction.word(1), instruction);
+    if (!this.#globals.isKernel) return;
+    if (instruction.name === 'String') return this.#noteString(instruction.word(0), instruction.string(1));
+    if (this.#globals.instructionSets.get(instruction.word(2)) !== 'OpenCL.DebugInfo.100') return;
+    this.#entries.set(instruction.word(1), instruction);
+    if (instruction.word(3) === FUNCTION) this.#functions.set(this.#string(instruction.word(FIRST)), instruction);
+  }
+
+  #noteString(id: number, text: string): void {
+    this.#strings.set(id, text);
+    const listed = /^kernel_arg_type\.([^.]+)\.(.*)/.exec(text);
+    if (listed) this.#typeNames.set(listed[1], listed[2].split(','));
+  }
+
+  /** clang's own names for variables have additions, as in `n.addr`, `i12` and `kernel.tile`. */
+  restoreNames(): void {
+    const { annotations } = this.#globals;
+    for (const entry of this.#entries.values()) {
+      const local = entry.word(3) === DECLARATION && this.#entry(entry.word(FIRST), LOCAL_VARIABLE);
+      if (local) annotations.rename(entry.word(FIRST + 1), this.#string(local.word(FIRST)));
+      if (entry.word(3) === GLOBAL_VARIABLE) annotations.rename(entry.word(FIRST + 7), this.#string(entry.word(FIRST)));
+    }
   }
 
   /** What is known of the `count` arguments of a kernel. */
   ofKernel(kernel: string, count: number): (SourceType | undefined)[] {
-    const prefix = `kernel_arg_type.${kernel}.`;
-    const listed = [...this.#strings.keys()].map((id) => this.#string(id)).find((text) => text.startsWith(prefix));
-    const names = listed?.slice(prefix.length).split(',') ?? [];
-    const described = this.#parametersOf(kernel);
+    const names = this.#typeNames.get(kernel) ?? [];
+    const signature = this.#functions.get(kernel)?.word(FIRST + 1);
+    const described = signature === undefined ? undefined : this.#entry(signature, SIGNATURE)?.wordsFrom(FIRST + 2);
     return Array.from({ length: count }, (_, index) => {
       if (described?.length !== count) return names[index] ? fromName(names[index]) : undefined;
       const { pointee, isPointer } = this.#pointee(described[index]);
@@ -89,19 +109,12 @@ export class SourceTypes {
   }
 
   #string(id: number): string {
-    return this.#strings.get(id)?.string(1) ?? '';
+    return this.#strings.get(id) ?? '';
   }
 
   #entry(id: number, kind: number): Instruction | undefined {
     const entry = this.#entries.get(id);
     return entry?.word(3) === kind ? entry : undefined;
-  }
-
-  #parametersOf(kernel: string): number[] | undefined {
-    const func = [...this.#entries.values()].find(
-      (entry) => entry.word(3) === FUNCTION && this.#string(entry.word(FIRST)) === kernel,
-    );
-    return func && this.#entry(func.word(FIRST + 1), SIGNATURE)?.wordsFrom(FIRST + 2);
   }
 
   /** A type without its qualifiers and other names, and the innermost of those names. */

@@ -4,6 +4,7 @@
  */
 import { naturalLayout } from '../../../ir/layout.ts';
 import type { KernelSignature, StageVariable } from '../../../ir/module.ts';
+import { MOST_INVOCATIONS_ALONG_AXIS } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
 import { INTEGER, isOf, lengthOf } from '../../../ir/ops/definition.ts';
@@ -56,7 +57,12 @@ const localSize = ({ emitter, localSize }: Source) =>
     TRIPLE,
     localSize.map((size) => emitter.convert(size, u32)),
   );
-const globalSize = (source: Source) => source.emitter.mul(of(GROUP_COUNT)(source), localSize(source));
+
+/** The `min` changes nothing, but shows that a step of this size cannot carry a counter past 32 bits. */
+function globalSize(source: Source): Value {
+  const size = source.emitter.mul(of(GROUP_COUNT)(source), localSize(source));
+  return source.emitter.apply('min', size, MOST_INVOCATIONS_ALONG_AXIS);
+}
 
 function globalOffset({ emitter, scalar, isOffset, offset }: Source): Value {
   const type = vector(scalar, 3);
