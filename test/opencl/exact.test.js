@@ -76,8 +76,10 @@ describe.each(FLOATS)('$name', (type) => {
       const exponent = Math.floor((2 * random() - 1) * bias);
       return [(1 + random()) * 2 ** exponent, -exponent - bias - Math.floor(random() * (fractionBits + 2))];
     };
+    /** Scaled by the least normal power first, these would be rounded twice. */
+    const inTwoSteps = (random) => [(1 + random()) / 4, -bias - whole(random, 1.5)];
     const reference = (x, exponent) => real.mul_2si(x, Math.max(-5000, Math.min(exponent, 5000)));
-    return exactly({ op: 'ldexp', operands: [type, i32], reference, generators: [toSubnormal] });
+    return exactly({ op: 'ldexp', operands: [type, i32], reference, generators: [toSubnormal, inTwoSteps] });
   });
 
   test('fma rounds once', () => {

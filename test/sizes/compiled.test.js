@@ -1,7 +1,7 @@
 /** The interpreter computes with every size by the op table, so it judges the code that holds them in words. */
 import { describe, expect, test } from 'vitest';
 import { PRIMITIVES } from '../../src/ir/ops/primitives.ts';
-import { bool, f16, f64, i64, i8, u16, u32, u64 } from '../../src/ir/types.ts';
+import { bool, f16, f64, i64, i8, u16, u32 } from '../../src/ir/types.ts';
 import { verifyKernel } from '../../src/ir/verifier.ts';
 import { holdInWords } from '../../src/passes/words/index.ts';
 import { func, storage } from '../backends/kernels.js';
