@@ -117,6 +117,8 @@ const EXPANSIONS: Readonly<Record<BuiltinName, Expansion>> = {
   dot4U8Packed: packing.dotOfBytes,
 };
 
+const isOfLibrary = (op: string): op is LibraryName => op in LIBRARY_EXPANSIONS;
+
 /** Each operand, and the result, is a flat list of scalars. */
 export function expandBuiltin(
   builder: Builder,
@@ -125,11 +127,10 @@ export function expandBuiltin(
   operandTypes: readonly Type[],
   type: Type,
 ): Value[] {
-  const library = LIBRARY_EXPANSIONS[op as LibraryName];
-  if (library) return library(builder, operands, scalarOf(type), operandTypes);
+  if (isOfLibrary(op)) return LIBRARY_EXPANSIONS[op](builder, operands, scalarOf(type), operandTypes);
   const unusual = [type, ...operandTypes].map(scalarOf).find((scalar) => scalar.bits !== 32 && scalar !== f16);
   if (unusual && !(op in ANY_SIZE)) {
     throw errorAt('unsupported', `${op} is not supported for ${unusual.name}`, builder.span);
   }
-  return EXPANSIONS[op as BuiltinName](builder, operands, scalarOf(type), operandTypes);
+  return EXPANSIONS[op](builder, operands, scalarOf(type), operandTypes);
 }

@@ -7,7 +7,7 @@ import { GEOMETRY_EXPANSIONS } from './geometry.ts';
 import { INTEGER_EXPANSIONS } from './integers.ts';
 import { POWER_EXPANSIONS } from './powers.ts';
 
-export const LIBRARY_EXPANSIONS: Partial<Record<LibraryName, Expansion>> = {
+export const LIBRARY_EXPANSIONS: Readonly<Record<LibraryName, Expansion>> = {
   ...POWER_EXPANSIONS,
   ...ANGLE_EXPANSIONS,
   ...EXACT_EXPANSIONS,

@@ -31,8 +31,8 @@ export function convertNumber(emitter: Emitter, value: Value, to: ScalarType, { 
   return emitter.convert(rounding === undefined ? value : emitter.apply(TO_WHOLE[rounding], value), to);
 }
 
-const familiesOf = (kind: NumberKind) => (kind === 'float' ? FLOAT : INTEGER);
-const asKind = (scalar: ScalarType, kind: NumberKind) =>
+export const familiesOf = (kind: NumberKind) => (kind === 'float' ? FLOAT : INTEGER);
+export const asKind = (scalar: ScalarType, kind: NumberKind) =>
   kind === 'float' ? scalar : integerType(kind === 'signed', scalar.bits);
 
 /** What `manner` leaves open is said by the result's decorations. */

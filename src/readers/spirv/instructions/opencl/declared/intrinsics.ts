@@ -7,7 +7,9 @@ import { zero } from '../../../../../ir/values.ts';
 import { integerType } from '../../../types.ts';
 import type { Formula } from '../../arithmetic.ts';
 import { onFloats, onIntegers, pairOf } from '../../arithmetic.ts';
-import { conversion } from '../../conversions.ts';
+import { partsOf } from '../../composites.ts';
+import type { NumberKind } from '../../conversions.ts';
+import { asKind, conversion, familiesOf } from '../../conversions.ts';
 import type { Emitter, ValueReader } from '../../emitter.ts';
 import type { LibraryFunction } from './function.ts';
 import { instructionNamed } from './function.ts';
@@ -96,6 +98,37 @@ function withOverflow(op: Arithmetic, signed: boolean): ValueReader {
   };
 }
 
+/** Combines the components of the last argument in order. A sum or a product of floats starts from the first. */
+function reduction(op: OpName, kind: NumberKind, arity = 1): LibraryFunction {
+  const read: ValueReader = (emitter, type) => {
+    const scalar = emitter.scalarIn(type, familiesOf(kind));
+    const parts = emitter.values(familiesOf(kind)).flatMap((x) => (x.type.kind === 'vector' ? partsOf(emitter, x) : x));
+    const terms = parts.map((part) => emitter.bitcast(part, asKind(scalar, kind)));
+    return emitter.bitcast(
+      terms.reduce((a, b) => emitter.apply(op, a, b)),
+      scalar,
+    );
+  };
+  return { arity, read };
+}
+
+const REDUCE = 'vector_reduce_';
+const REDUCTIONS = new Map<string, Parameters<typeof reduction>>([
+  ['add', ['add', 'unsigned']],
+  ['mul', ['mul', 'unsigned']],
+  ['and', ['and', 'unsigned']],
+  ['or', ['or', 'unsigned']],
+  ['xor', ['xor', 'unsigned']],
+  ['smin', ['min', 'signed']],
+  ['smax', ['max', 'signed']],
+  ['umin', ['min', 'unsigned']],
+  ['umax', ['max', 'unsigned']],
+  ['fmin', ['minNumber', 'float']],
+  ['fmax', ['maxNumber', 'float']],
+  ['fadd', ['add', 'float', 2]],
+  ['fmul', ['mul', 'float', 2]],
+]);
+
 const OTHERS = new Map<string, LibraryFunction>([
   ['abs', { arity: 2, read: flagged('abs') }],
   ['ctlz', { arity: 2, read: flagged('countLeadingZeros') }],
@@ -109,6 +142,7 @@ const OTHERS = new Map<string, LibraryFunction>([
   ['powi', { arity: 2, read: powi }],
   ['fptosi_sat', { arity: 1, read: conversion('float', 'signed') }],
   ['fptoui_sat', { arity: 1, read: conversion('float', 'unsigned') }],
+  ['canonicalize', { arity: 1, read: onFloats((_, x) => x) }],
   ['expect', { arity: 2, read: (emitter) => emitter.value(0) }],
   ['assume', { arity: 1, read: () => zero(voidType) }],
 ]);
@@ -116,6 +150,8 @@ const OTHERS = new Map<string, LibraryFunction>([
 function named(name: string): LibraryFunction | undefined {
   const [, sign, op] = /^([su])(add|sub|mul)_with_overflow$/.exec(name) ?? [];
   if (sign) return { arity: 2, read: withOverflow(op as Arithmetic, sign === 's') };
+  const reduced = name.startsWith(REDUCE) && REDUCTIONS.get(name.slice(REDUCE.length));
+  if (reduced) return reduction(...reduced);
   const instruction = RENAMED.get(name);
   if (instruction) return instructionNamed(instruction);
   // These three give a struct, where C's functions store through a pointer.
@@ -126,7 +162,9 @@ export function intrinsic(linkName: string): LibraryFunction | undefined {
   const parts = /^(?:llvm\.|spirv\.llvm_)(.+)$/.exec(linkName)?.[1].split(/[._]/) ?? [];
   const isType = (part: string) => /^(v\d+)?[fi]\d+$/.test(part);
   const found = named(parts.filter((part) => !isType(part)).join('_'));
-  // A `bool` has a size only in LLVM.
-  const types = parts.filter((part) => isType(part) && !part.endsWith('i1'));
+  // A `bool` has a size only in LLVM. A reduction names its vector, but may start from a scalar.
+  const types = parts
+    .filter((part) => isType(part) && !part.endsWith('i1'))
+    .flatMap((part) => (parts.includes('reduce') ? [part, part.replace(/^v\d+/, '')] : part));
   return found && { ...found, takes: types.length > 0 ? types : undefined };
 }
