@@ -2,10 +2,10 @@
 import { HeddleError } from '../base/diagnostics.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Func, Operation, Value } from '../ir/nodes.ts';
-import { isOp } from '../ir/nodes.ts';
+import { constantIn, isOp } from '../ir/nodes.ts';
 import type { ScalarType, Type } from '../ir/types.ts';
 import { scalarOf } from '../ir/types.ts';
-import type { Constant, Memory } from '../ir/values.ts';
+import type { Memory } from '../ir/values.ts';
 import { someNode } from '../ir/walk.ts';
 import { ARGUMENTS, BINDING } from './abi.ts';
 
@@ -52,12 +52,6 @@ export function splatted(vector: Value): Value | undefined {
   if (vector.kind !== 'composite') return undefined;
   const first = vector.part(0);
   return (vector.parts ?? []).every((part) => part === first) ? first : undefined;
-}
-
-/** A scalar constant, or the one that fills a vector. */
-export function uniformConstant(value: Value): Constant | undefined {
-  const scalar = splatted(value) ?? value;
-  return scalar.kind === 'constant' ? scalar : undefined;
 }
 
 /** Are these the two words of one result of `double`? The code for the next can then start from that, whole. */
@@ -115,7 +109,7 @@ export function laneMask({ valid }: Access): Value | undefined {
 /** An offset as a value and a constant term, which is below `limit`. */
 export function splitConstant(offset: Value, limit: number): [Value, number] {
   if (!isOp(offset, 'add')) return [offset, 0];
-  const term = uniformConstant(offset.operands[1]);
+  const term = constantIn(offset.operands[1]);
   return term && term.value < limit ? [offset.operands[0], term.value] : [offset, 0];
 }
 

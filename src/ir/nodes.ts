@@ -51,6 +51,16 @@ export function isOp<Name extends OpName>(node: Value | Node, op: Name): node is
   return node.kind === 'operation' && node.op === op;
 }
 
+/** A scalar constant, or the one that fills a vector. */
+export function constantIn(value: Value): Constant | undefined {
+  if (value.kind === 'constant') return value;
+  return isOp(value, 'splat') && value.operands[0].kind === 'constant' ? value.operands[0] : undefined;
+}
+
+export function typesOf(values: readonly { readonly type: Type }[]): Type[] {
+  return values.map((value) => value.type);
+}
+
 /** A parameter of a function or a loop, or a result of a region. */
 export class Parameter {
   readonly kind = 'parameter';

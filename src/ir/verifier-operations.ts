@@ -2,7 +2,7 @@
 import { callType } from './builder.ts';
 import type { Layout } from './layout.ts';
 import type { Jump, Level, Node, Operation, OperationOf, Value } from './nodes.ts';
-import { Func } from './nodes.ts';
+import { Func, typesOf } from './nodes.ts';
 import { lengthOf } from './ops/definition.ts';
 import type { OpName } from './ops/index.ts';
 import { OPS } from './ops/index.ts';
@@ -122,7 +122,6 @@ function part(whole: Type, index: Value, result: Type): Problem {
 
 function call({ attribute: callee, operands, type }: Operation): Problem {
   if (!(callee instanceof Func)) return WRONG_ATTRIBUTE;
-  const typesOf = (values: readonly { type: Type }[]) => values.map((value) => value.type);
   if (!sameTypes(typesOf(operands), typesOf(callee.parameters))) return "the operands do not have the callee's types";
   const several = callee.resultTypes.length > 1 && type.kind === 'struct';
   const returns = several ? sameTypes(typesOf(type.members), callee.resultTypes) : sameType(type, callType(callee));

@@ -26,7 +26,7 @@
  */
 import type { Kernel, Module } from './module.ts';
 import type { Block, Func, Jump, Level, Node, Operation, Parameter, Region, Value } from './nodes.ts';
-import { isOp, UNFINISHED } from './nodes.ts';
+import { isOp, typesOf, UNFINISHED } from './nodes.ts';
 import { printExcerpt } from './text/printer.ts';
 import type { Type } from './types.ts';
 import { bool, isInteger, sameTypes, typeName, u32 } from './types.ts';
@@ -88,7 +88,6 @@ function fail(func: Func, problem: string, place?: Node | Jump): never {
   throw new Error(`invalid IR in @${func.name}: ${problem}${place ? `\n${printExcerpt(func, place)}` : ''}`);
 }
 
-const typesOf = (values: readonly Value[]) => values.map((value) => value.type);
 const spell = (types: readonly Type[]) => `(${types.map(typeName).join(', ')})`;
 
 class FunctionVerifier {

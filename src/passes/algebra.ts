@@ -9,11 +9,10 @@ import { isNatural, isWord } from '../analysis/ranges.ts';
 import type { Builder, Comparison } from '../ir/builder.ts';
 import { isComparison, MIRRORED, NEGATED } from '../ir/comparisons.ts';
 import type { Operation, Value } from '../ir/nodes.ts';
-import { isOp } from '../ir/nodes.ts';
+import { constantIn, isOp } from '../ir/nodes.ts';
 import type { OpName } from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
 import { bool, f32, i32, isInteger, scalarOf, u32 } from '../ir/types.ts';
-import type { Constant } from '../ir/values.ts';
 import { constant } from '../ir/values.ts';
 
 export interface RuleContext extends Builder {
@@ -21,12 +20,6 @@ export interface RuleContext extends Builder {
 }
 
 type Rule = (builder: RuleContext, type: Type, a: Value, b: Value, c: Value) => Value | undefined;
-
-/** A scalar constant, or the one in every lane of a vector. */
-export function constantIn(value: Value): Constant | undefined {
-  if (value.kind === 'constant') return value;
-  return isOp(value, 'splat') && value.operands[0].kind === 'constant' ? value.operands[0] : undefined;
-}
 
 /** The instruction, if it is `op` with a constant second operand. */
 function withConstant(value: Value, op: OpName): Operation | undefined {

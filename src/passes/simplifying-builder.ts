@@ -5,14 +5,14 @@ import { readBits } from '../ir/bits.ts';
 import type { Fill } from '../ir/builder.ts';
 import { Builder } from '../ir/builder.ts';
 import type { Block, Node, Operation, Region, Value } from '../ir/nodes.ts';
-import { isOp, Jump } from '../ir/nodes.ts';
+import { constantIn, isOp, Jump } from '../ir/nodes.ts';
 import type { Attribute, OpName } from '../ir/ops/index.ts';
 import { OPS } from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
 import { bool, scalarOf, u32 } from '../ir/types.ts';
 import type { Constant, Memory } from '../ir/values.ts';
 import { constantFromBits, FALSE, TRUE } from '../ir/values.ts';
-import { constantIn, RULES } from './algebra.ts';
+import { RULES } from './algebra.ts';
 import type { Expression } from './knowledge.ts';
 import { Knowledge } from './knowledge.ts';
 

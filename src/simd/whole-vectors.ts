@@ -3,6 +3,7 @@ import type { Shapes } from '../analysis/shapes.ts';
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Func, Node, Region, Value } from '../ir/nodes.ts';
+import { typesOf } from '../ir/nodes.ts';
 import { OPS } from '../ir/ops/index.ts';
 import { bool } from '../ir/types.ts';
 import { countNodes, loopsOf, someNode } from '../ir/walk.ts';
@@ -57,7 +58,6 @@ class Peeler extends Copier {
     const test = this.#tests.get(region);
     if (test === undefined) return super.copyRegion(region);
     const [body] = region.bodies;
-    const typesOf = (values: readonly Value[]) => values.map(({ type }) => type);
     const reached = builder.loop(this.valuesOf(region.operands), typesOf(region.parameters), (whole) => {
       this.bind(region.parameters, whole.parameters);
       this.copyNodes(body.nodes.slice(0, test));

@@ -1,10 +1,11 @@
 /** Primitives, on scalars and vectors alike. Each is guarded where LLVM's own would be undefined or poison. */
 import { encodeFloat, integerLimits } from '../../ir/bits.ts';
 import type { Operation } from '../../ir/nodes.ts';
+import { constantIn } from '../../ir/nodes.ts';
 import type { OpName } from '../../ir/ops/index.ts';
 import type { ScalarType } from '../../ir/types.ts';
 import { bool, f32, i32 } from '../../ir/types.ts';
-import { FAMILY_COLUMN, supportedScalar, uniformConstant } from '../machine.ts';
+import { FAMILY_COLUMN, supportedScalar } from '../machine.ts';
 import type { Frame } from './frame.ts';
 import type { Term } from './terms.ts';
 import { filled, literal, madeOf, zeros } from './terms.ts';
@@ -78,7 +79,7 @@ function compound(frame: Frame, operation: Operation, type: ScalarType, [a, b, c
   switch (op) {
     case 'div':
     case 'rem':
-      return divide(code, op, type, a, b, uniformConstant(operands[1])?.value);
+      return divide(code, op, type, a, b, constantIn(operands[1])?.value);
     case 'mulHigh': {
       const [x, y] = [a, b].map((factor) => code.cast(type === i32 ? 'sext' : 'zext', factor, 'i64'));
       return code.cast('trunc', code.binary('lshr', code.binary('mul', x, y), 32), 'i32');
@@ -104,9 +105,7 @@ function compound(frame: Frame, operation: Operation, type: ScalarType, [a, b, c
     case 'countTrailingZeros':
       return code.intrinsic(op === 'countLeadingZeros' ? 'ctlz' : 'cttz', a, [a, NEVER_POISON]);
     case 'select':
-      return uniformConstant(operands[2])?.bits === 0
-        ? frame.cleared(b, operands[0])
-        : code.select(frame.signs(a), b, c);
+      return constantIn(operands[2])?.bits === 0 ? frame.cleared(b, operands[0]) : code.select(frame.signs(a), b, c);
     case 'convert':
       return convert(frame, a, type, result);
     case 'convertInRange':

@@ -1,10 +1,10 @@
 /** Primitives on vectors, four lanes at a time. */
 import { encodeFloat } from '../../ir/bits.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
-import { isOp } from '../../ir/nodes.ts';
+import { constantIn, isOp } from '../../ir/nodes.ts';
 import type { ScalarType } from '../../ir/types.ts';
 import { bool, f32, i32 } from '../../ir/types.ts';
-import { splatted, supportedScalar, uniformConstant } from '../machine.ts';
+import { splatted, supportedScalar } from '../machine.ts';
 import type { Input } from './assembler.ts';
 import { PART_LANES } from './data.ts';
 import { vectorInstruction } from './direct.ts';
@@ -103,9 +103,9 @@ function select(frame: Frame, { type, operands: [condition, ifTrue, ifFalse] }: 
     condition.type === bool
       ? new Array<Input>(partCountOf(type)).fill(frame.broadcast(condition))
       : frame.parts(condition);
-  if (uniformConstant(ifFalse)?.bits === 0) return frame.parts(ifTrue).map((x, i) => and(frame, x, masks[i]));
+  if (constantIn(ifFalse)?.bits === 0) return frame.parts(ifTrue).map((x, i) => and(frame, x, masks[i]));
   const otherwise = frame.parts(ifFalse);
-  if (uniformConstant(ifTrue)?.bits === 0) return otherwise.map((x, i) => and(frame, x, not(frame, masks[i])));
+  if (constantIn(ifTrue)?.bits === 0) return otherwise.map((x, i) => and(frame, x, not(frame, masks[i])));
   return frame.parts(ifTrue).map((x, i) => blend(frame, masks[i], x, otherwise[i]));
 }
 

@@ -29,6 +29,10 @@ export interface OpDefinition {
   readonly builtin?: boolean;
 }
 
+export function row(levels: readonly Level[], effect: Effect, accepts: Signature): OpDefinition {
+  return { levels, effect, accepts };
+}
+
 export const EVERY_LEVEL: readonly Level[] = ['high', 'lowered', 'machine'];
 export const HIGH: readonly Level[] = ['high'];
 export const LOW: readonly Level[] = ['lowered', 'machine'];

@@ -5,8 +5,8 @@ import type { Level } from '../nodes.ts';
 import type { ScalarType } from '../types.ts';
 import type { Handle, Type } from '../types.ts';
 import { bool, f32, isInteger, u32, vector, voidType } from '../types.ts';
-import type { Effect, OpDefinition, Signature } from './definition.ts';
-import { alike, ANY, EVERY_LEVEL, exactly, FLOAT, HIGH, isOf, LOW, NUMBER } from './definition.ts';
+import type { OpDefinition } from './definition.ts';
+import { alike, ANY, EVERY_LEVEL, exactly, FLOAT, HIGH, isOf, LOW, NUMBER, row } from './definition.ts';
 
 export type Axis = 0 | 1 | 2;
 
@@ -38,12 +38,6 @@ export interface TextureCall {
   /** WGSL's name for each operand, such as `t`, `s`, `coords` and `level`. */
   readonly roles: readonly string[];
 }
-
-const row = (levels: readonly Level[], effect: Effect, accepts: Signature): OpDefinition => ({
-  levels,
-  effect,
-  accepts,
-});
 
 const BEFORE_LANES: readonly Level[] = ['high', 'lowered'];
 const nothing = exactly([], voidType);

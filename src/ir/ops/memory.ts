@@ -1,9 +1,8 @@
 /** Ops on memory: through logical pointers at the high level, and by `(memory, byte offset)` below it. */
-import type { Level } from '../nodes.ts';
 import type { Type } from '../types.ts';
 import { bool, isInteger, memoryType, sameType, u32, voidType, withScalar } from '../types.ts';
-import type { Effect, OpDefinition, Signature } from './definition.ts';
-import { exactly, HIGH, INTEGER, isOf, LOW, NUMBER } from './definition.ts';
+import type { OpDefinition } from './definition.ts';
+import { exactly, HIGH, INTEGER, isOf, LOW, NUMBER, row } from './definition.ts';
 
 /** Each gives the old value, except `store`. `compareExchange` takes the expected value, then the new one. */
 export type AtomicOperation =
@@ -13,12 +12,6 @@ export interface RecordShape {
   /** Machine level, with a scalar offset: the bytes from one lane's record to the next lane's. Otherwise 0. */
   readonly stride: number;
 }
-
-const row = (levels: readonly Level[], effect: Effect, accepts: Signature): OpDefinition => ({
-  levels,
-  effect,
-  accepts,
-});
 
 const pointsTo = (pointer: Type, type: Type) => pointer.kind === 'pointer' && sameType(pointer.layout.type, type);
 

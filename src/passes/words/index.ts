@@ -7,14 +7,13 @@ import type { Fill } from '../../ir/builder.ts';
 import { Copier } from '../../ir/copier.ts';
 import type { Kernel } from '../../ir/module.ts';
 import type { Jump, Operation, OperationOf, Region, Value } from '../../ir/nodes.ts';
-import { Func, isOp, Parameter } from '../../ir/nodes.ts';
+import { Func, isOp, Parameter, typesOf } from '../../ir/nodes.ts';
 import type { Type } from '../../ir/types.ts';
 import { functionsOf, someNode } from '../../ir/walk.ts';
 import { WordBuilder } from './builder.ts';
 import { isOddSized, wordTypes } from './holder.ts';
 
 const holdsOddSized = (value: Value) => isOddSized(value.type);
-const typesOf = (values: readonly Value[]) => values.map((value) => value.type);
 
 export function holdInWords(kernel: Kernel): Kernel {
   const functions = functionsOf(kernel);
