@@ -1,7 +1,9 @@
 /** What the bindings of a dispatch say before it runs. */
 import type { DispatchFacts } from '../analysis/work.ts';
 import { HeddleError } from '../base/diagnostics.ts';
-import type { Variable } from '../ir/values.ts';
+import type { Kernel } from '../ir/module.ts';
+import { Variable } from '../ir/values.ts';
+import { functionsOf, memoriesOf } from '../ir/walk.ts';
 import { heap } from './heap.ts';
 import type { Binding, DispatchRequest } from './request.ts';
 import { isHeapRange } from './request.ts';
@@ -24,6 +26,14 @@ export function bytesOf(binding: Binding): Uint8Array {
 
 export function overlap(a: Binding, b: Binding): boolean {
   return startOf(a) < startOf(b) + b.byteLength && startOf(b) < startOf(a) + a.byteLength && storeOf(a) === storeOf(b);
+}
+
+/** Any C pointer may be written through. Those that the code only reads need no copying back, and may overlap freely. */
+export function asUsed(variables: readonly Variable[], kernel: Kernel): Variable[] {
+  const readOnly = [...memoriesOf(functionsOf(kernel))].filter(({ writable }) => !writable).map(({ slot }) => slot);
+  return variables.map((variable, slot) =>
+    readOnly.includes(slot) ? new Variable(variable.type, variable.name, false) : variable,
+  );
 }
 
 /** Whether a writable binding overlaps another. */

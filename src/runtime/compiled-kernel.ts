@@ -5,8 +5,9 @@ import { workEstimator } from '../analysis/work.ts';
 import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { KernelCompiler } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
+import type { Variable } from '../ir/values.ts';
 import { countNodes, functionsOf } from '../ir/walk.ts';
-import { areAliased, RequestFacts, writesUniforms } from './bindings.ts';
+import { areAliased, asUsed, RequestFacts, writesUniforms } from './bindings.ts';
 import { runAlone } from './alone.ts';
 import type { Compiled } from './code.ts';
 import { Code } from './code.ts';
@@ -48,6 +49,7 @@ export class CompiledKernel {
   readonly #engine: Engine;
   readonly #settings: Settings;
   readonly #source: KernelSource;
+  readonly #variables: readonly Variable[];
   readonly #boundOf: (facts: DispatchFacts) => number;
   readonly #nodes: number;
   #aliasedBoundOf: ((facts: DispatchFacts) => number) | undefined;
@@ -59,12 +61,14 @@ export class CompiledKernel {
     this.#engine = engine;
     this.#settings = settings;
     this.#source = { pipeline, compiler };
+    this.#variables = pipeline.module.addressType ? asUsed(pipeline.bindings, compiler.general) : pipeline.bindings;
     this.#boundOf = workEstimator(compiler.general);
     this.#nodes = functionsOf(compiler.general).reduce((sum, func) => sum + countNodes(func.body), 1);
   }
 
   dispatch(request: DispatchRequest): Promise<void> | undefined {
-    const { bindings: variables, workgroupSize } = this.#source.pipeline;
+    const { workgroupSize } = this.#source.pipeline;
+    const variables = this.#variables;
     const { threads } = this.#settings;
     const facts = new RequestFacts(request);
     const aliased = areAliased(variables, request.bindings);
@@ -96,7 +100,7 @@ export class CompiledKernel {
   }
 
   runNow(request: DispatchRequest): void {
-    const variables = this.#source.pipeline.bindings;
+    const variables = this.#variables;
     const variants = this.#variants(areAliased(variables, request.bindings));
     const { variant, record } = variants.choose(new RequestFacts(request), 0);
     const bindings = new PlacedBindings(variables, request.bindings, this.#engine.space, true);
@@ -104,10 +108,10 @@ export class CompiledKernel {
   }
 
   #bound(request: DispatchRequest, facts: DispatchFacts, aliased: boolean): number {
-    const { pipeline, compiler } = this.#source;
+    const { compiler } = this.#source;
     if (!aliased) return Math.max(1, this.#boundOf(facts));
     // A bound rests on the uniforms, and on what the optimiser has concluded from bindings being apart.
-    if (writesUniforms(pipeline.bindings, request.bindings)) return Infinity;
+    if (writesUniforms(this.#variables, request.bindings)) return Infinity;
     this.#aliasedBoundOf ??= workEstimator(compiler.optimised({ effort: 'quick', aliased }));
     return Math.max(1, this.#aliasedBoundOf(facts));
   }
