@@ -3,7 +3,7 @@ import { compile } from '../../src/api/index.ts';
 import { errorOf, withTools } from '../spirv/support.js';
 import { spirvOf } from '../support/spirv.js';
 import { describeOpenCl, runOpenCl } from './support.js';
-import { TYPES } from './tabulate.js';
+import { expectExactly, TYPES } from './tabulate.js';
 
 const ROOM = 16;
 const BITS = { char: 8, short: 16, int: 32, long: 64, half: 16, float: 32, double: 64 };
@@ -130,6 +130,8 @@ withTools('a function that the module only declares', () => {
         [0x34, 0x2003],
       ],
       ['llvm.sadd.sat.i8', 'char char char', [100, 100], 127],
+      ['llvm.vector.reduce.smax.v2i16', 'short short2', [[-1, 4]], 4],
+      ['llvm.vector.reduce.fmul.v2f32', 'float float float2', [2, [3, 5]], 30],
       ['llvm.umin.i32', 'int int int', [-1, 4], 4],
       ['llvm.fptosi.sat.i8.f32', 'char float', [-1000], -128],
     ]));
@@ -183,20 +185,29 @@ withTools('a function that the module only declares', () => {
 });
 
 describeOpenCl('calls from OpenCL C', () => {
-  test('store through pointers, and find no overflow in a product with zero', async () => {
-    const [floats, words] = [Float32Array.of(12, 0, 0, 0), Uint32Array.of(0, 5, 2 ** 31, 9, 9)];
+  test("clang's checked arithmetic says just when it overflows", () => {
+    const values = [0n, 1n, -1n, 46341n, -46341n, TYPES.int.least, TYPES.int.greatest];
+    const operations = { add: (x, y) => x + y, sub: (x, y) => x - y, mul: (x, y) => x * y };
+    const cases = Object.entries({ s: TYPES.int, u: TYPES.uint }).flatMap(([sign, { name, wrap }]) =>
+      Object.entries(operations).map(([op, exact]) => ({
+        code: `__builtin_${sign}${op}_overflow(x, y, &(${name}) { 0 })`,
+        reference: (x, y) => BigInt(wrap(exact(x, y)) !== exact(wrap(x), wrap(y))),
+      })),
+    );
+    return expectExactly({ type: TYPES.int, rows: values.flatMap((x) => values.map((y) => [x, y])), cases });
+  });
+
+  test("C's functions store through their pointers", async () => {
+    const floats = Float32Array.of(12, 0, 0, 0);
     const source = `float frexpf(float, int*);
       void sincosf(float, global float*, global float*);
-      kernel void call(global float* floats, global uint* words) {
+      kernel void call(global float* floats) {
         int exponent;
-        uint product;
         floats[0] = frexpf(floats[0], &exponent);
         floats[1] = exponent;
         sincosf(floats[2], floats + 2, floats + 3);
-        words[3] = __builtin_umul_overflow(words[0], words[1], &product);
-        words[4] = __builtin_umul_overflow(words[2], words[1], &product);
       }`;
-    await runOpenCl(source, [floats, words]);
-    expect([...floats, words[3], words[4]]).toEqual([0.75, 4, 0, 1, 0, 1]);
+    await runOpenCl(source, [floats]);
+    expect([...floats]).toEqual([0.75, 4, 0, 1]);
   });
 });
