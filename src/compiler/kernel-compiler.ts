@@ -65,15 +65,16 @@ export class KernelCompiler {
 
   #prepare(aliased: boolean): Kernel {
     const { math, target } = this.#settings;
-    const lowered = this.#after('lower', lower(this.#pipeline, aliased));
+    const { addressType, forbidsFusing } = this.#pipeline.module;
+    const mayFuse = math === 'fast' && target.fusedMultiplyAdd;
+    // C's compiler has marked each place where the language allows fusing.
+    const lowered = this.#after('lower', lower(this.#pipeline, aliased, mayFuse && addressType !== undefined));
     if (!target.fusedMultiplyAdd) this.#runOnEach(lowered, emulateFma);
     const kernel = this.#after('hold-in-words', holdInWords(lowered));
     this.#run(kernel, promoteMemories);
     this.#runOnEach(kernel, simplify, removeDeadCode);
     this.#narrowCounters(kernel);
-    if (math === 'fast' && target.fusedMultiplyAdd && !this.#pipeline.module.forbidsFusing) {
-      this.#runOnEach(kernel, fuseMultiplyAdd, removeDeadCode);
-    }
+    if (mayFuse && !forbidsFusing) this.#runOnEach(kernel, fuseMultiplyAdd, removeDeadCode);
     return kernel;
   }
 

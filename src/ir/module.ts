@@ -38,6 +38,8 @@ export interface KernelArgument {
   readonly variable: Variable;
   /** For a `local` one: the length of its array, in 32-bit words. */
   readonly words: Override | undefined;
+  /** For a `global` or `constant` one: a `bool` that says that the pointer is null, and its variable unused. */
+  readonly isNull: Override | undefined;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { explain } from '../../src/api/index.ts';
 import { compileOpenCl, describeOnEachBackend, describeOpenCl, runOpenCl } from './support.js';
 
 const range = (count, at = (index) => index) => Array.from({ length: count }, (_, index) => at(index));
@@ -131,10 +132,62 @@ describeOnEachBackend('OpenCL C', (settings) => {
     ]);
   });
 
-  test('a product is rounded before the next statement adds to it', async () => {
-    const source = 'kernel void k(global float *out, float a) { float square = a * a; *out = square - 1; }';
+  test('a product is fused only within an expression, and only while FP_CONTRACT is on', async () => {
+    const source = `kernel void k(global float *out, float a, float b) {
+      float square = a * a;
+      out[0] = square - 1;
+      { _Pragma("OPENCL FP_CONTRACT OFF") out[1] = a * b - 1; }
+      out[2] = b * b - 1;
+    }`;
     const a = 1 + 2 ** -12;
-    expect(await results(source, new Float32Array(1), [a])).toEqual([Math.fround(a * a) - 1]);
+    const [apart, fused] = [Math.fround(a * a) - 1, a * a - 1];
+    const [first, second, third] = await results(source, new Float32Array(3), [a, a]);
+    expect([first, second]).toEqual([apart, apart]);
+    expect([apart, fused]).toContain(third);
+  });
+
+  test('a pointer argument may be null, and then reaches nothing', async () => {
+    const program = await compileOpenCl(
+      'kernel void k(global int *out, global int *bias) { out[0] = bias ? 1 : 2; *bias += 5; out[1] = *bias; }',
+      settings,
+    );
+    const [without, given] = [new Int32Array(2), new Int32Array(2)];
+    await program.kernel().run([without, null], { global: 1 });
+    await program.kernel().run([given, Int32Array.of(3)], { global: 1 });
+    expect([...without, ...given]).toEqual([2, 0, 1, 8]);
+  });
+
+  test('a 64-bit counter may pass 2^32', async () => {
+    const source = `kernel void k(global ulong *out, uint end) {
+      size_t i = get_global_id(0);
+      while (i < end) i += 3000000000;
+      out[get_global_id(0)] = i;
+    }`;
+    expect(await results(source, new BigUint64Array(2), [3000000001], { global: 2 })).toEqual([
+      6000000000n,
+      3000000001n,
+    ]);
+  });
+});
+
+describeOpenCl('explain', () => {
+  test("finds a kernel's loops and accesses, under the author's names", async () => {
+    const source = `kernel void k(global float *out, global const float *in, int n) {
+      size_t at = get_global_id(0);
+      for (int i = 7; i >= 0; i--) out[at] += 1;
+      for (size_t i = 0; i < 600; i += 2) out[2 * at] += in[i];
+      for (int i = 0; i < n; i++) out[0] += 1;
+    }`;
+    const { entryPoints } = await explain(source, { language: 'opencl', uniforms: { n: 3 } });
+    const [{ loops, accesses, inlinedUniforms }] = entryPoints;
+    expect(loops).toMatchObject([
+      { line: 3, tripCount: 8, inductionVariables: [{ name: 'i', init: '7', step: '-1' }] },
+      { line: 4, tripCount: 300, inductionVariables: [{ name: 'i', init: '0', step: '2' }] },
+      { line: 5, tripCount: 3 },
+    ]);
+    expect(inlinedUniforms).toContain('n');
+    const writes = accesses.filter(({ operation }) => operation === 'write');
+    expect(writes.map(({ kind }) => kind)).toEqual(['contiguous', 'strided', 'uniform']);
   });
 });
 

@@ -49,8 +49,10 @@ export function localWords(argument: KernelArgument, value: unknown): number {
 
 export function bindArgument(argument: KernelArgument, given: unknown): BoundValue {
   const { kind, variable, isVague } = argument;
-  if (kind !== 'value' && (typeof given !== 'object' || given === null || localBytesOf(given) !== undefined))
-    throw argumentFault(argument, `needs a typed array or an array, not ${describe(given)}`);
+  if (given === null && argument.isNull && variable.type.kind === 'pointer')
+    return bindValue(variable, new Uint8Array(variable.type.layout.size));
+  if (kind !== 'value' && (typeof given !== 'object' || localBytesOf(given) !== undefined))
+    throw argumentFault(argument, `needs a typed array, an array or null, not ${describe(given)}`);
   const value = isVague && variable.type.kind === 'pointer' ? withoutSigns(variable.type.layout, given) : given;
   const bound = bindValue(variable, value);
   return kind === 'value' && !bound.packed ? copyOfValue(argument, bound) : bound;

@@ -47,6 +47,7 @@ export class OpenClLauncher implements Launcher {
     const shape = this.#shapeOf(range);
     const bound = new Map<Variable, BoundValue>([[signature.offset, bindValue(signature.offset, range.offset)]]);
     for (const [position, argument] of signature.arguments.entries()) {
+      if (argument.isNull) shape.set(argument.isNull, Number(given[position] === null));
       if (argument.words) shape.set(argument.words, localWords(argument, given[position]));
       else bound.set(argument.variable, bindArgument(argument, given[position]));
     }

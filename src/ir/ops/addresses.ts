@@ -72,7 +72,7 @@ const isAddress = (type: Type | undefined) => type === u64 || type === u32;
 const row = (effect: Effect, accepts: Signature): OpDefinition => ({ levels: HIGH, effect, accepts });
 
 export const ADDRESS_OPS = {
-  /** The address of a whole variable. */
+  /** The address of a whole variable. A second operand, a `bool` override, makes it the null pointer if true. */
   addressOf: row('none', ([variable], result) => variable?.kind === 'pointer' && isAddress(result)),
   /** `(address, index)`, with the bytes of one step as the attribute. An index as wide as an address is signed. */
   advance: row(

@@ -25,14 +25,15 @@ export interface LoweringInput {
   readonly printing?: Printing | undefined;
 }
 
-/** With `aliased`, storage bindings may overlap each other. */
-export function lower(input: LoweringInput, aliased: boolean): Kernel {
-  return new KernelLowering(input, aliased).run();
+/** With `aliased`, storage bindings may overlap each other. With `fusesMulAdd`, that op becomes `fma`. */
+export function lower(input: LoweringInput, aliased: boolean, fusesMulAdd = false): Kernel {
+  return new KernelLowering(input, aliased, fusesMulAdd).run();
 }
 
 class KernelLowering implements LoweringContext {
   readonly overrides: ReadonlyMap<Override, Literal>;
   readonly workgroupSize: Triple;
+  readonly fusesMulAdd: boolean;
   readonly realCalls: ReadonlySet<Func>;
   readonly standIns: EntryPoint['standIns'];
   readonly variables = new Map<Variable, Place>();
@@ -46,13 +47,14 @@ class KernelLowering implements LoweringContext {
   /** No function is running twice at once, so all the versions of one share its variables. */
   readonly #calleeMemories: SharedMemories = new Map();
 
-  constructor(input: LoweringInput, aliased: boolean) {
+  constructor(input: LoweringInput, aliased: boolean, fusesMulAdd: boolean) {
     this.#input = input;
     this.#aliased = aliased;
     this.overrides = input.overrides;
     this.workgroupSize = input.workgroupSize;
+    this.fusesMulAdd = fusesMulAdd;
     this.standIns = input.entryPoint.standIns;
-    this.realCalls = chooseRealCalls(input.module, input.entryPoint.func);
+    this.realCalls = chooseRealCalls(input.module, input.entryPoint);
   }
 
   run(): Kernel {

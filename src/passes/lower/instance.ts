@@ -26,6 +26,7 @@ export interface RealCallee {
 export interface LoweringContext {
   readonly overrides: ReadonlyMap<Override, Literal>;
   readonly workgroupSize: Triple;
+  readonly fusesMulAdd: boolean;
   readonly realCalls: ReadonlySet<Func>;
   readonly variables: ReadonlyMap<Variable, Place>;
   readonly standIns: ReadonlyMap<StageVariable, Variable> | undefined;
@@ -46,6 +47,7 @@ interface Destination {
 export class FunctionInstance implements OperandSource {
   readonly builder: Builder;
   readonly workgroupSize: Triple;
+  readonly fusesMulAdd: boolean;
   readonly #context: LoweringContext;
   readonly #func: Func;
   readonly #sharedMemories: SharedMemories | undefined;
@@ -58,6 +60,7 @@ export class FunctionInstance implements OperandSource {
   constructor(context: LoweringContext, builder: Builder, func: Func, sharedMemories: SharedMemories | undefined) {
     this.builder = builder;
     this.workgroupSize = context.workgroupSize;
+    this.fusesMulAdd = context.fusesMulAdd;
     this.#context = context;
     this.#func = func;
     this.#sharedMemories = sharedMemories;

@@ -10,7 +10,7 @@ import { isOp } from '../../ir/nodes.ts';
 import { ADDRESS_OPS } from '../../ir/ops/addresses.ts';
 import type { BuiltinName } from '../../ir/ops/builtins.ts';
 import { OPS } from '../../ir/ops/index.ts';
-import { partCount, scalarOf, u32, u64 } from '../../ir/types.ts';
+import { f16, partCount, scalarOf, u32, u64 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import { lowerAddressOperation } from './addresses/operations.ts';
 import { lowerInput } from './inputs.ts';
@@ -30,6 +30,7 @@ import {
 export interface OperandSource {
   readonly builder: Builder;
   readonly workgroupSize: Triple;
+  readonly fusesMulAdd: boolean;
   lower(value: Value): Lowered;
   standInFor(variable: StageVariable): Place | undefined;
   /** Where a value lies, which is put in memory if it is not there. */
@@ -40,7 +41,8 @@ export interface OperandSource {
 
 export function lowerOperation(source: OperandSource, operation: Operation): Lowered {
   const { builder } = source;
-  const { op, type, operands, attribute } = operation;
+  const { type, operands, attribute } = operation;
+  const op = operation.op === 'mulAdd' && source.fusesMulAdd && scalarOf(type) !== f16 ? 'fma' : operation.op;
   if (op === 'extract') return lowerExtract(source, operation);
   if (op === 'construct') return lowerConstruct(source, operation);
   if (op in ADDRESS_OPS) return lowerAddressOperation(source, operation);

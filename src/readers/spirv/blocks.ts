@@ -38,7 +38,9 @@ class BlockReader {
   }
 
   read(): SpirvBlock[] {
-    const { body, header } = this.#source;
+    const { body: all, header } = this.#source;
+    // In a kernel a merge only carries a pragma. llvm-spirv puts it anywhere, and need not name where ways meet.
+    const body = this.#globals.isKernel ? all.filter(({ name }) => !name.endsWith('Merge')) : all;
     if (body.length === 1) header.refuse('a function without a body');
     const blocks: SpirvBlock[] = [];
     let start = 0;
@@ -54,9 +56,7 @@ class BlockReader {
   }
 
   #block(label: Instruction, within: Instruction[], last: Instruction): SpirvBlock {
-    const merge = within.at(-1)?.name.endsWith('Merge') ? within.pop() : undefined;
-    // In a kernel it only carries a pragma, and need not name the blocks where ways meet.
-    const hint = this.#globals.isKernel ? undefined : merge;
+    const hint = within.at(-1)?.name.endsWith('Merge') ? within.pop() : undefined;
     const phiInstructions = within.filter(({ name }) => name === 'Phi');
     return {
       label: label.word(0),

@@ -1,20 +1,20 @@
 /** Lowers loads, stores and copies at addresses to those of scalars. */
 import type { Builder } from '../../../ir/builder.ts';
 import type { Layout } from '../../../ir/layout.ts';
-import { naturalLayout, partLayout, scalarLayout } from '../../../ir/layout.ts';
+import { naturalLayout, partLayout } from '../../../ir/layout.ts';
 import type { Operation, Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
 import type { AddressedAccess } from '../../../ir/ops/addresses.ts';
 import { WILD_STEP } from '../../../ir/ops/addresses.ts';
 import type { ScalarName, ScalarType } from '../../../ir/types.ts';
 import { bool, i32, partCount, scalarOf, SCALARS, u32, u8, unsignedOfSize, voidType } from '../../../ir/types.ts';
-import type { Memory } from '../../../ir/values.ts';
-import { constant } from '../../../ir/values.ts';
+import { constant, zero } from '../../../ir/values.ts';
 import { memoryOf } from '../../../ir/walk.ts';
 import type { Lowered, Place } from '../places.ts';
 import { fixedPart, indexedPart, isLarge, isPlace, loadScalars, store } from '../places.ts';
 import type { Access } from './access.ts';
 import { emitAccess, originAt } from './access.ts';
+import type { Path } from './paths.ts';
 import { alignmentOf, pathOf } from './paths.ts';
 
 /** A longer copy is a loop. */
@@ -38,21 +38,24 @@ export function lowerAddressOperation(source: Source, operation: Operation): Low
   const { builder } = source;
   const { op, type } = operation;
   const [first, ...rest] = operation.operands.map((operand) => source.lower(operand));
-  if (isPlace(first)) return [builder.emit(op, type, [first.memory])];
+  const values = rest.flatMap((operand) => (isPlace(operand) ? [] : operand));
+  const isNull = values[0]?.kind === 'constant' && values[0].value === 1;
+  if (isPlace(first)) return [isNull ? zero(type) : builder.emit(op, type, [first.memory])];
   const [address] = first;
   if (isOp(operation, 'loadAt')) return load(source, address, operation.attribute as AddressedAccess);
   if (isOp(operation, 'storeAt')) return storeValue(builder, address, operation.attribute as AddressedAccess, rest[0]);
-  const values = (rest as Value[][]).flat();
   if (isOp(operation, 'copyAt')) return copy(builder, address, values[0], values[1], operation.attribute);
   if (isOp(operation, 'atomicAt'))
     return [accessAt(builder, address, { op: 'atomicAt', type, values, attribute: operation.attribute })];
   return [builder.emit(op, type, [address, ...values], operation.attribute)];
 }
 
+const memoryAtRoot = ({ root }: Path) => (isOp(root, 'addressOf') ? memoryOf(root) : undefined);
+
 /** An access straight to a variable is settled at once, which is most of what an unoptimised kernel has. */
 function accessAt(builder: Builder, address: Value, access: Access): Value {
   const path = pathOf(address);
-  const memory: Memory | undefined = isOp(path.root, 'addressOf') ? memoryOf(path.root) : undefined;
+  const memory = memoryAtRoot(path);
   if (memory) return emitAccess(builder, access, [originAt({ memory, displacement: 0 })], path);
   return builder.emit(access.op, access.type, [address, ...access.values], access.attribute);
 }
@@ -78,32 +81,44 @@ function piecesOf(part: Part, alignment: number): Part[] {
   const { type, displacement } = part;
   const [bytes, most] = [type.bits / 8, Math.min(alignment, alignmentOf(displacement))];
   if (bytes <= most) return [part];
-  return Array.from({ length: bytes / most }, (_, at) => ({
-    type: unsignedOf(most),
-    displacement: displacement + at * most,
-  }));
+  return runOf(unsignedOf(most), displacement, displacement + bytes);
+}
+
+/** Scalars of one type, from the byte `start` up to `end`. */
+function runOf(type: ScalarType, start: number, end: number): Part[] {
+  const bytes = type.bits / 8;
+  return Array.from({ length: (end - start) / bytes }, (_, at) => ({ type, displacement: start + at * bytes }));
 }
 
 const inMemory = (part: Part): Part => (part.type === bool ? { ...part, type: u32 } : part);
+
+/** From narrower scalars, the lowest first. */
+function join(builder: Builder, pieces: readonly Value[], type: ScalarType): Value {
+  if (pieces.length === 1) return pieces[0];
+  const narrow = unsignedOfSize(scalarOf(pieces[0].type));
+  const widened = pieces.map((piece) => builder.convert(builder.bitcast(piece, narrow), unsignedOfSize(type)));
+  return builder.bitcast(
+    widened.reduce((low, piece, at) => builder.or(low, builder.shl(piece, at * narrow.bits))),
+    type,
+  );
+}
+
+function split(builder: Builder, whole: Value, piece: ScalarType): Value[] {
+  const type = scalarOf(whole.type);
+  if (type === piece) return [whole];
+  const bits = builder.bitcast(whole, unsignedOfSize(type));
+  return Array.from({ length: type.bits / piece.bits }, (_, at) =>
+    builder.bitcast(builder.convert(builder.shr(bits, at * piece.bits), unsignedOfSize(piece)), piece),
+  );
+}
 
 function loadParts(builder: Builder, address: Value, parts: readonly Part[], alignment: number): Value[] {
   const extent = extentOf(parts);
   const read = ({ type, displacement }: Part) =>
     accessAt(builder, address, { op: 'loadAt', type, values: [], attribute: { displacement, extent } });
-  const join = (pieces: Value[], type: ScalarType) => {
-    const shifted = pieces.map((piece, at) =>
-      builder.shl(builder.convert(piece, unsignedOfSize(type)), at * scalarOf(piece.type).bits),
-    );
-    return builder.bitcast(
-      shifted.reduce((a, b) => builder.or(a, b)),
-      type,
-    );
-  };
   return parts.map((part) => {
     const stored = inMemory(part);
-    const pieces = piecesOf(stored, alignment).map(read);
-    const value = pieces.length === 1 ? pieces[0] : join(pieces, stored.type);
-    return part.type === bool ? builder.compare('ne', value, 0) : value;
+    return builder.convert(join(builder, piecesOf(stored, alignment).map(read), stored.type), part.type);
   });
 }
 
@@ -115,20 +130,11 @@ function storeParts(
   values: readonly Value[],
 ): void {
   const extent = extentOf(parts);
-  parts.forEach((part, index) => {
-    const stored = inMemory(part);
-    const whole = builder.convert(values[index], stored.type);
-    piecesOf(stored, alignment).forEach(({ type, displacement }, at) => {
-      const value =
-        type === stored.type
-          ? whole
-          : builder.convert(builder.shr(builder.bitcast(whole, unsignedOfSize(stored.type)), at * type.bits), type);
-      accessAt(builder, address, {
-        op: 'storeAt',
-        type: voidType,
-        values: [value],
-        attribute: { displacement, extent },
-      });
+  parts.map(inMemory).forEach((part, index) => {
+    const pieces = piecesOf(part, alignment);
+    split(builder, builder.convert(values[index], part.type), pieces[0].type).forEach((value, at) => {
+      const attribute = { displacement: pieces[at].displacement, extent };
+      accessAt(builder, address, { op: 'storeAt', type: voidType, values: [value], attribute });
     });
   });
 }
@@ -155,9 +161,19 @@ function eachSmallPart(
     );
 }
 
+/** A vector of narrow numbers, such as a pixel, is moved in whole words. In a variable it is better left apart. */
+function wordsOf(address: Value, { layout: { type, size }, alignment }: AddressedAccess): Part[] | undefined {
+  if (type.kind !== 'vector' || type.element.bits >= 32 || type.count === 3 || size < 4 || alignment < 4)
+    return undefined;
+  return memoryAtRoot(pathOf(address))?.space === 'private' ? undefined : runOf(u32, 0, size);
+}
+
 function load(source: Source, address: Value, access: AddressedAccess): Lowered {
   const { builder } = source;
   const { layout, alignment } = access;
+  const words = wordsOf(address, access);
+  if (words)
+    return loadParts(builder, address, words, alignment).flatMap((word) => split(builder, word, scalarOf(layout.type)));
   if (!isLarge(layout.type)) return loadParts(builder, address, partsOf(layout), alignment);
   const snapshot = source.declare('a value', naturalLayout(layout.type), false);
   eachSmallPart(builder, address, access, snapshot, (at, part, place) => store(builder, place, load(source, at, part)));
@@ -165,8 +181,12 @@ function load(source: Source, address: Value, access: AddressedAccess): Lowered 
 }
 
 function storeValue(builder: Builder, address: Value, access: AddressedAccess, value: Lowered): Lowered {
-  if (!isPlace(value)) storeParts(builder, address, partsOf(access.layout), access.alignment, value);
-  else
+  if (!isPlace(value)) {
+    const words = wordsOf(address, access);
+    const each = words ? value.length / words.length : 1;
+    const stored = words?.map((_, at) => join(builder, value.slice(each * at, each * (at + 1)), u32)) ?? value;
+    storeParts(builder, address, words ?? partsOf(access.layout), access.alignment, stored);
+  } else
     eachSmallPart(builder, address, access, value, (at, part, place) =>
       storeValue(builder, at, part, loadScalars(builder, place)),
     );
@@ -179,12 +199,7 @@ function copy(builder: Builder, to: Value, from: Value, size: Value, alignment: 
     storeParts(builder, target, parts, width, loadParts(builder, source, parts, width));
   if (size.kind === 'constant' && size.value >= 0 && size.value <= MOST_UNROLLED_PIECES * width) {
     const whole = size.value - (size.value % width);
-    const run = (type: ScalarType, start: number, end: number) =>
-      Array.from({ length: (8 * (end - start)) / type.bits }, (_, at) => ({
-        type,
-        displacement: start + (at * type.bits) / 8,
-      }));
-    move(to, from, [...run(unsignedOf(width), 0, whole), ...run(u8, whole, size.value)]);
+    move(to, from, [...runOf(unsignedOf(width), 0, whole), ...runOf(u8, whole, size.value)]);
     return [];
   }
   const unsigned = builder.convert(size, SCALARS.u64);
@@ -194,7 +209,7 @@ function copy(builder: Builder, to: Value, from: Value, size: Value, alignment: 
       move(
         stepped(builder, to, index, stride),
         stepped(builder, from, index, stride),
-        partsOf(scalarLayout(unsignedOf(stride))),
+        runOf(unsignedOf(stride), 0, stride),
       ),
     );
   moveEach(constant(u32, 0), builder.div(bytes, width), width);

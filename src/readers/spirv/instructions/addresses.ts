@@ -12,8 +12,12 @@ import type { DataType } from '../types.ts';
 import { integerType } from '../types.ts';
 import type { Emitter } from './emitter.ts';
 
-export function addressOf(emitter: Emitter, variable: Value): Value {
-  return emitter.emit('addressOf', emitter.globals.types.addressType(emitter.instruction), [variable]);
+export function addressOf(emitter: Emitter, variable: Value, isNull?: Value): Value {
+  return emitter.emit(
+    'addressOf',
+    emitter.globals.types.addressType(emitter.instruction),
+    isNull ? [variable, isNull] : [variable],
+  );
 }
 
 /** The pointer that is an operand. */

@@ -6,6 +6,7 @@ import { constant } from '../../../ir/values.ts';
 import { integerType } from '../types.ts';
 import type { Formula } from './arithmetic.ts';
 import { arithmeticReaders, differ, direct, onFloats } from './arithmetic.ts';
+import { atomicReaders } from './atomics.ts';
 import { extract, extractDynamic } from './composites.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
 import { groupCopyEffects, groupCopyReaders } from './group-copies.ts';
@@ -72,7 +73,7 @@ export const kernelReaders = (): ValueReaders => ({
   ...floatTests(),
   CompositeExtract: component((emitter) => constant(u32, emitter.word(1)), extract),
   VectorExtractDynamic: component((emitter) => emitter.index(1), extractDynamic),
-  FunctionCall: callOrLibrary({ ...arithmeticReaders(), ...floatTests() }),
+  FunctionCall: callOrLibrary({ ...arithmeticReaders(), ...atomicReaders(), ...floatTests() }),
   CopyObject: (emitter) => emitter.value(0),
   ExpectKHR: (emitter) => emitter.value(0),
 });

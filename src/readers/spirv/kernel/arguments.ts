@@ -5,7 +5,7 @@ import type { KernelArgument } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { isOf, lengthOf, NUMBER } from '../../../ir/ops/definition.ts';
 import type { PointerType, Type } from '../../../ir/types.ts';
-import { array, pointer, scalarOf, u32 } from '../../../ir/types.ts';
+import { array, bool, pointer, scalarOf, u32 } from '../../../ir/types.ts';
 import { Override, Variable } from '../../../ir/values.ts';
 import type { Instruction } from '../binary.ts';
 import type { Globals } from '../definitions.ts';
@@ -59,13 +59,18 @@ export function declareArgument({ types }: Globals, { parameter, name, position,
       : pointer(kind === 'constant' ? 'uniform' : 'storage', arrayOf(layout));
   const variable = new Variable(type, name, kind === 'global' || kind === 'local');
   if (!words) variable.bindingPoint = { group: 0, binding: position };
-  return { name, kind, typeName, isVague: !told && hasIntegers(layout.type), variable, words };
+  const isNull = words || kind === 'value' ? undefined : runOverride(bool, `${name} is null`);
+  return { name, kind, typeName, isVague: !told && hasIntegers(layout.type), variable, words, isNull };
 }
 
 /** What the kernel's function receives. */
-export function passArgument(emitter: Emitter, { kind, variable }: KernelArgument, parameter: Instruction): Value {
+export function passArgument(
+  emitter: Emitter,
+  { kind, variable, isNull }: KernelArgument,
+  parameter: Instruction,
+): Value {
   const { types, annotations } = emitter.globals;
-  if (kind !== 'value') return addressOf(emitter, variable);
+  if (kind !== 'value') return addressOf(emitter, variable, isNull);
   if (types.isPointer(parameter.word(0))) {
     const [address, isCopied] = [addressOf(emitter, variable), annotations.of(parameter.word(1)).has('ByVal')];
     return isCopied ? address : privateCopy(emitter, address, (variable.type as PointerType).layout, variable.name);

@@ -114,7 +114,7 @@ function runOverrides(signature: KernelSignature, localSize: EntryPoint['workgro
     ...localSize,
     signature.dimensions,
     signature.isOffset,
-    ...signature.arguments.map(({ words }) => words),
+    ...signature.arguments.map(({ words, isNull }) => words ?? isNull),
   ].filter(
     (value): value is Override =>
       value?.kind === 'override' && !!value.declaration && value.declaration.id === undefined,

@@ -66,6 +66,12 @@ const RELATIONS = new Map<string, readonly [number, string]>([
   ['signbit', [1, 'SignBitSet']],
 ]);
 
+/** clang's own SPIR-V back end translates the other atomics, and leaves these as calls. */
+const ATOMIC_STEPS = new Map([
+  ['atomic_inc', 'AtomicIIncrement'],
+  ['atomic_dec', 'AtomicIDecrement'],
+]);
+
 /** True is 1 in a scalar, and -1 in a vector. */
 function relation(test: ValueReader): ValueReader {
   return (emitter, type) => {
@@ -101,6 +107,8 @@ function access(name: string): LibraryFunction | undefined {
 }
 
 function builtin(name: string, first: ScalarType | undefined, core: ValueReaders): LibraryFunction | undefined {
+  const step = core[ATOMIC_STEPS.get(name.replace(/^atom_/, 'atomic_')) ?? ''];
+  if (step) return { arity: 1, read: step };
   if (!first) return instructionNamed(name);
   if (name === 'any' || name === 'all') return { arity: 1, read: topBits(name) };
   const [arity, instruction] = RELATIONS.get(name) ?? [2, name === 'dot' ? 'Dot' : ''];
