@@ -1,5 +1,5 @@
 /** What `heddle run` does differently for an OpenCL kernel. */
-import type { Bindings } from '../api/index.ts';
+import type { Bindings, BindingValue } from '../api/index.ts';
 import { bindArgument } from '../api/opencl/arguments.ts';
 import { HeddleError } from '../base/diagnostics.ts';
 import type { KernelArgument, KernelSignature } from '../ir/module.ts';
@@ -19,13 +19,13 @@ export function readArgumentSource(text: string): ArgumentSource {
 /** An unknown name, or a misplaced size, is passed on for `run` to refuse. */
 export function loadArguments(signature: KernelSignature, bind: Assignments<ArgumentSource>): [Buffers, Bindings] {
   const buffers = new Map<Variable, BoundBuffer>();
-  const values = [...bind].map(([name, source]) => {
-    if (source.kind === 'local') return [name, { localBytes: source.localBytes }] as const;
+  const values = [...bind].map(([name, source]): [string, BindingValue] => {
+    if (source.kind === 'local') return [name, { localBytes: source.localBytes }];
     const argument = signature.arguments.find((each) => each.name === name);
-    if (!argument) return [name, source] as const;
+    if (!argument) return [name, source];
     const buffer = loadArgument(argument, source);
     buffers.set(argument.variable, buffer);
-    return [name, buffer.bytes] as const;
+    return [name, buffer.bytes];
   });
   return [buffers, Object.fromEntries(values)];
 }

@@ -33,12 +33,16 @@ export type SourceFinder = (file: string) => Source | undefined;
 /** A file that includes itself, or a macro that explodes, would otherwise never end. */
 const MOST_SECONDS = 60;
 const MOST_OUTPUT_BYTES = 64 << 20;
+/** Linux starts no program with an argument of 128 KiB. */
+const MOST_FLAG_LENGTH = 130_000;
 
 /** It loads while the caller prepares its input. */
 export function startTool(tool: Tool, flags: readonly string[], cwd?: string): StartedTool {
   const path = builtin('node:path');
   const file = path.basename(tool.command) === tool.command ? tool.command : path.resolve(tool.command);
   const options = { cwd, timeout: MOST_SECONDS * 1000, maxBuffer: MOST_OUTPUT_BYTES, encoding: 'buffer' } as const;
+  if (flags.some((flag) => flag.length > MOST_FLAG_LENGTH))
+    throw new HeddleError('limit-exceeded', `an option for ${tool.name} is longer than ${MOST_FLAG_LENGTH} characters`);
   let child: ChildProcess | undefined;
   const outcome = new Promise<Outcome>((resolve, reject) => {
     child = builtin('node:child_process').execFile(file, flags, options, (error, output, stderr) => {
