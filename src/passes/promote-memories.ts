@@ -10,8 +10,8 @@ import { Copier } from '../ir/copier.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Block, Func, Jump, Operation, Region, Value } from '../ir/nodes.ts';
 import type { Type } from '../ir/types.ts';
-import { scalarOf } from '../ir/types.ts';
-import type { Cell, Memory } from '../ir/values.ts';
+import { scalarOf, u32 } from '../ir/types.ts';
+import type { Cell, Constant, Memory } from '../ir/values.ts';
 import { functionsOf, memoriesOf, memoryOf, walkOperations } from '../ir/walk.ts';
 import { rebuild } from './rebuild.ts';
 
@@ -47,6 +47,7 @@ function findPromotable(func: Func, shared: ReadonlySet<Memory>): Promoted {
   const promoted: Promoted = new Map();
   const refused = new Set(shared);
   const declared = new Set<Memory>();
+  const [punned, oddSized] = [new Set<Memory>(), new Set<Memory>()];
   const slotsOf = (variable: Memory | Cell): Slots => {
     const slots = promoted.get(variable) ?? new Map<number, Slot>();
     promoted.set(variable, slots);
@@ -70,11 +71,15 @@ function findPromotable(func: Func, shared: ReadonlySet<Memory>): Promoted {
       value: undefined,
     };
     slots.set(offset.value, slot);
-    if (slot.bytes !== bytes) refused.add(variable);
+    if (slot.bytes !== bytes) punned.add(variable);
+    if (type.bits !== 32) oddSized.add(variable);
   });
   for (const [variable, slots] of promoted) {
     if (variable.kind !== 'memory') continue;
-    if (refused.has(variable) || !declared.has(variable) || overlap(slots)) promoted.delete(variable);
+    const isPunned = punned.has(variable) || overlap(slots);
+    if (refused.has(variable) || !declared.has(variable) || (isPunned && oddSized.has(variable)))
+      promoted.delete(variable);
+    else if (isPunned) promoted.set(variable, asWords(variable, slots));
   }
   return promoted;
 }
@@ -85,6 +90,12 @@ function overlap(slots: Slots): boolean {
     for (let inside = 1; inside < bytes; inside++) if (slots.has(offset + inside)) return true;
   }
   return false;
+}
+
+/** Where accesses of several sizes meet, each word is followed whole, and a narrow access takes part of one. */
+function asWords({ name }: Memory, slots: Slots): Slots {
+  const word = (offset: number): Slot => ({ type: u32, bytes: 4, name: `${name}[${offset >> 2}]`, value: undefined });
+  return new Map([...slots.keys()].map((offset) => [offset & ~3, word(offset)]));
 }
 
 function slotName({ name, size }: Memory, access: Operation, offset: number): string {
@@ -124,7 +135,8 @@ class Promoter extends Copier {
 
   #slotOf(operation: Operation): Slot | undefined {
     const offset = memoryOf(operation) && (operation.operands[1] as Value | undefined);
-    return this.#slotsOf(operation)?.get(offset?.kind === 'constant' ? offset.value : 0);
+    const [slots, at] = [this.#slotsOf(operation), offset?.kind === 'constant' ? offset.value : 0];
+    return slots?.get(at) ?? slots?.get(at & ~3);
   }
 
   protected override copyOperation(operation: Operation): Value {
@@ -140,9 +152,23 @@ class Promoter extends Copier {
     if (operation.op === 'set') return (slot.value = second);
     const old = valueOf(slot);
     if (operation.op === 'get') return old;
+    if (accessBytes(operation) < slot.bytes) return this.#copyNarrowAccess(operation, slot);
     if (operation.op === 'read') return builder.select(valid, builder.bitcast(old, scalarOf(operation.type)), 0);
     const kept = operation.attribute ? builder.and(stored, 2 ** (8 * slot.bytes) - 1) : stored;
     return (slot.value = builder.select(valid, builder.bitcast(kept, scalarOf(slot.type)), old));
+  }
+
+  #copyNarrowAccess(access: Operation, slot: Slot): Value {
+    const { builder } = this;
+    const [, offset, valid, stored] = this.valuesOf(access.operands);
+    const [old, shift, mask] = [
+      valueOf(slot),
+      8 * ((offset as Constant).value & 3),
+      2 ** (8 * accessBytes(access)) - 1,
+    ];
+    if (access.op === 'read') return builder.select(valid, builder.and(builder.shr(old, shift), mask), 0);
+    const merged = builder.or(builder.and(old, ~(mask << shift)), builder.shl(builder.and(stored, mask), shift));
+    return (slot.value = builder.select(valid, merged, old));
   }
 
   protected override copyRegion(region: Region): Value[] {

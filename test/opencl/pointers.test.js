@@ -1,7 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { compile } from '../../src/api/index.ts';
 import { KernelCompiler } from '../../src/compiler/kernel-compiler.ts';
 import { readOpenClShader } from '../../src/compiler/languages.ts';
 import { createPipeline, findComputeEntryPoint, readShader } from '../../src/compiler/shader.ts';
+import { clangFlags, translatorFlags } from '../../src/host/clang/flags.ts';
+import { findToolchain } from '../../src/host/clang/toolchain.ts';
 import { countNodes } from '../../src/ir/walk.ts';
 import { compileOpenCl, describeOnEachBackend, describeOpenCl } from './support.js';
 
@@ -58,6 +62,14 @@ kernel void values(global Spaced *records, global uint *out) {
   word.bytes[i % 2] = before.c;
   out[i] = word.bits + word.halves[1];
 }
+typedef struct { char a; uchar b; short c; } Small;
+kernel void pixels(global const Small *steps, global const short4 *gains, global uchar4 *pixels) {
+  I; Small step = steps[i], twice = step;
+  twice.c += step.a;
+  twice.b *= 2;
+  Small last = twice;
+  pixels[i] = pixels[i].zyxw + (uchar4)(last.a, last.b, last.c, gains[i].w);
+}
 typedef struct { int items[100]; } Long;
 kernel void large(global Long *records) {
   I; Long own = records[i];
@@ -92,14 +104,29 @@ kernel void wide(global const int *in, global int *out, ulong scale, long shift)
 const range = (count, at = (index) => index) => Array.from({ length: count }, (_, index) => at(index));
 const ints = (count, at) => Int32Array.from(range(count, at));
 
-describeOnEachBackend('pointers', (settings) => {
+/** Compiles once, when it is first asked. Each run gives the contents of its last array. */
+function runnerOf(makeProgram) {
   let program;
-  const run = async (name, global, ...args) => {
-    program ??= await compileOpenCl(SOURCE, settings);
+  return async (name, global, ...args) => {
+    program ??= await makeProgram();
     await program.kernel(name).run(args, { global, local: global });
-    return [...args.findLast(ArrayBuffer.isView)];
+    return Array.from(args.findLast(ArrayBuffer.isView));
   };
+}
 
+/** As another toolchain might make it: with 32-bit pointers, and no debug information. */
+function narrowSpirv() {
+  const toolchain = findToolchain();
+  const flags = clangFlags(toolchain, ['-w'], false).map((flag) =>
+    flag.replace(/^(spirv?)64$/, (_, name) => (name === 'spir' ? name : 'spirv32')),
+  );
+  const output = execFileSync(toolchain.clang.command, flags, { input: SOURCE, stdio: 'pipe' });
+  return toolchain.translator
+    ? execFileSync(toolchain.translator.command, translatorFlags(false), { input: output })
+    : output;
+}
+
+function testEitherSize(run) {
   test('step backwards, and out of a buffer and back in', async () => {
     expect(await run('backwards', 9, ints(9), ints(9))).toEqual(range(9, (i) => 50 * i * (i + 1) + i));
   });
@@ -142,8 +169,7 @@ describeOnEachBackend('pointers', (settings) => {
       return view;
     };
     const records = fill(() => 0x01ffffff, 0x02ffffffffn);
-    program ??= await compileOpenCl(SOURCE, settings);
-    await program.kernel('packed').run([records], { global: 5 });
+    await run('packed', 5, records);
     expect(new Uint8Array(records.buffer)).toEqual(new Uint8Array(fill((i) => 0x02000000 + i, 0x0300000000n).buffer));
   });
 
@@ -157,16 +183,15 @@ describeOnEachBackend('pointers', (settings) => {
     expect([records.getFloat32(96 + 24, true), records.getInt16(96 + 32, true)]).toEqual([1.5, 5]);
   });
 
-  test('copy a large struct', async () => {
-    expect(await run('large', 3, ints(300))).toEqual(range(300, (at) => (at % 101 === 0 ? -1 : at)));
+  test('move narrow vectors and members in whole words', async () => {
+    const steps = new DataView(Int8Array.of(-1, 3, 7, 0, 2, -128, -2, -1).buffer);
+    const gains = Int16Array.of(0, 0, 0, -1, 9, 9, 9, 5);
+    const out = await run('pixels', 2, steps, gains, Uint8Array.of(10, 20, 30, 40, 250, 251, 255, 253));
+    expect(out).toEqual([29, 26, 16, 39, 1, 251, 250, 2]);
   });
 
-  test('reach nothing by a wild index, however it wraps', async () => {
-    const powers = [30n, 31n, 32n, 33n, 46n, 62n].flatMap((power) => [1n << power, -(1n << power), (1n << power) + 1n]);
-    const steps = BigInt64Array.from([4n, -1n, -(1n << 63n), ...powers]);
-    const [a, b] = [new Int32Array(4).fill(5), new Int32Array(4).fill(5)];
-    expect(await run('wild', steps.length, a, b, steps, ints(steps.length))).toEqual(range(steps.length, () => 0));
-    expect([...a, ...b]).toEqual(range(8, () => 5));
+  test('copy a large struct', async () => {
+    expect(await run('large', 3, ints(300))).toEqual(range(300, (at) => (at % 101 === 0 ? -1 : at)));
   });
 
   test('reach nothing when null, misaligned, or moved towards another buffer', async () => {
@@ -178,6 +203,23 @@ describeOnEachBackend('pointers', (settings) => {
   test("show no other invocation's value after their variable's life", async () => {
     const out = await run('outlived', 40, ints(40));
     expect(out.filter((value, i) => value !== 0 && value !== i)).toEqual([]);
+  });
+}
+
+describeOpenCl('32-bit pointers', () => {
+  testEitherSize(runnerOf(() => compile(narrowSpirv(), { backend: 'wasm', effort: 'full' })));
+});
+
+describeOnEachBackend('pointers', (settings) => {
+  const run = runnerOf(() => compileOpenCl(SOURCE, settings));
+  testEitherSize(run);
+
+  test('reach nothing by a wild index, however it wraps', async () => {
+    const powers = [30n, 31n, 32n, 33n, 46n, 62n].flatMap((power) => [1n << power, -(1n << power), (1n << power) + 1n]);
+    const steps = BigInt64Array.from([4n, -1n, -(1n << 63n), ...powers]);
+    const [a, b] = [new Int32Array(4).fill(5), new Int32Array(4).fill(5)];
+    expect(await run('wild', steps.length, a, b, steps, ints(steps.length))).toEqual(range(steps.length, () => 0));
+    expect([...a, ...b]).toEqual(range(8, () => 5));
   });
 
   test.each([

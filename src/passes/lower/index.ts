@@ -1,4 +1,7 @@
-/** From a reader's module to one lowered kernel. It only expands: the reference interpreter runs just this. */
+/**
+ * From a reader's module to one lowered kernel. The reference interpreter runs just this, so it only expands, except
+ * for what physical pointers need to find their memories.
+ */
 import { errorAt } from '../../base/diagnostics.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { EntryPoint, Kernel, Module, Triple } from '../../ir/module.ts';

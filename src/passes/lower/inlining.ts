@@ -1,6 +1,6 @@
 /** Which calls lowering replaces by the callee's body. */
 import { errorAt } from '../../base/diagnostics.ts';
-import type { Module } from '../../ir/module.ts';
+import type { EntryPoint, Module } from '../../ir/module.ts';
 import type { Block, Func } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import type { OpName } from '../../ir/ops/index.ts';
@@ -24,13 +24,16 @@ interface Measure {
 }
 
 /** The functions that stay real calls. */
-export function chooseRealCalls(module: Module, entry: Func): Set<Func> {
+export function chooseRealCalls(module: Module, { func: entry, signature }: EntryPoint): Set<Func> {
   const whole = measureAll(module, entry, () => true);
   if (whole.size <= WHOLE_KERNEL_BUDGET && whole.depth <= DEPTH_BUDGET) return new Set();
 
   const real = new Set<Func>();
+  // An OpenCL entry point only calls the kernel proper.
+  const kernel = signature && entry.body.nodes.find((node) => isOp(node, 'call'))?.attribute;
   const { size, depth } = measureAll(module, entry, (func, measure) => {
-    const inline = measure.needsInlining || (measure.size <= FUNCTION_BUDGET && measure.depth <= DEPTH_BUDGET);
+    const isSmall = measure.size <= FUNCTION_BUDGET && measure.depth <= DEPTH_BUDGET;
+    const inline = measure.needsInlining || isSmall || func === kernel;
     if (!inline) real.add(func);
     return inline;
   });
