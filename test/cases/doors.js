@@ -6,7 +6,7 @@ const { UNIFORM, STORAGE, COPY_SRC, COPY_DST, MAP_READ } = globals.GPUBufferUsag
 
 async function library({ source, entry, constants }, settings) {
   const kernel = (await compile(source, { ...settings, constants })).kernel(entry);
-  return (buffers, workgroups) => {
+  return (buffers, { workgroups }) => {
     const bindings = buffers.map(({ binding, array }) => [`0:${binding}`, new Uint8Array(array.buffer)]);
     return kernel.run(Object.fromEntries(bindings), { workgroups });
   };
@@ -36,7 +36,7 @@ async function webgpu({ source, entry, constants }, settings) {
     staging.destroy();
   }
 
-  return async (buffers, workgroups) => {
+  return async (buffers, { workgroups }) => {
     device.pushErrorScope('validation');
     const entries = buffers.map(upload);
     const encoder = device.createCommandEncoder();
@@ -50,6 +50,18 @@ async function webgpu({ source, entry, constants }, settings) {
     if (error) throw new Error(error.message);
     await Promise.all(buffers.map(download));
   };
+}
+
+/** Only the library runs OpenCL. */
+export async function openCl({ source, entry }, settings) {
+  const kernel = (await compile(source, { ...settings, language: 'opencl' })).kernel(entry);
+  function argumentOf({ role, array }) {
+    if (role === 'local') return { localBytes: array.byteLength };
+    if (role === 'value') return array.length === 1 ? array[0] : [...array];
+    return new Uint8Array(array.buffer);
+  }
+  return (buffers, { global, local, offset }) =>
+    kernel.run(buffers.toSorted((a, b) => a.binding - b.binding).map(argumentOf), { global, local, offset });
 }
 
 export const DOORS = { library, webgpu };
