@@ -46,6 +46,18 @@ describeOnEachBackend('OpenCL C', (settings) => {
     ]);
   });
 
+  test('a struct by value is read at any index, or written through a pointer', async () => {
+    const source = `typedef struct { short table[70]; } Big;
+      void set(short *to) { *to = 500; }
+      kernel void k(global int *out, Big read, Big written) {
+        int i = get_global_id(0);
+        set(&written.table[i]);
+        out[i] = read.table[30 * i] + written.table[1];
+      }`;
+    const big = { table: range(70) };
+    expect(await results(source, new Int32Array(3), [big, big], { global: 3 })).toEqual([1, 530, 61]);
+  });
+
   test('a kernel calls a kernel', async () => {
     const source = `kernel void inner(global int *out, int n) { out[get_global_id(0)] += n; }
       kernel void outer(global int *out, int n) { inner(out, n); }
@@ -188,6 +200,15 @@ describeOpenCl('explain', () => {
     expect(inlinedUniforms).toContain('n');
     const writes = accesses.filter(({ operation }) => operation === 'write');
     expect(writes.map(({ kind }) => kind)).toEqual(['contiguous', 'strided', 'uniform']);
+  });
+
+  test('finds that a struct by value that is only read stays uniform', async () => {
+    const source = `typedef struct { int count; float weights[100]; } Filter;
+      kernel void k(global float *out, Filter filter) {
+        for (int i = 0; i < filter.count; i++) out[get_global_id(0)] += filter.weights[i];
+      }`;
+    const { entryPoints } = await explain(source, { language: 'opencl', uniforms: { filter: { count: 5 } } });
+    expect(entryPoints[0].loops).toMatchObject([{ line: 3, tripCount: 5 }]);
   });
 });
 

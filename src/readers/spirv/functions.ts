@@ -71,11 +71,11 @@ function declareFunction(globals: Globals, source: FunctionSource, name: string)
   return func;
 }
 
-/** A kernel's function gets a struct by value as a pointer to the caller's, and makes its own copy. */
+/** A kernel's function gets a struct by value as a pointer to the caller's, and makes its own copy to write to. */
 function received(emitter: Emitter, instruction: Instruction, parameter: Parameter): Value {
   const { annotations, types } = emitter.globals;
   const id = instruction.word(1);
-  if (!annotations.of(id).has('ByVal')) return parameter;
+  if (!annotations.of(id).has('ByVal') || annotations.of(id).has('NonWritable')) return parameter;
   return privateCopy(emitter, parameter, types.targetOf(instruction, id).pointee.layout, parameter.name);
 }
 

@@ -13,6 +13,7 @@ import { readEntryPoint } from './entry-points.ts';
 import { readFunction } from './functions.ts';
 import { readKernel, resolveRunOverrides } from './kernel/entry-point.ts';
 import { SourceTypes } from './kernel/source-types.ts';
+import { kernelSource, markUnwrittenStructs } from './kernel/sources.ts';
 import { WorkItems } from './kernel/work-items.ts';
 import { Types } from './types.ts';
 import { Variables } from './variables.ts';
@@ -95,7 +96,10 @@ class ModuleReader {
     const globals = this.#globals;
     const entryIds = new Set(this.#entryPoints.map((instruction) => instruction.word(1)));
     const names = new UniqueNames();
-    for (const instruction of this.#entryPoints) names.take(instruction.string(2));
+    for (const instruction of this.#entryPoints) {
+      names.take(instruction.string(2));
+      if (globals.isKernel) markUnwrittenStructs(kernelSource(instruction, sources), globals.annotations);
+    }
     for (const source of calleesFirst(sources, (id) => this.#nameOf(id))) {
       // A kernel may call an entry point, and a function of its library that the module only declares.
       if (globals.isKernel ? source.body.length === 1 : entryIds.has(source.id)) continue;

@@ -3,7 +3,7 @@
  * The entry point fills the built-in variables, and calls that function with its arguments.
  */
 import type { EntryPoint, KernelArgument, KernelSignature } from '../../../ir/module.ts';
-import { Func } from '../../../ir/nodes.ts';
+import { Func, isOp } from '../../../ir/nodes.ts';
 import { bool, pointer, u32 } from '../../../ir/types.ts';
 import type { Constant, Override } from '../../../ir/values.ts';
 import { constant, FALSE, Variable } from '../../../ir/values.ts';
@@ -12,25 +12,18 @@ import { UniqueNames } from '../annotations.ts';
 import type { Instruction } from '../binary.ts';
 import { cLayout } from '../c-layouts.ts';
 import type { FunctionSource } from '../call-graph.ts';
+import type { Globals } from '../definitions.ts';
 import type { EntryContext } from '../entry-points.ts';
 import { declaredSize, usesOf } from '../entry-points.ts';
 import { Emitter } from '../instructions/emitter.ts';
 import { declareArgument, passArgument, runOverride } from './arguments.ts';
 import type { SourceTypes } from './source-types.ts';
+import { kernelSource } from './sources.ts';
+import type { Range } from './work-items.ts';
 import { OFFSET_TYPE } from './work-items.ts';
 
 const USUAL_LOCAL_SIZE = 64;
 const USUAL_LOCAL_WORDS = 1024;
-
-/** llvm-spirv makes an entry point a function that only hands its parameters on to the kernel proper. */
-function withoutForwarding(source: FunctionSource, { sources }: EntryContext): FunctionSource {
-  const [, call, end] = source.body;
-  if (source.body.length !== 4 || call.name !== 'FunctionCall' || end.name !== 'Return') return source;
-  const callee = sources.get(call.word(2));
-  const isSame = call.wordsFrom(3).join() === source.parameters.map((parameter) => parameter.word(1)).join();
-  // Only the translator's own has no line.
-  return callee && isSame && !call.span && callee.header.word(3) === source.header.word(3) ? callee : source;
-}
 
 function declareArguments(
   kernel: string,
@@ -45,33 +38,50 @@ function declareArguments(
   });
 }
 
-function offsetVariable(binding: number): Variable {
-  const variable = new Variable(pointer('uniform', cLayout(OFFSET_TYPE)), 'the global offset', false);
-  variable.bindingPoint = { group: 0, binding };
-  return variable;
+/** What a dispatch gives besides the arguments, of which there are `count`. */
+function declareRange(instruction: Instruction, context: EntryContext, count: number): Range {
+  const offset = new Variable(pointer('uniform', cLayout(OFFSET_TYPE)), 'the global offset', false);
+  offset.bindingPoint = { group: 0, binding: count };
+  return {
+    localSize: declaredSize(instruction, context) ?? [...'xyz'].map((axis) => runOverride(u32, `local ${axis}`)),
+    dimensions: runOverride(u32, 'work dimensions'),
+    isOffset: runOverride(bool, 'is offset'),
+    offset,
+  };
+}
+
+function grouping(
+  { workItems }: Globals,
+  variables: readonly Variable[],
+  hasBarrier: boolean,
+): Pick<KernelSignature, 'usesWorkgroups' | 'racesInGroups'> {
+  const cooperates = hasBarrier || variables.some((variable) => workItems.builtinOf(variable)?.isGrouped);
+  const hasLocalMemory = variables.some(({ type }) => type.kind === 'pointer' && type.space === 'workgroup');
+  return { usesWorkgroups: cooperates || hasLocalMemory, racesInGroups: hasLocalMemory && !cooperates };
+}
+
+function functionOf({ functions }: Globals, { id, header }: FunctionSource, name: string): Func {
+  const kernel = functions.get(id) ?? header.fail(`the kernel '${name}' is not defined`);
+  return kernel.resultTypes.length === 0 ? kernel : header.fail('a kernel has no result');
 }
 
 export function readKernel(instruction: Instruction, context: EntryContext, sourceTypes: SourceTypes): EntryPoint {
   const { globals, constants } = context;
   const [model, name] = [instruction.enumerant('ExecutionModel', 0), instruction.string(2)];
   if (model !== 'Kernel') instruction.refuse(`among kernels, the execution model ${model}`);
-  const listed = context.sources.get(instruction.word(1)) ?? instruction.fail("the entry point's function is missing");
-  const source = withoutForwarding(listed, context);
-  const kernel = globals.functions.get(source.id) ?? instruction.fail(`the kernel '${name}' is not defined`);
-  if (kernel.resultTypes.length > 0) source.header.fail('a kernel has no result');
-
+  const source = kernelSource(instruction, context.sources);
+  const kernel = functionOf(globals, source, name);
   const args = declareArguments(name, source, context, sourceTypes);
-  const localSize = declaredSize(instruction, context) ?? [...'xyz'].map((axis) => runOverride(u32, `local ${axis}`));
-  const [dimensions, isOffset] = [runOverride(u32, 'work dimensions'), runOverride(bool, 'is offset')];
-  const offset = offsetVariable(args.length);
+  const range = declareRange(instruction, context, args.length);
+  const { localSize, isOffset, offset } = range;
   const uses = usesOf(kernel);
   const builtins = globals.workItems.among(uses);
 
   const func = new Func(name, [], []);
   const emitter = new Emitter(func.body, globals, globals.scope, source.header);
   func.span = emitter.span = kernel.span;
-  for (const variable of builtins)
-    globals.workItems.fill(emitter, variable, { dimensions, isOffset, offset, localSize });
+  for (const { variable } of args) variable.span = kernel.span;
+  for (const variable of builtins) globals.workItems.fill(emitter, variable, range);
   const passed = args.map((argument, index) => passArgument(emitter, argument, source.parameters[index]));
   emitter.call(kernel, passed);
   emitter.return();
@@ -82,27 +92,23 @@ export function readKernel(instruction: Instruction, context: EntryContext, sour
     ...builtins,
     ...addressedBy(kernel, context.variables),
   ];
-  for (const { variable } of args) variable.span = kernel.span;
-  const cooperates = uses.has('barrier') || builtins.some((each) => globals.workItems.builtinOf(each)?.isGrouped);
-  const hasLocalMemory = variables.some(({ type }) => type.kind === 'pointer' && type.space === 'workgroup');
-  const signature: KernelSignature = {
+  const dimensions = builtins.some((variable) => variable.name === 'WorkDim') ? range.dimensions : undefined;
+  const signature = {
     arguments: args,
-    dimensions: builtins.some((variable) => variable.name === 'WorkDim') ? dimensions : undefined,
+    dimensions,
     isOffset,
     offset,
-    usesWorkgroups: cooperates || hasLocalMemory,
-    racesInGroups: hasLocalMemory && !cooperates,
+    ...grouping(globals, variables, uses.has('barrier')),
   };
-  const overrides = [...new Set([...constants.declared.values(), ...runOverrides(signature, localSize)])];
   return {
     name,
     stage: 'compute',
     func,
-    inputs: [],
+    inputs: [...new Set(func.body.nodes.flatMap((node) => (isOp(node, 'input') ? node.attribute : [])))],
     outputs: [],
     workgroupSize: localSize,
     variables,
-    overrides,
+    overrides: [...constants.declared.values(), ...runOverrides(signature, localSize)],
     signature,
     span: func.span,
   };

@@ -3,13 +3,14 @@
  * and then widened, so that their ranges and lane shapes stay known.
  */
 import { naturalLayout } from '../../../ir/layout.ts';
-import type { KernelSignature, StageVariable } from '../../../ir/module.ts';
+import type { EntryPoint, KernelSignature, StageVariable } from '../../../ir/module.ts';
 import { MOST_INVOCATIONS_ALONG_AXIS } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
 import { INTEGER, isOf, lengthOf } from '../../../ir/ops/definition.ts';
 import type { PointerType, ScalarType, Type } from '../../../ir/types.ts';
 import { pointer, scalarOf, typeName, u32, u64, vector } from '../../../ir/types.ts';
+import type { Override } from '../../../ir/values.ts';
 import { constant, Variable } from '../../../ir/values.ts';
 import type { Instruction } from '../binary.ts';
 import { enumerant } from '../grammar.ts';
@@ -17,8 +18,8 @@ import type { Emitter } from '../instructions/emitter.ts';
 
 /** What the built-in variables are made from. */
 export interface Range extends Pick<KernelSignature, 'isOffset' | 'offset'> {
-  readonly dimensions: Value;
-  readonly localSize: readonly Value[];
+  readonly dimensions: Override;
+  readonly localSize: EntryPoint['workgroupSize'];
 }
 
 interface Source extends Range {
