@@ -3,8 +3,9 @@
  *
  * An address is a plain integer, so it may be stored, chosen and compared like any other. In 64 bits the high word is
  * a tag that names its memory, and the low word is the byte offset plus 2^31, so that addresses just before a memory
- * still compare as less. In 32 bits the memories lie one after another. Either way an access reaches only the memory
- * that its address came from: anywhere else, or misaligned, a load gives zero and a store or an atomic is dropped.
+ * still compare as less. In 32 bits the memories lie one after another. Either way an access reaches only a memory
+ * that its address may have come from: anywhere else, or misaligned, a load gives zero and a store or an atomic is
+ * dropped. Each step is checked on its own, and the offsets of steps that pass add up modulo 2^32.
  *
  * The accesses keep these forms on scalars until the last step of lowering, which finds their memories.
  */

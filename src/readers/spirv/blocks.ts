@@ -115,6 +115,31 @@ class BlockReader {
   }
 }
 
+/**
+ * Unoptimised C gives each `break` a block of its own that only branches on. Going straight to the end of such blocks
+ * leaves a loop with one place to exit to, and so with one mask of the lanes that have left.
+ */
+function bypassEmptyBlocks(blocks: readonly SpirvBlock[]): SpirvBlock[] {
+  const ends = new Map<number, number>();
+  const later = new Map<number, SpirvBlock>();
+  const endOf = (label: number) => ends.get(label) ?? label;
+  for (const block of blocks.toReversed()) {
+    const { label, instructions, phis, terminator } = block;
+    const next = terminator.kind === 'branch' ? later.get(terminator.target) : undefined;
+    if (next && instructions.length + phis.length + next.phis.length === 0) ends.set(label, endOf(next.label));
+    later.set(label, block);
+  }
+  return blocks.map((block) => {
+    const { terminator } = block;
+    if (terminator.kind !== 'conditional') return block;
+    return {
+      ...block,
+      terminator: { ...terminator, ifTrue: endOf(terminator.ifTrue), ifFalse: endOf(terminator.ifFalse) },
+    };
+  });
+}
+
 export function readBlocks(globals: Globals, source: FunctionSource): SpirvBlock[] {
-  return new BlockReader(globals, source).read();
+  const blocks = new BlockReader(globals, source).read();
+  return globals.isKernel ? bypassEmptyBlocks(blocks) : blocks;
 }
