@@ -31,6 +31,8 @@ export interface KernelArgument {
   readonly typeName: string;
   /** The module does not tell the signs of its integers, or even whether they are integers, as with `void*`. */
   readonly isVague: boolean;
+  /** What it points to is declared `const` or `constant`. C lets a kernel cast `const` away. */
+  readonly isConst: boolean;
   /**
    * A storage or uniform array of what a `global` or `constant` pointer points to, a uniform that holds a `value`,
    * or a workgroup array of words. Layouts are C's, and integers have their signs where the module tells them.

@@ -60,7 +60,8 @@ export function declareArgument({ types }: Globals, { parameter, name, position,
   const variable = new Variable(type, name, kind === 'global' || kind === 'local');
   if (!words) variable.bindingPoint = { group: 0, binding: position };
   const isNull = words || kind === 'value' ? undefined : runOverride(bool, `${name} is null`);
-  return { name, kind, typeName, isVague: !told && hasIntegers(layout.type), variable, words, isNull };
+  const isConst = kind === 'constant' || source?.isConst === true;
+  return { name, kind, typeName, isConst, isVague: !told && hasIntegers(layout.type), variable, words, isNull };
 }
 
 /** What the kernel's function receives. */

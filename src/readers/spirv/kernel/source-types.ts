@@ -14,6 +14,8 @@ import { MOST_DEPTH } from '../types.ts';
 
 export interface SourceType {
   readonly name: string;
+  /** Whether what a pointer points to is `const`. */
+  readonly isConst: boolean;
   /** Of the value, or of what a pointer points to. Absent if that is `void` or is not told. */
   readonly layout: Layout | undefined;
 }
@@ -51,17 +53,18 @@ export function cName(type: Layout['type']): string {
 
 const vectorLayout = (scalar: ScalarType, count: number) => cLayout(vector(scalar, count));
 
-function fromName(name: string): SourceType {
+function fromName(name: string, isConst: boolean): SourceType {
   const [, base = '', count] = /^([a-z]+?)(2|3|4|8|16)?\*?$/.exec(name) ?? [];
   const scalar = Object.hasOwn(C_SCALARS, base) ? SCALARS[C_SCALARS[base] as ScalarName] : undefined;
-  return { name, layout: scalar && (count ? vectorLayout(scalar, Number(count)) : scalarLayout(scalar)) };
+  return { name, isConst, layout: scalar && (count ? vectorLayout(scalar, Number(count)) : scalarLayout(scalar)) };
 }
 
 export class SourceTypes {
   readonly #globals: Globals;
   readonly #strings = new Map<number, string>();
-  /** These two are keyed by the name of a kernel. */
+  /** These three are keyed by the name of a kernel. */
   readonly #typeNames = new Map<string, string[]>();
+  readonly #qualifiers = new Map<string, string[]>();
   readonly #functions = new Map<string, Instruction>();
   readonly #entries = new Map<number, Instruction>();
   readonly #layouts = new Map<number, Layout | undefined>();
@@ -81,8 +84,8 @@ export class SourceTypes {
 
   #noteString(id: number, text: string): void {
     this.#strings.set(id, text);
-    const listed = /^kernel_arg_type\.([^.]+)\.(.*)/.exec(text);
-    if (listed) this.#typeNames.set(listed[1], listed[2].split(','));
+    const listed = /^kernel_arg_type(_qual)?\.([^.]+)\.(.*)/.exec(text);
+    if (listed) (listed[1] ? this.#qualifiers : this.#typeNames).set(listed[2], listed[3].split(','));
   }
 
   /** clang's own names for variables have additions, as in `n.addr`, `i12` and `kernel.tile`. */
@@ -101,10 +104,15 @@ export class SourceTypes {
     const signature = this.#functions.get(kernel)?.word(FIRST + 1);
     const described = signature === undefined ? undefined : this.#entry(signature, SIGNATURE)?.wordsFrom(FIRST + 2);
     return Array.from({ length: count }, (_, index) => {
-      if (described?.length !== count) return names[index] ? fromName(names[index]) : undefined;
+      const isConst = this.#qualifiers.get(kernel)?.at(index)?.includes('const') ?? false;
+      if (described?.length !== count) return names[index] ? fromName(names[index], isConst) : undefined;
       const { pointee, isPointer } = this.#pointee(described[index]);
       const layout = this.#layout(pointee, 0);
-      return { name: names[index] || `${layout ? cName(layout.type) : 'void'}${isPointer ? '*' : ''}`, layout };
+      return {
+        name: names[index] || `${layout ? cName(layout.type) : 'void'}${isPointer ? '*' : ''}`,
+        isConst,
+        layout,
+      };
     });
   }
 
