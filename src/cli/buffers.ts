@@ -30,8 +30,11 @@ export function bindingsOf(buffers: Buffers): Bindings {
 }
 
 export function writtenOf(pipeline: Pipeline, buffers: Buffers): BoundBuffer[] {
+  const inputs = pipeline.entryPoint.signature?.arguments
+    .filter(({ isConst }) => isConst)
+    .map(({ variable }) => variable);
   return [...buffers].flatMap(([variable, buffer]) =>
-    variable.writable && pipeline.bindings.includes(variable) ? buffer : [],
+    variable.writable && pipeline.bindings.includes(variable) && !inputs?.includes(variable) ? buffer : [],
   );
 }
 

@@ -55,7 +55,8 @@ export function bindArgument(argument: KernelArgument, given: unknown): BoundVal
     throw argumentFault(argument, `needs a typed array, an array or null, not ${describe(given)}`);
   const value = isVague && variable.type.kind === 'pointer' ? withoutSigns(variable.type.layout, given) : given;
   const bound = bindValue(variable, value);
-  return kind === 'value' && !bound.packed ? copyOfValue(argument, bound) : bound;
+  if (bound.packed) return argument.isConst ? { ...bound, writes: false } : bound;
+  return kind === 'value' ? copyOfValue(argument, bound) : bound;
 }
 
 /** An argument has the value that it had at the call. A vector of three may come with its padding or without. */
