@@ -61,12 +61,12 @@ class Vectoriser {
     }
   }
 
-  #vectoriseBlock(block: Block, blendMask?: () => Value | undefined): void {
+  #vectoriseBlock(block: Block, blendMask = () => this.#lanes.mask): void {
     this.vectoriseNodes(block.nodes);
     if (!this.#builder.reachable) return;
     const { form, target, operands } = block.end;
     const meeting = form === 'exit' ? this.#meetings.get(target) : undefined;
-    if (meeting) return this.#arrive(block.end, meeting, blendMask ? blendMask() : this.#lanes.mask);
+    if (meeting) return this.#arrive(block.end, meeting, blendMask());
     const copy = target && this.#copies.get(target);
     if (!target || !copy) return this.#builder.unreachable();
     const receivers = form === 'exit' ? target.results : target.parameters;
@@ -148,7 +148,10 @@ class Vectoriser {
         meeting.resume = copy;
         lanes.mask = mask;
         // The other arm's lanes will overwrite whatever the first arm leaves for them, so it may cover them too.
-        this.#vectoriseBlock(body, index === 0 ? () => meeting.entryMask : undefined);
+        // Its own lanes that have already gone to the same place will not.
+        const hasForerunners = () =>
+          lanes.mask !== mask && jumpsOutOf(body.nodes).some(({ target }) => target === body.end.target);
+        this.#vectoriseBlock(body, () => (index === 0 && !hasForerunners() ? meeting.entryMask : lanes.mask));
       };
       if (!builder.reachable) return;
       if (this.#isHarmlessAndShort(body)) builder.block([], fill);

@@ -73,6 +73,26 @@ describe.skipIf(!hasSpirvTools)('a kernel in SPIR-V (needs spirv-as)', () => {
     ]);
   });
 
+  test('lanes that leave an arm early keep their value when the rest of the arm follows', async () => {
+    const declarations = '%one = OpConstant %uint 1\n%two = OpConstant %uint 2\n%five = OpConstant %uint 5';
+    const doublings = Array.from({ length: 8 }, (_, at) => `%x${at + 1} = OpIAdd %uint %x${at || ''} %x${at || ''}`);
+    const body = `%low = OpULessThan %bool %x %five
+      OpBranchConditional %low %short %long
+      %short = OpLabel
+      %least = OpULessThan %bool %x %two
+      OpBranchConditional %least %done %rest
+      %rest = OpLabel
+      OpStore %from %one
+      OpBranch %done
+      %long = OpLabel
+      ${doublings.join('\n')}
+      OpStore %from %x8
+      OpBranch %done
+      %done = OpLabel
+      %result = OpPhi %uint %one %short %two %rest %x8 %long`;
+    expect(await results({ element: 'uint', declarations, body }, Uint32Array.of(0, 3, 5, 1))).toEqual([1, 2, 1280, 1]);
+  });
+
   test('atomic_inc may be a function that is only declared', async () => {
     const head = 'OpDecorate %inc LinkageAttributes "_Z10atomic_incPU3AS1Vi" Import';
     const declarations = `%step = OpTypeFunction %uint %global
