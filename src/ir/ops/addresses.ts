@@ -13,8 +13,8 @@ import type { Layout } from '../layout.ts';
 import type { Type } from '../types.ts';
 import { isInteger, u32, u64, voidType } from '../types.ts';
 import type { Variable } from '../values.ts';
-import type { Effect, OpDefinition, Signature } from './definition.ts';
-import { HIGH } from './definition.ts';
+import type { OpDefinition } from './definition.ts';
+import { HIGH, row } from './definition.ts';
 
 export interface AddressedAccess {
   /** What lies at the address. */
@@ -70,24 +70,28 @@ export function variableAt(variables: readonly Variable[], type: Type, address: 
 
 const isAddress = (type: Type | undefined) => type === u64 || type === u32;
 
-const row = (effect: Effect, accepts: Signature): OpDefinition => ({ levels: HIGH, effect, accepts });
-
 export const ADDRESS_OPS = {
   /** The address of a whole variable. A second operand, a `bool` override, makes it the null pointer if true. */
-  addressOf: row('none', ([variable], result) => variable?.kind === 'pointer' && isAddress(result)),
+  addressOf: row(HIGH, 'none', ([variable], result) => variable?.kind === 'pointer' && isAddress(result)),
   /** `(address, index)`, with the bytes of one step as the attribute. An index as wide as an address is signed. */
   advance: row(
+    HIGH,
     'none',
     (operands, result) =>
       operands.length === 2 && operands[0] === result && isAddress(result) && isInteger(operands[1]),
   ),
-  loadAt: row('read', (operands) => operands.length === 1 && isAddress(operands[0])),
+  loadAt: row(HIGH, 'read', (operands) => operands.length === 1 && isAddress(operands[0])),
   /** `(address, value)`. */
-  storeAt: row('write', (operands, result) => operands.length === 2 && isAddress(operands[0]) && result === voidType),
+  storeAt: row(
+    HIGH,
+    'write',
+    (operands, result) => operands.length === 2 && isAddress(operands[0]) && result === voidType,
+  ),
   /** `(address, ...values)`, as `atomic`. */
-  atomicAt: row('write', ([address, ...values]) => isAddress(address) && values.every(isInteger)),
+  atomicAt: row(HIGH, 'write', ([address, ...values]) => isAddress(address) && values.every(isInteger)),
   /** `(to, from, bytes)`, with the alignment of both as the attribute. */
   copyAt: row(
+    HIGH,
     'write',
     ([to, from, bytes], result) => isAddress(to) && from === to && isInteger(bytes ?? voidType) && result === voidType,
   ),

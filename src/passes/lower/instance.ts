@@ -5,7 +5,7 @@ import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { StageVariable, Triple } from '../../ir/module.ts';
 import type { Block, Func, Jump, OperationOf, Region, Value } from '../../ir/nodes.ts';
-import { isOp } from '../../ir/nodes.ts';
+import { isOp, typesOf } from '../../ir/nodes.ts';
 import type { Type } from '../../ir/types.ts';
 import { partCount, scalarOf } from '../../ir/types.ts';
 import type { Literal, Memory, Override, Variable } from '../../ir/values.ts';
@@ -250,10 +250,6 @@ export class FunctionInstance implements OperandSource {
     });
     this.#lowerBlock(bodies[cases.findIndex(({ isDefault }) => isDefault)]);
   }
-}
-
-function typesOf(values: readonly Value[]): Type[] {
-  return values.map((value) => value.type);
 }
 
 function regroup(types: readonly Type[], scalars: readonly Value[], places: Destination['places']): Lowered[] {
