@@ -7,7 +7,6 @@ import type { Formula } from '../arithmetic.ts';
 import { direct, onFloats } from '../arithmetic.ts';
 import { partsOf } from '../composites.ts';
 import type { ValueReader, ValueReaders } from '../emitter.ts';
-import { isRelaxed } from './maths.ts';
 
 /** A zero keeps its sign, and a NaN gives zero. */
 const sign: Formula = (emitter, x) => emitter.select(emitter.compare('eq', x, 0), x, emitter.apply('sign', x));
@@ -26,11 +25,6 @@ const fastNormalize: Formula = (emitter, p) => {
   return emitter.select(emitter.compare('eq', square, 0), p, emitter.apply('normalize', p));
 };
 
-/** Relaxed maths need not guard against overflow and underflow on the way. */
-function unlessRelaxed(precise: ValueReader, relaxed: ValueReader): ValueReader {
-  return (emitter, type) => (isRelaxed(emitter, emitter.scalarIn(type, FLOAT)) ? relaxed : precise)(emitter, type);
-}
-
 const preciseDistance: Formula = (emitter, a, b) =>
   emitter.emit('preciseLength', scalarOf(a.type), [emitter.sub(a, b)]);
 
@@ -46,9 +40,9 @@ export const geometryReaders = (): ValueReaders => ({
   sign: onFloats(sign),
 
   cross,
-  length: unlessRelaxed(direct('preciseLength'), direct('length')),
-  distance: unlessRelaxed(onFloats(preciseDistance), direct('distance')),
-  normalize: unlessRelaxed(direct('preciseNormalize'), onFloats(fastNormalize)),
+  length: direct('preciseLength'),
+  distance: onFloats(preciseDistance),
+  normalize: direct('preciseNormalize'),
   fast_length: direct('length'),
   fast_distance: direct('distance'),
   fast_normalize: onFloats(fastNormalize),

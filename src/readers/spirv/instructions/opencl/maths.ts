@@ -109,7 +109,7 @@ function follow(emitter: Emitter, recipe: Recipe, type: Type, operands: Value[])
   return typeof recipe === 'string' ? emitter.emit(recipe, type, operands) : recipe(emitter, ...operands);
 }
 
-export function isRelaxed({ globals, instruction }: Emitter, type: Type): boolean {
+function isRelaxed({ globals, instruction }: Emitter, type: Type): boolean {
   const mode = globals.annotations.of(instruction.word(1)).get('FPFastMathMode') ?? 0;
   return (globals.relaxedMath || (mode & FAST) !== 0) && scalarOf(type) === f32;
 }
