@@ -10,6 +10,7 @@ const ROOMS = [
   'passes',
   'simd',
   'backends',
+  'writers',
   'compiler',
   'runtime',
   'formats',
@@ -19,7 +20,7 @@ const ROOMS = [
   'cli',
 ];
 const DOORS = ['api', 'webgpu', 'cli'];
-const COMPILER_INSIDES = ['readers', 'builtins', 'analysis', 'passes', 'simd', 'backends'];
+const COMPILER_INSIDES = ['readers', 'builtins', 'analysis', 'passes', 'simd', 'backends', 'writers'];
 
 const within = (rooms) => `^src/(${rooms.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });

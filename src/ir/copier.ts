@@ -1,6 +1,7 @@
 import type { Builder, Fill } from './builder.ts';
 import type { Block, Jump, Node, Operation, Region, Value } from './nodes.ts';
-import { UNFINISHED } from './nodes.ts';
+import { typesOf, UNFINISHED } from './nodes.ts';
+import type { Type } from './types.ts';
 
 /**
  * Copies code into a builder. Most passes are a copier that overrides a step or two: with a simplifying builder,
@@ -52,7 +53,7 @@ export class Copier {
 
   protected copyRegion(region: Region): Value[] {
     const operands = this.valuesOf(region.operands);
-    const types = region.results.map((result) => result.type);
+    const types = this.resultTypes(region);
     const fills = region.bodies.map(
       (body): Fill =>
         (copy) =>
@@ -68,6 +69,10 @@ export class Copier {
       case 'loop':
         return this.builder.loop(operands, types, fills[0]);
     }
+  }
+
+  protected resultTypes(region: Region): Type[] {
+    return typesOf(region.results);
   }
 
   protected copyBody(region: Region, body: Block, copy: Region): void {

@@ -77,6 +77,10 @@ export interface EntryPoint {
   readonly overrides: readonly Override[];
   /** For one that wraps a function: those of its private variables that stand for that function's stage variables. */
   readonly standIns?: ReadonlyMap<StageVariable, Variable>;
+  /** A fragment's depth and stencil tests come before the shader runs. */
+  readonly earlyFragmentTests?: boolean;
+  /** The author's promise of how `frag_depth` compares with the fragment's own depth. */
+  readonly depthPromise?: 'greater' | 'less' | 'unchanged' | undefined;
   /** For an OpenCL kernel. */
   readonly signature?: KernelSignature;
   readonly span: Span | undefined;
@@ -87,13 +91,15 @@ export interface Module {
   /** A function comes after those that it calls. */
   readonly functions: readonly Func[];
   readonly variables: readonly Variable[];
-  /** The declared ones. */
+  /** The declared ones. In a translation, those that are kept, derived ones too, each after those that it needs. */
   readonly overrides: readonly Override[];
   readonly entryPoints: readonly EntryPoint[];
   /** The integer that a pointer is, where pointers are physical. */
   readonly addressType?: ScalarType | undefined;
   /** The author asked that products and sums be rounded apart, as GLSL's `precise` does. */
   readonly forbidsFusing?: boolean;
+  /** The first thing that was read in a way that only holds on the CPU, such as by `SUBGROUP_SIZE`. */
+  readonly cpuOnly?: { readonly what: string; readonly span: Span | undefined } | undefined;
   /** Some function has the op `print`. */
   readonly prints?: boolean;
   /** The one of `functions` that a caller gets without naming any. */
@@ -107,6 +113,11 @@ export interface Module {
    * The entry point may also be a stand-in whose `func` is any of `functions`.
    */
   resolveOverrides(entryPoint: EntryPoint, given: ReadonlyMap<Override, Constant>): Map<Override, Literal>;
+  /**
+   * A declared override's default, if it has one, or a derived one's value: a function without parameters that has
+   * no effects and uses only literals and other overrides. It is not among `functions`.
+   */
+  readonly definitionOf?: (override: Override) => Func | undefined;
   /**
    * Present where overrides decide the lengths of arrays, whose types here have the default lengths. It gives the
    * module as `given` makes it: a twin with all its lists in the same order, from which the pipeline must be made.

@@ -112,10 +112,14 @@ export class Variable {
   blockName: string | undefined;
   /** What the address of its binding must be a multiple of, for atomics. */
   alignment: 4 | 8 = 4;
+  /** Other workgroups see its writes after a `fence`. A `volatile` one is also read anew each time. */
+  coherence: 'coherent' | 'volatile' | undefined;
   /** Private variables only. Without one they start at zero, as workgroup variables do. */
   initializer: Literal | Override | undefined;
   /** Where code knows it by a physical pointer that is a constant. A private one is then a table that never changes. */
   address: Constant | undefined;
+  /** In a translation: the reader's variable that this one stands for, and which part of it if it was split. */
+  origin: { readonly variable: Variable; readonly part?: string | undefined } | undefined;
   span: Span | undefined;
 
   constructor(type: PointerType | HandleType, name: string, writable: boolean) {
