@@ -174,6 +174,8 @@ const RULES: { readonly [Name in OpName]?: Rule<Name> } = {
   double: attributeIs(({ op, gives }) => typeof op === 'string' && op in OPS && isAmong(gives, 'low', 'high', 'all')),
   workgroupCount: attributeAmong(0, 1, 2),
   barrier: attributeAmong('workgroup', 'storage', 'texture'),
+  fence: attributeAmong('workgroup', 'storage', 'texture'),
+  discard: attributeAmong('terminate', undefined),
   subgroupScan: attributeIs(
     ({ op, covers }, { type }) =>
       isAmong(covers, 'all', 'inclusive', 'exclusive') &&

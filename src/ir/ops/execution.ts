@@ -18,6 +18,8 @@ export interface InvocationId {
   readonly below?: number;
 }
 
+export type SharedMemory = 'workgroup' | 'storage' | 'texture';
+
 export interface SubgroupScan {
   readonly op: 'add' | 'mul' | 'min' | 'max' | 'and' | 'or' | 'xor';
   /** Whether an invocation's result covers all running invocations, those up to itself, or those before it. */
@@ -62,6 +64,7 @@ export const EXECUTION_OPS = {
   output: row(HIGH, 'write', (operands, result) => operands.length === 1 && result === voidType),
   /** `input` at the centroid, or at the sample or the offset that is the operand. */
   interpolate: row(HIGH, 'read', (operands) => operands.every((type) => type === u32 || type === vector(f32, 2))),
+  /** The invocation goes on as a helper, unless the attribute is `terminate`. A `return` follows that kind. */
   discard: row(HIGH, 'write', nothing),
   /** The attribute is WGSL's name for it, such as `dpdxFine`. */
   derivative: row(HIGH, 'read', alike(1, FLOAT)),
@@ -87,6 +90,8 @@ export const EXECUTION_OPS = {
   workgroupCount: row(LOW, 'none', exactly([], u32)),
   /** Waits for the workgroup. The attribute is the memory that it orders, though on a CPU it orders all. */
   barrier: row(BEFORE_LANES, 'write', nothing),
+  /** Orders the invocation's accesses to the memory that is the attribute, for all who share it. It does not wait. */
+  fence: row(HIGH, 'write', nothing),
   /** Stops the whole kernel if its dispatch has been cancelled. */
   poll: row(LOW, 'write', nothing),
   /**

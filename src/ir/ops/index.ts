@@ -9,7 +9,7 @@ import { COMPOSITES } from './composites.ts';
 import type { OpDefinition } from './definition.ts';
 import type { DoubleOperation } from './doubles.ts';
 import { DOUBLE_OPS } from './doubles.ts';
-import type { Axis, InvocationId, SubgroupScan, TextureCall } from './execution.ts';
+import type { Axis, InvocationId, SharedMemory, SubgroupScan, TextureCall } from './execution.ts';
 import { EXECUTION_OPS } from './execution.ts';
 import { LIBRARY } from './library.ts';
 import type { AtomicOperation, RecordShape } from './memory.ts';
@@ -58,7 +58,9 @@ interface Attributes {
   print: Message;
   id: InvocationId;
   workgroupCount: Axis;
-  barrier: 'workgroup' | 'storage' | 'texture';
+  barrier: SharedMemory;
+  fence: SharedMemory;
+  discard: 'terminate' | undefined;
   subgroupScan: SubgroupScan;
   subgroup: string;
 }

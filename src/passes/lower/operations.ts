@@ -43,6 +43,8 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
   const { builder } = source;
   const { type, operands, attribute } = operation;
   const op = operation.op === 'mulAdd' && source.fusesMulAdd && scalarOf(type) !== f16 ? 'fma' : operation.op;
+  // One thread runs a whole workgroup, so within it there is nothing to flush.
+  if (op === 'fence') return [];
   if (op === 'extract') return lowerExtract(source, operation);
   if (op === 'construct') return lowerConstruct(source, operation);
   if (op in ADDRESS_OPS) return lowerAddressOperation(source, operation);

@@ -11,14 +11,20 @@ const CAPABILITIES = `Matrix Shader Linkage VulkanMemoryModel VulkanMemoryModelD
   Sampled1D Image1D SampledRect ImageRect SampledBuffer ImageBuffer SampledCubeArray ImageCubeArray ImageMSArray
   StorageImageMultisample StorageImageExtendedFormats StorageImageReadWithoutFormat StorageImageWriteWithoutFormat
   ImageGatherExtended ImageQuery MinLod
-  Int64Atomics SampleRateShading ClipDistance CullDistance DerivativeControl DrawParameters InterpolationFunction`;
+  Int64Atomics SampleRateShading ClipDistance CullDistance DerivativeControl DrawParameters InterpolationFunction
+  DemoteToHelperInvocation`;
 
 const KERNEL_CAPABILITIES = `Kernel Addresses Linkage GenericPointer Vector16 Float16Buffer Float16 Float64 Int8 Int16 Int64
   Int64Atomics Groups ExpectAssumeKHR`;
 
-/** `Simple`, `GLSL450` and `Vulkan`. */
-const MEMORY_MODELS = [0, 1, 3];
 const OPENCL_MEMORY_MODEL = 2;
+const VULKAN_MEMORY_MODEL = 3;
+/** The others are `Simple` and `GLSL450`. */
+const MEMORY_MODELS = [0, 1, VULKAN_MEMORY_MODEL];
+
+export function isVulkanMemoryModel(instruction: Instruction): boolean {
+  return instruction.name === 'MemoryModel' && instruction.word(1) === VULKAN_MEMORY_MODEL;
+}
 
 /** Names every capability that is missing, and not just the first. */
 export function checkCapabilities(instructions: readonly Instruction[], isKernel: boolean): void {

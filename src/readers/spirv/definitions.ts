@@ -1,5 +1,5 @@
 /** What a module's ids stand for. */
-import type { StageVariable } from '../../ir/module.ts';
+import type { Module, StageVariable } from '../../ir/module.ts';
 import type { Func, Value } from '../../ir/nodes.ts';
 import type { HandleType } from '../../ir/types.ts';
 import type { Constant, Variable } from '../../ir/values.ts';
@@ -59,6 +59,7 @@ export interface Globals extends Dialect {
   readonly functions: Map<number, Func>;
   /** The variables that code knows by their addresses. */
   readonly addressed: Map<Constant, Variable>;
+  cpuOnly: Module['cpuOnly'];
   prints: boolean;
   hasLongAtomics: boolean;
   /** How many instructions have been made. */

@@ -105,6 +105,15 @@ export function declaredSize(
   return sizes;
 }
 
+function fragmentModes(instruction: Instruction, { modes }: EntryContext): Partial<EntryPoint> {
+  const own = modes.filter((mode) => mode.word(0) === instruction.word(1));
+  const names = own.map((mode) => mode.enumerant('ExecutionMode', 1).toLowerCase());
+  return {
+    earlyFragmentTests: names.includes('earlyfragmenttests'),
+    depthPromise: (['greater', 'less', 'unchanged'] as const).find((promise) => names.includes(`depth${promise}`)),
+  };
+}
+
 export function readEntryPoint(instruction: Instruction, context: EntryContext): EntryPoint {
   const { globals, constants } = context;
   const model = instruction.enumerant('ExecutionModel', 0);
@@ -137,5 +146,6 @@ export function readEntryPoint(instruction: Instruction, context: EntryContext):
     // A specialisation constant may shape any type, so each counts as used.
     overrides: [...constants.declared.values()],
     span: func.span,
+    ...(stage === 'fragment' && fragmentModes(instruction, context)),
   };
 }

@@ -92,7 +92,7 @@ function defineParameter(emitter: Emitter, instruction: Instruction, parameter: 
 function finishBlock(emitter: Emitter, { last, selectorType }: SpirvBlock, func: Func, frame: Frame | undefined): void {
   emitter.standAt(last, 0);
   if (selectorType) emitter.typed(0, selectorType);
-  if (last.name === 'Kill' || last.name === 'TerminateInvocation') emitter.perform('discard', []);
+  if (last.name === 'Kill' || last.name === 'TerminateInvocation') emitter.perform('discard', [], 'terminate');
   if (last.name !== 'Return') return;
   if (func.resultTypes.length > 0) last.fail(`'${func.name}' must return a value`);
   frame?.leave(emitter);

@@ -22,8 +22,20 @@ function unpack(text: string): Map<number, Enumerant> {
   return table;
 }
 
+const tableOf = (enumeration: Enumeration) => (tables[enumeration] ??= unpack(GRAMMAR[enumeration]));
+
 /** A number that the grammar lacks is named by its digits. */
 export function enumerant(enumeration: Enumeration, number: number): Enumerant {
-  const table = (tables[enumeration] ??= unpack(GRAMMAR[enumeration]));
-  return table.get(number) ?? { name: `#${number}`, operandCount: undefined };
+  return tableOf(enumeration).get(number) ?? { name: `#${number}`, operandCount: undefined };
+}
+
+const numbers: Partial<Record<Enumeration, Map<string, number>>> = {};
+
+export function numberOf(enumeration: Enumeration, name: string): number {
+  const table = (numbers[enumeration] ??= new Map(
+    [...tableOf(enumeration)].map(([number, { name }]) => [name, number]),
+  ));
+  const number = table.get(name);
+  if (number === undefined) throw new Error(`SPIR-V has no ${enumeration} '${name}'`);
+  return number;
 }

@@ -5,6 +5,7 @@ import { Annotations, UniqueNames } from './annotations.ts';
 import type { Instruction } from './binary.ts';
 import type { FunctionSource } from './call-graph.ts';
 import { calleesFirst, splitFunctions } from './call-graph.ts';
+import { isVulkanMemoryModel } from './capabilities.ts';
 import type { Specialisation } from './constants.ts';
 import { Constants } from './constants.ts';
 import type { Dialect, Globals } from './definitions.ts';
@@ -52,6 +53,7 @@ class ModuleReader {
       workItems: new WorkItems(),
       functions: new Map(),
       addressed: new Map(),
+      cpuOnly: undefined,
       prints: false,
       hasLongAtomics: false,
       emitted: 0,
@@ -75,6 +77,10 @@ class ModuleReader {
     );
     const used = entryPoints.flatMap((entryPoint) => entryPoint.variables);
     if (globals.hasLongAtomics) for (const variable of used) if (variable.writable) variable.alignment = 8;
+    // That model asks for coherence access by access.
+    if (this.#instructions.some(isVulkanMemoryModel))
+      for (const variable of variables)
+        if (variable.bindingPoint && variable.writable) variable.coherence ??= 'coherent';
     const [instructions, dialect] = [this.#instructions, this.#dialect];
     const resize: Module['resize'] = (given) => new ModuleReader(instructions, dialect, bySpecId(given)).read(false);
     return {
@@ -85,6 +91,7 @@ class ModuleReader {
       // C allows fusing only within an expression, and there clang has already made a `mad`.
       addressType: globals.types.address,
       forbidsFusing: globals.isKernel ? !globals.relaxedMath : globals.annotations.isUsed('NoContraction'),
+      cpuOnly: globals.cpuOnly,
       prints: globals.prints,
       resolveOverrides: (entryPoint, given) =>
         new Map([...resolveOverrides(constants, given), ...resolveRunOverrides(entryPoint, given)]),

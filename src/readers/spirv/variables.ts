@@ -27,6 +27,11 @@ function bindingPointOf(annotation: Annotation): BindingPoint {
   return { group: annotation.get('DescriptorSet') ?? 0, binding: annotation.get('Binding') ?? 0 };
 }
 
+function coherenceOf(annotations: readonly Annotation[]): Variable['coherence'] {
+  const has = (decoration: string) => annotations.some((annotation) => annotation.has(decoration));
+  return has('Volatile') ? 'volatile' : has('Coherent') ? 'coherent' : undefined;
+}
+
 const keyOf = ({ group, binding }: BindingPoint) => `${group}:${binding}`;
 
 export class Variables {
@@ -119,6 +124,7 @@ export class Variables {
     if (handle.kind !== 'storage-texture') return this.#add(instruction, new Variable(type, name, false), point);
     const access = annotation.has('NonWritable') ? 'read' : annotation.has('NonReadable') ? 'write' : 'read_write';
     const variable = new Variable({ ...type, handle: { ...handle, access } }, name, access !== 'read');
+    variable.coherence = coherenceOf([annotation]);
     this.#add(instruction, variable, point);
     return access === handle.access ? variable : { kind: 'restricted', variable, type };
   }
@@ -131,14 +137,19 @@ export class Variables {
       storage === 'StorageBuffer' || (storage === 'Uniform' && annotations.of(block.id).has('BufferBlock'));
     if (!isStorage) valueType(block, instruction);
     const type = pointer(isStorage ? 'storage' : 'uniform', this.#layouts.ofBlock(block, instruction));
-    const isReadOnly =
-      annotation.has('NonWritable') || block.parts.every((_, at) => annotations.of(block.id, at).has('NonWritable'));
+    const members = block.parts.map((_, at) => annotations.of(block.id, at));
+    const isReadOnly = annotation.has('NonWritable') || members.every((member) => member.has('NonWritable'));
+    const coherence = coherenceOf([annotation, ...members]);
     const point = storage === 'PushConstant' ? PUSH_CONSTANTS : bindingPointOf(annotation);
     const unnamed = point === PUSH_CONSTANTS ? 'pushConstants' : keyOf(point);
     const blockName = annotations.of(block.id).name;
     const name = this.#bindingNames.take(annotation.name ?? blockName ?? unnamed);
     const buffer = (suffix: string, at: BindingPoint) =>
-      this.#add(instruction, new Variable(type, name + suffix, isStorage && !isReadOnly), at);
+      this.#add(
+        instruction,
+        Object.assign(new Variable(type, name + suffix, isStorage && !isReadOnly), { coherence }),
+        at,
+      );
     if (lengths.length === 0)
       return Object.assign(buffer('', point), { blockName: blockName === name ? undefined : blockName });
     if (this.all.length + lengths.reduce((product, length) => product * length) > MOST_VARIABLES)

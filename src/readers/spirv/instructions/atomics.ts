@@ -1,6 +1,7 @@
-/** Atomics and barriers. All are sequentially consistent, so scopes and semantics change nothing. */
+/** Atomics and barriers. On the CPU all are sequentially consistent; the order that they ask for is kept as fences. */
 import type { Value } from '../../../ir/nodes.ts';
 import { INTEGER } from '../../../ir/ops/definition.ts';
+import type { SharedMemory } from '../../../ir/ops/execution.ts';
 import type { AtomicOperation } from '../../../ir/ops/memory.ts';
 import type { Type } from '../../../ir/types.ts';
 import { isFloat, isInteger, scalarOf, typeName, voidType } from '../../../ir/types.ts';
@@ -13,6 +14,38 @@ import { checkWritable, throughPointer } from './memory.ts';
 
 /** After the pointer, the scope and the semantics. */
 const VALUE = 3;
+
+const SUBGROUP_SCOPE = 3;
+
+/** Bits of `MemorySemantics`. Acquire-release and sequential consistency count as both orders. */
+const [ACQUIRE, RELEASE] = [0x1a, 0x1c];
+const MEMORY_BITS = [
+  ['workgroup', 0x100],
+  ['storage', 0x40],
+  ['texture', 0x800],
+] as const;
+
+/** The memories that the semantics at `index` put in this order. Semantics that are not constant may be any. */
+function orderedBy(emitter: Emitter, index: number, order = ACQUIRE | RELEASE): SharedMemory[] {
+  const semantics = emitter.value(index, INTEGER);
+  const bits = semantics.kind === 'constant' ? semantics.value : -1;
+  return emitter.globals.isKernel || !(bits & order)
+    ? []
+    : MEMORY_BITS.flatMap(([memory, bit]) => (bits & bit ? memory : []));
+}
+
+function fence(emitter: Emitter, memories: readonly SharedMemory[]): void {
+  for (const memory of memories) emitter.perform('fence', [], memory);
+}
+
+/** A barrier holds among the invocations that reach it, so the workgroup's also serves a subgroup. */
+function controlBarrier(emitter: Emitter): void {
+  const [scope] = emitter.values(INTEGER);
+  if (scope.kind !== 'constant' || scope.value === SUBGROUP_SCOPE) emitter.relyOnCpu('a subgroup barrier');
+  const [first = 'workgroup', ...others] = orderedBy(emitter, 2);
+  fence(emitter, others);
+  emitter.perform('barrier', [], first);
+}
 
 function acceptAtomicOn(emitter: Emitter, type: Type): void {
   if (!isInteger(type) || scalarOf(type).bits < 32) emitter.instruction.refuse(`an atomic on ${typeName(type)}`);
@@ -45,8 +78,13 @@ function onMemory(emitter: Emitter, pointer: Pointer, operation: AtomicOperation
 function atomic(emitter: Emitter, operation: AtomicOperation, type: Type, values: Value[]): Value {
   if (emitter.globals.isKernel) return atAddress(emitter, operation, type, values);
   const target = emitter.definition(0);
-  if (target.kind === 'texel') return texelAtomic(emitter, target, operation, type, values);
-  return throughPointer(emitter, 0, type, (pointer) => onMemory(emitter, pointer, operation, type, values));
+  fence(emitter, orderedBy(emitter, 2, RELEASE));
+  const old =
+    target.kind === 'texel'
+      ? texelAtomic(emitter, target, operation, type, values)
+      : throughPointer(emitter, 0, type, (pointer) => onMemory(emitter, pointer, operation, type, values));
+  fence(emitter, orderedBy(emitter, 2, ACQUIRE));
+  return old;
 }
 
 function binary(operation: AtomicOperation): ValueReader {
@@ -99,11 +137,9 @@ export const atomicReaders = (): ValueReaders => ({
 
 export const atomicEffects = (): EffectReaders => ({
   AtomicStore: (emitter) => atomic(emitter, 'store', voidType, [emitter.value(VALUE)]),
-  // A barrier holds among the invocations that reach it, so the workgroup's also serves a subgroup.
-  ControlBarrier: (emitter) => {
-    emitter.values(INTEGER);
-    emitter.perform('barrier', [], 'workgroup');
+  ControlBarrier: controlBarrier,
+  MemoryBarrier: (emitter) => {
+    emitter.value(0, INTEGER);
+    fence(emitter, orderedBy(emitter, 1));
   },
-  // One thread runs a whole workgroup, so within it there is nothing to flush.
-  MemoryBarrier: (emitter) => emitter.values(INTEGER),
 });

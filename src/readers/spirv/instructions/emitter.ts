@@ -60,6 +60,11 @@ export class Emitter extends Builder {
     return this.instruction.fail(problem);
   }
 
+  /** Notes that this instruction is read in a way that a GPU would not agree with. */
+  relyOnCpu(what: string): void {
+    this.globals.cpuOnly ??= { what, span: this.span };
+  }
+
   expect(found: Type, wanted: Type): void {
     if (!sameType(found, wanted)) this.fail(`expected ${typeName(wanted)}, found ${typeName(found)}`);
   }

@@ -277,4 +277,7 @@ export const imageReaders = (): ValueReaders => ({
   FwidthCoarse: derivative('fwidthCoarse'),
 });
 
-export const imageEffects = (): EffectReaders => ({ ImageWrite: write });
+export const imageEffects = (): EffectReaders => ({
+  ImageWrite: write,
+  DemoteToHelperInvocation: (emitter) => emitter.perform('discard', []),
+});

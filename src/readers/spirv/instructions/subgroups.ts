@@ -20,13 +20,17 @@ const QUAD_SWAPS = ['quadSwapX', 'quadSwapY', 'quadSwapDiagonal'];
 
 const lane = (emitter: Emitter) => emitter.emit('input', u32, [], LANE);
 const ballotAt = (emitter: Emitter, index: number) => emitter.typed(index, vector(u32, 4));
-const lanesAt = (emitter: Emitter, index: number) =>
-  emitter.and(emitter.extract(ballotAt(emitter, index), 0), ALL_LANES);
 const bitOf = (emitter: Emitter, word: Value, bit: Value) =>
   emitter.compare('ne', emitter.and(emitter.shr(word, bit), 1), 0);
 
+function lanesAt(emitter: Emitter, index: number): Value {
+  emitter.relyOnCpu('a subgroup mask');
+  return emitter.and(emitter.extract(ballotAt(emitter, index), 0), ALL_LANES);
+}
+
 /** A bit for each lane before this invocation's, and perhaps for its own. */
 export function lanesUpTo(emitter: Emitter, inclusive: boolean): Value {
+  emitter.relyOnCpu('a subgroup mask');
   return emitter.sub(emitter.shl(emitter.operand(u32, inclusive ? 2 : 1), lane(emitter)), 1);
 }
 
@@ -59,6 +63,7 @@ function coverage(emitter: Emitter): SubgroupScan['covers'] {
 /** Each cluster reduces in its turn, while the others do not run. */
 function reduceClusters(emitter: Emitter, size: number, type: Type, reduce: () => Value): Value {
   if (size < 1 || (size & (size - 1)) !== 0) emitter.fail('the size of a cluster must be a power of two');
+  emitter.relyOnCpu('a clustered subgroup operation');
   const from = (start: number): Value[] =>
     start + size >= SUBGROUP_SIZE
       ? [reduce()]
