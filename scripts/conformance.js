@@ -8,16 +8,19 @@
  * | `glsl` | do as `wgsl/valid` and pass the verifier, also after `spirv-opt -O`; or be refused by the name of a capability or an extension |
  * | `amber` | give its expected values, unless it needs images or OpenCL |
  *
- * If `DIR` is piglit's root, its OpenCL program tests are run instead. docs/conformance.md has their options.
+ * With `--to`, its shaders are translated and outside tools judge the output. If `DIR` is piglit's root, its OpenCL
+ * program tests are run instead. docs/conformance.md has the options of both.
  */
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { decodeText } from '../src/formats/text.ts';
 import { checkAmberScript, checkVkScript } from './conformance/amber.js';
+import { filesUnder } from './conformance/choose.js';
 import { checkGlsl } from './conformance/glsl.js';
 import { servePiglit } from './conformance/piglit/child.js';
 import { isPiglit, runPiglit } from './conformance/piglit/index.js';
+import { runTranslation } from './conformance/translation/index.js';
 import { checkInvalidWgsl, checkValidWgsl } from './conformance/wgsl.js';
 
 /** A check throws, or gives what happened in words, or gives `{ skipped: reason }`. */
@@ -28,11 +31,6 @@ const SUITES = [
   { folder: 'amber', files: /\.amber$/, check: checkAmberScript },
   { folder: 'amber', files: /\.vkscript$/, check: checkVkScript },
 ];
-
-function filesUnder(folder, pattern) {
-  const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
-  return names.filter((name) => pattern.test(name)).sort();
-}
 
 async function runCorpus(corpus, chosen) {
   const counts = { passed: 0, failed: 0 };
@@ -55,19 +53,27 @@ async function runCorpus(corpus, chosen) {
   return counts;
 }
 
+function run(corpus, chosen, options) {
+  if (options.to) return runTranslation(corpus, options);
+  return isPiglit(corpus) ? runPiglit(corpus, options) : runCorpus(corpus, chosen);
+}
+
 async function main(corpus, chosen, options) {
-  const { passed, failed } = await (isPiglit(corpus) ? runPiglit(corpus, options) : runCorpus(corpus, chosen));
+  const { passed, failed } = await run(corpus, chosen, options);
   if (passed + failed === 0) console.error(`There is no shader to check in ${corpus}.`);
   console.log(`${passed} passed, ${failed} failed`);
   process.exitCode = failed === 0 && passed > 0 ? 0 : 1;
 }
 
 const PIGLIT_OPTIONS = ['match', 'sample', 'backend', 'effort', 'jobs', 'timeout'];
+const TRANSLATION_OPTIONS = ['match', 'sample', 'tool', 'keep'];
+const TRANSLATION_FLAGS = ['keep-all', 'link'];
+const usageOf = (options) => options.map((name) => `[--${name} VALUE]`).join(' ');
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    child: { type: 'boolean' },
-    ...Object.fromEntries(PIGLIT_OPTIONS.map((name) => [name, { type: 'string' }])),
+    ...Object.fromEntries(['child', ...TRANSLATION_FLAGS].map((name) => [name, { type: 'boolean' }])),
+    ...Object.fromEntries(['to', ...TRANSLATION_OPTIONS, ...PIGLIT_OPTIONS].map((name) => [name, { type: 'string' }])),
   },
 });
 const [corpus, ...chosen] = positionals;
@@ -77,6 +83,8 @@ if (values.child) {
   void main(resolve(process.env.INIT_CWD ?? '.', corpus), chosen, values);
 } else {
   console.error('usage: npm run conformance -- DIR [FOLDER...]');
-  console.error(`   or: npm run conformance -- PIGLIT ${PIGLIT_OPTIONS.map((name) => `[--${name} VALUE]`).join(' ')}`);
+  const flags = TRANSLATION_FLAGS.map((name) => `[--${name}]`).join(' ');
+  console.error(`   or: npm run conformance -- DIR --to all|TARGET,... ${usageOf(TRANSLATION_OPTIONS)} ${flags}`);
+  console.error(`   or: npm run conformance -- PIGLIT ${usageOf(PIGLIT_OPTIONS)}`);
   process.exitCode = 2;
 }

@@ -6,14 +6,14 @@ import { verifyModule } from '../../src/ir/verifier.ts';
 import { compileRunnable } from './compile.js';
 import { optimise } from './spirv-tools.js';
 
-const STAGES = { '.comp': 'compute', '.vert': 'vertex', '.frag': 'fragment' };
+export const STAGES = { '.comp': 'compute', '.vert': 'vertex', '.frag': 'fragment' };
 
 export async function spirvOf(text, name, stage) {
   return (await compileGlsl(new Source(name, text), { stage, defines: new Map(), includePaths: [] })).bytes;
 }
 
 /** The first capability that an error refuses. A few extensions bring none, and are named themselves. */
-function refusedFeature({ code, message }) {
+export function refusedFeature({ code, message }) {
   return code === 'unsupported' ? /the (capability [A-Z]|extension SPV_)\w+/.exec(message)?.[0] : undefined;
 }
 

@@ -1,7 +1,7 @@
 /** Runs piglit's OpenCL program tests. Each `[test]` section counts once, and so does a file that only has to build. */
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isSampled } from '../choose.js';
 import { rangeOf, readProgramTest } from './format.js';
 import { Supervisor } from './supervisor.js';
 
@@ -17,8 +17,9 @@ function chooseFiles(root, { match = '', sample = 1 }) {
   const names = folders.flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true }).map((name) => `${folder}/${name}`),
   );
-  const isSampled = (name) => createHash('md5').update(name).digest().readUInt32LE() % sample === 0;
-  return names.filter((name) => /\.(cl|program_test)$/.test(name) && name.match(match) && isSampled(name)).sort();
+  return names
+    .filter((name) => /\.(cl|program_test)$/.test(name) && name.match(match) && isSampled(name, sample))
+    .sort();
 }
 
 function groupOf({ require_device_extensions: extensions }) {
