@@ -1,17 +1,24 @@
 /** A module to another language: cut down, legalised by the target's passes, and written. */
-import { HeddleError } from '../base/diagnostics.ts';
+import { errorAt, HeddleError } from '../base/diagnostics.ts';
 import type { EntryPoint, Module } from '../ir/module.ts';
+import { passElementIndex } from '../passes/legalise/element-index.ts';
 import type { Pass } from '../passes/legalise/pass.ts';
 import { selectEntryPoints } from '../passes/legalise/select-entry-points.ts';
 import type { Target, Written } from '../writers/target.ts';
+import { settleOverrides } from './kept-overrides.ts';
 import type { OverrideValues } from './overrides.ts';
+import { givenOverrides } from './overrides.ts';
+import { resizeModule } from './shader.ts';
 
-export interface TranslationOptions {
-  readonly entry?: string | undefined;
-  readonly constants?: OverrideValues | undefined;
+export interface LegalisingOptions {
   readonly boundsChecks?: boolean | undefined;
   /** Sees the module after each of the target's passes, and before the first. */
   readonly observe?: ((module: Module, pass: Pass | undefined) => void) | undefined;
+}
+
+export interface TranslationOptions extends LegalisingOptions {
+  readonly entry?: string | undefined;
+  readonly constants?: OverrideValues | undefined;
 }
 
 export interface Translation extends Written {
@@ -19,10 +26,29 @@ export interface Translation extends Written {
   readonly module: Module;
 }
 
-export function translateModule(source: Module, target: Target, options: TranslationOptions = {}): Translation {
-  const { entry, boundsChecks = false, observe } = options;
+export function translateModule(declared: Module, target: Target, options: TranslationOptions = {}): Translation {
+  const { entry, constants = {} } = options;
+  checkTranslatable(declared, 'be translated');
+  const source = resizeModule(declared, constants);
   const entryPoints = chooseEntryPoints(source, target, entry);
-  let module = selectEntryPoints(source, entryPoints, entryPoints.length > 0 ? undefined : source.functions);
+  const selected =
+    entryPoints.length > 0
+      ? selectEntryPoints(source, entryPoints)
+      : passElementIndex(selectEntryPoints(source, [], source.functions));
+  const settled = settleOverrides(selected, givenOverrides(source, constants), target);
+  return legaliseAndWrite(settled, target, options);
+}
+
+/** `purpose` ends the sentence "OpenCL cannot …". */
+export function checkTranslatable({ addressType, cpuOnly }: Module, purpose: string): void {
+  if (addressType) throw new HeddleError('unsupported', `OpenCL cannot ${purpose}: its pointers are physical`);
+  if (cpuOnly) throw errorAt('unsupported', `${cpuOnly.what} cannot ${purpose}`, cpuOnly.span);
+}
+
+/** The module must be a copy that passes may change, with only such overrides as the target keeps. */
+export function legaliseAndWrite(copy: Module, target: Target, options: LegalisingOptions): Translation {
+  const { boundsChecks = false, observe } = options;
+  let module = copy;
   observe?.(module, undefined);
   for (const pass of target.passes) {
     module = pass(module, { boundsChecks });

@@ -118,6 +118,8 @@ export interface Module {
    * no effects and uses only literals and other overrides. It is not among `functions`.
    */
   readonly definitionOf?: (override: Override) => Func | undefined;
+  /** Overrides that cannot outlive reading, such as those whose values are already the lengths of arrays. */
+  readonly settledOverrides?: readonly Override[];
   /**
    * Present where overrides decide the lengths of arrays, whose types here have the default lengths. It gives the
    * module as `given` makes it: a twin with all its lists in the same order, from which the pipeline must be made.

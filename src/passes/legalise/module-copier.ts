@@ -167,8 +167,8 @@ interface VariableChanges {
 /** A variable to stand for `old`, or for a part of it, which remembers where it came from. */
 export function deriveVariable(old: Variable, changes: VariableChanges = {}): Variable {
   const { type = old.type, name = old.name, writable = old.writable, part = old.origin?.part } = changes;
-  const { bindingPoint, blockName, alignment, initializer, span } = old;
+  const { bindingPoint, blockName, alignment, coherence, initializer, span } = old;
   const origin = { variable: old.origin?.variable ?? old, part };
-  const kept = { bindingPoint, blockName, alignment, initializer, span, origin };
+  const kept = { bindingPoint, blockName, alignment, coherence, initializer, span, origin };
   return Object.assign(new Variable(type, name, writable), kept);
 }

@@ -2,7 +2,7 @@
 import { wrap } from '../../ir/bits.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { Value } from '../../ir/nodes.ts';
-import { Block } from '../../ir/nodes.ts';
+import { Block, Func, Jump } from '../../ir/nodes.ts';
 import type { Type } from '../../ir/types.ts';
 import { bool, isInteger, typeName } from '../../ir/types.ts';
 import type { Constant, Literal } from '../../ir/values.ts';
@@ -26,6 +26,10 @@ export class Constants {
   readonly declared = new Map<number, Override>();
   /** The value that each override had when it gave an array its length. */
   readonly lengths = new Map<Override, Constant>();
+  /** Those that share a `SpecId`. */
+  readonly shared: Override[] = [];
+  /** Each one's default, or how it is derived. */
+  readonly definitions = new Map<Override, Func>();
   /** The constant that is the builtin `WorkgroupSize`, taken apart. */
   workgroupSize: (Constant | Override)[] | undefined;
   readonly #globals: Globals;
@@ -105,6 +109,8 @@ export class Constants {
     const override = new Override(type, annotation.name ?? `${id}`, first ? undefined : { id, hasDefault: true });
     if (!first) this.declared.set(id, override);
     else if (naturalLayout(first.type).size !== type.bits / 8) instruction.fail(`the SpecId ${id} has two sizes`);
+    else this.shared.push(first, override);
+    this.#define(override, new Block(), fallback);
     return this.#add(override, (given) => {
       const bits = given.get(id)?.bits;
       if (bits === undefined) return fallback;
@@ -120,7 +126,14 @@ export class Constants {
     const operands = [result, ...block.nodes.flatMap((node) => node.operands)];
     if (!operands.some((operand) => operand.kind === 'override')) return rule(this.#given, this.#current);
     const name = this.#globals.annotations.of(instruction.word(1)).name ?? `derived${this.#rules.size}`;
-    return this.#add(new Override(result.type, name), rule);
+    const override = new Override(result.type, name);
+    this.#define(override, block, result);
+    return this.#add(override, rule);
+  }
+
+  #define(override: Override, body: Block, result: Value): void {
+    body.end = new Jump('return', undefined, [result]);
+    this.definitions.set(override, Object.assign(new Func(override.name, [], [override.type]), { body }));
   }
 
   #add(override: Override, rule: (given: Specialisation, resolved: Resolved) => Literal): Override {

@@ -93,6 +93,8 @@ class ModuleReader {
       forbidsFusing: globals.isKernel ? !globals.relaxedMath : globals.annotations.isUsed('NoContraction'),
       cpuOnly: globals.cpuOnly,
       prints: globals.prints,
+      definitionOf: (override) => constants.definitions.get(override),
+      settledOverrides: [...constants.lengths.keys(), ...constants.shared],
       resolveOverrides: (entryPoint, given) =>
         new Map([...resolveOverrides(constants, given), ...resolveRunOverrides(entryPoint, given)]),
       ...(canResize && constants.lengths.size > 0 && { resize }),

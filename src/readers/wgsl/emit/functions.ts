@@ -1,6 +1,7 @@
 import { Builder } from '../../../ir/builder.ts';
 import type { StageVariable } from '../../../ir/module.ts';
 import { Func, Parameter, type Value } from '../../../ir/nodes.ts';
+import type { Override } from '../../../ir/values.ts';
 import type { StageIo, UserFunction } from '../tree.ts';
 import { type Type, VOID } from '../types.ts';
 import { ExpressionEmitter } from './expressions.ts';
@@ -26,6 +27,16 @@ export function emitFunction(source: UserFunction, globals: Globals): Func {
   func.span = source.span;
   const builder = new Builder(func.body);
   emitBody(source, builder, globals, parameters, (result) => builder.return(result && [result]));
+  return func;
+}
+
+export function emitDefinition(override: Override, globals: Globals): Func | undefined {
+  const expression = globals.definitions.get(override);
+  if (!expression) return undefined;
+  const func = new Func(override.name, [], [override.type]);
+  func.span = expression.span;
+  const builder = new Builder(func.body);
+  builder.return([new ExpressionEmitter(builder, globals).emit(expression)]);
   return func;
 }
 

@@ -30,6 +30,8 @@ export class Globals {
   readonly functions = new Map<tree.UserFunction, Func>();
   /** The overrides that stand for override-expressions. */
   readonly derived = new Map<tree.Expression, Override>();
+  /** The default of each declared override that has one, and what each derived one stands for. */
+  readonly definitions = new Map<Override, tree.Expression>();
   readonly #layouts = new Map<Type, Layout>();
   readonly #composites = new WeakMap<readonly tree.Value[], Literal>();
 
@@ -104,13 +106,16 @@ export class Globals {
     if (!override) {
       override = new Override(this.typeOf(expression.type), `derived${this.derived.size}`);
       this.derived.set(expression, override);
+      this.definitions.set(override, expression);
     }
     return override;
   }
 
   declareOverride(declared: tree.Override): void {
     const { type, name, id, initializer } = declared;
-    this.overrides.set(declared, new Override(this.typeOf(type), name, { id, hasDefault: initializer !== undefined }));
+    const override = new Override(this.typeOf(type), name, { id, hasDefault: initializer !== undefined });
+    this.overrides.set(declared, override);
+    if (initializer) this.definitions.set(override, initializer);
   }
 
   declareVariable(declared: tree.Variable): void {

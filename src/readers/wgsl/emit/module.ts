@@ -3,7 +3,7 @@ import { bool, u32 } from '../../../ir/types.ts';
 import { type Constant, constant, type Literal, type Override } from '../../../ir/values.ts';
 import { evaluatePipeline } from '../constant/pipeline.ts';
 import type * as tree from '../tree.ts';
-import { emitFunction, emitStageFunction, type StageFunction } from './functions.ts';
+import { emitDefinition, emitFunction, emitStageFunction, type StageFunction } from './functions.ts';
 import { Globals } from './globals.ts';
 
 function emitEntryPoint(
@@ -62,6 +62,7 @@ export function emitModule(program: tree.Program): Module {
     variables: [...globals.variables.values()],
     overrides: [...globals.overrides.values()],
     entryPoints,
+    definitionOf: (override) => emitDefinition(override, globals),
     resolveOverrides: ({ func }, given) => resolveOverrides(usesOf(func.name), given, globals),
   };
 }

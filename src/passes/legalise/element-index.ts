@@ -1,0 +1,55 @@
+import type { Builder } from '../../ir/builder.ts';
+import type { Module } from '../../ir/module.ts';
+import { ELEMENT_INDEX } from '../../ir/module.ts';
+import type { Func, Node, Operation, Value } from '../../ir/nodes.ts';
+import { isOp, Parameter } from '../../ir/nodes.ts';
+import { someNode } from '../../ir/walk.ts';
+import { FunctionCopier, ModuleCopier } from './module-copier.ts';
+
+/** Only `map` knows an element's index, so a function that asks for it, or calls one that does, takes it last. */
+export function passElementIndex(module: Module): Module {
+  const askers = new Set<Func>();
+  const asks = (node: Node) => isIndex(node) || (isOp(node, 'call') && askers.has(node.attribute));
+  for (const func of module.functions) if (someNode(func.body, asks)) askers.add(func);
+  return askers.size > 0 ? new IndexPasser(askers).copy(module) : module;
+}
+
+function isIndex(node: Node): boolean {
+  return isOp(node, 'input') && node.attribute === ELEMENT_INDEX;
+}
+
+class IndexPasser extends ModuleCopier {
+  readonly #askers: ReadonlySet<Func>;
+
+  constructor(askers: ReadonlySet<Func>) {
+    super();
+    this.#askers = askers;
+  }
+
+  protected override copySignature(old: Func): Func {
+    const copy = super.copySignature(old);
+    if (this.#askers.has(old)) copy.parameters.push(new Parameter(ELEMENT_INDEX.type, ELEMENT_INDEX.name));
+    return copy;
+  }
+
+  protected override copierFor(builder: Builder, old: Func): FunctionCopier {
+    const index = this.func(old).parameters.slice(old.parameters.length);
+    return index.length > 0 ? new IndexUser(builder, this, index[0]) : super.copierFor(builder, old);
+  }
+}
+
+class IndexUser extends FunctionCopier {
+  readonly #index: Parameter;
+
+  constructor(builder: Builder, modules: ModuleCopier, index: Parameter) {
+    super(builder, modules);
+    this.#index = index;
+  }
+
+  protected override copyOperation(operation: Operation): Value {
+    if (isIndex(operation)) return this.#index;
+    const copy = super.copyOperation(operation);
+    if (isOp(copy, 'call') && copy.attribute.parameters.length > copy.operands.length) copy.operands.push(this.#index);
+    return copy;
+  }
+}
