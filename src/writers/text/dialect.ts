@@ -58,8 +58,8 @@ export abstract class Dialect {
   #emitted: string[] = [];
   readonly #temporaries = new WeakSet<Expression>();
 
-  constructor(isReserved: (name: string) => boolean) {
-    this.names = new Names(isReserved);
+  constructor(isReserved: (name: string) => boolean, isKeyword = isReserved) {
+    this.names = new Names(isReserved, isKeyword);
   }
 
   /** As a constructor or a cast spells it. */

@@ -3,6 +3,7 @@ import type { Func, Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { OPS } from '../../ir/ops/index.ts';
 import { walkOperations } from '../../ir/walk.ts';
+import { rootOf } from '../../passes/legalise/pointer-parameters.ts';
 
 /** A local variable is one of this function's that no call is given. All other memory is shared. */
 export const READS_LOCAL = 1;
@@ -14,12 +15,6 @@ export const CONVERGES = 16;
 
 export const WRITES = WRITES_LOCAL | WRITES_SHARED;
 export const EVERYTHING = READS_LOCAL | READS_SHARED | WRITES | CONVERGES;
-
-export function rootOf(pointer: Value): Value {
-  let root = pointer;
-  while (isOp(root, 'access')) root = root.operands[0];
-  return root;
-}
 
 export class Effects {
   readonly #ofCalls = new Map<Func, number>();

@@ -18,6 +18,7 @@ function legalise(hint: string): string {
 
 export class Names {
   readonly #isReserved: (name: string) => boolean;
+  readonly #isKeyword: (name: string) => boolean;
   readonly #taken = new Set<string>();
   /** The next number to try after each stem, so that many equal hints take linear time. */
   readonly #suffixes = new Map<string, number>();
@@ -27,8 +28,10 @@ export class Names {
   readonly #ended = new Set<string>();
   readonly #scopes: string[][] = [];
 
-  constructor(isReserved: (name: string) => boolean) {
+  /** `isKeyword` is for members, which may share a builtin's name in some languages. */
+  constructor(isReserved: (name: string) => boolean, isKeyword = isReserved) {
     this.#isReserved = isReserved;
+    this.#isKeyword = isKeyword;
   }
 
   /** The name of anything at the module's scope. The first to ask for a name gets it. */
@@ -91,7 +94,7 @@ export class Names {
 
   /** Names in a space of their own, such as the members of a struct. */
   apart(hints: readonly string[]): string[] {
-    const space = new Names((name) => this.#isReserved(name));
+    const space = new Names(this.#isKeyword);
     return hints.map((hint) => space.global(hint));
   }
 
