@@ -41,7 +41,7 @@ function clampThenConvert(builder: Builder, x: Value, to: ScalarType): Value {
 }
 
 /** The last number with this many significant bits that is no more than the `greatest` of an integer type. */
-function lastBelow(greatest: number, precision: number): number {
+export function lastBelow(greatest: number, precision: number): number {
   return Math.floor((greatest + 1) * (1 - 2 ** -precision));
 }
 

@@ -67,6 +67,8 @@ export class Parameter {
   readonly id = newId();
   readonly type: Type;
   name: string | undefined;
+  /** A pointer through which its function gives a result, and which it never reads. */
+  declare isResult?: true;
 
   constructor(type: Type, name?: string) {
     this.type = type;

@@ -116,7 +116,7 @@ export class ModuleCopier {
   protected copySignature({ name, parameters, resultTypes }: Func): Func {
     return new Func(
       name,
-      parameters.map((parameter) => new Parameter(this.type(parameter.type), parameter.name)),
+      parameters.map(({ type, name, isResult }) => Object.assign(new Parameter(this.type(type), name), { isResult })),
       resultTypes.map((type) => this.type(type)),
     );
   }

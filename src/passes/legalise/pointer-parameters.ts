@@ -1,0 +1,174 @@
+/**
+ * Where a target cannot pass a pointer or a handle, the callee makes it for itself:
+ *
+ *     f(&buffer.items[i])   →   f(i), in a copy of f that starts with p = &buffer.items[i]
+ *
+ * A module's variable is named by the copy, and a function's is passed whole. There is one copy for each way of
+ * making the arguments.
+ */
+import { Builder } from '../../ir/builder.ts';
+import type { Module } from '../../ir/module.ts';
+import type { Operation, Value } from '../../ir/nodes.ts';
+import { Func, isOp, Parameter } from '../../ir/nodes.ts';
+import type { AddressSpace, Type } from '../../ir/types.ts';
+import { typeName } from '../../ir/types.ts';
+import type { Variable } from '../../ir/values.ts';
+import { walkOperations } from '../../ir/walk.ts';
+import { FunctionCopier, ModuleCopier } from './module-copier.ts';
+import { variablesReached } from './reach.ts';
+
+export interface ParameterRules {
+  /** Those into which a pointer can be passed. */
+  readonly spaces: readonly AddressSpace[];
+  /** No argument may alias another, or a variable that the callee names: as `inout` needs, and WGSL asks. */
+  readonly copiesInAndOut?: boolean;
+  /** A pointer to a part of a variable cannot be passed. One to a vector's component never can. */
+  readonly wholeVariables?: boolean;
+  /** Handles cannot be passed. */
+  readonly handles?: boolean;
+}
+
+const isOpaque = ({ kind }: Type) => kind === 'pointer' || kind === 'handle';
+
+export function specialiseParameters(module: Module, rules: ParameterRules): Module {
+  const matters = ({ type }: Parameter) => type.kind === 'pointer' || (type.kind === 'handle' && rules.handles);
+  if (!module.functions.some(({ parameters }) => parameters.some(matters))) return module;
+  return new Specialiser(module, rules).copy(module);
+}
+
+/** The variable or parameter that a pointer or a handle is derived from. */
+export function rootOf(value: Value): Value {
+  return isDerived(value) ? rootOf(value.operands[0]) : value;
+}
+
+function isDerived(value: Value): value is Operation {
+  return value.kind === 'operation' && isOpaque(value.type) && value.op !== 'variable';
+}
+
+const pointeeOf = ({ type }: Value) => (type.kind === 'pointer' ? type.layout.type : undefined);
+
+/** How a callee gets one of its old parameters. */
+type Recipe =
+  | { readonly kind: 'passed'; readonly position: number }
+  | { readonly kind: 'named'; readonly value: Value }
+  | { readonly kind: 'derived'; readonly like: Operation; readonly operands: readonly Recipe[] };
+
+/** The arguments of one call, and what the callee is to make of them. */
+class Call {
+  readonly passed: Value[] = [];
+  readonly parameters: Parameter[] = [];
+  readonly recipes: Recipe[];
+
+  constructor(callee: Func, operands: readonly Value[], canPass: (operand: Value) => boolean) {
+    this.recipes = callee.parameters.map((parameter, at) =>
+      canPass(operands[at]) ? this.#pass(operands[at], parameter) : this.#takeApart(operands[at], parameter),
+    );
+  }
+
+  #pass(value: Value, like: Pick<Parameter, 'type' | 'name' | 'isResult'>): Recipe {
+    const parameter = new Parameter(like.type, like.name);
+    if (like.isResult) parameter.isResult = true;
+    this.parameters.push(parameter);
+    return { kind: 'passed', position: this.passed.push(value) - 1 };
+  }
+
+  #takeApart(value: Value, parameter: Parameter): Recipe {
+    const { type } = value;
+    if (value.kind === 'variable') return { kind: 'named', value };
+    if (!isOpaque(type)) return this.#pass(value, { type, name: `${parameter.name ?? 'pointer'}_index` });
+    if (!isDerived(value)) {
+      const position = this.passed.indexOf(value);
+      return position < 0 ? this.#pass(value, { type, name: parameter.name }) : { kind: 'passed', position };
+    }
+    const isMember = pointeeOf(value.operands[0])?.kind === 'struct';
+    const operands = value.operands.map((operand, at): Recipe =>
+      isMember && at === 1 ? { kind: 'named', value: operand } : this.#takeApart(operand, parameter),
+    );
+    return { kind: 'derived', like: value, operands };
+  }
+
+  /** Calls with the same key can share a callee. */
+  get key(): string {
+    const spell = (recipe: Recipe): string => {
+      if (recipe.kind === 'named') return `#${recipe.value.id}`;
+      if (recipe.kind === 'passed') return `${recipe.position}:${typeName(this.parameters[recipe.position].type)}`;
+      return `${recipe.like.op}(${recipe.operands.map(spell).join()})`;
+    };
+    return this.recipes.map(spell).join();
+  }
+
+  /** In the callee, gives what stands for each old parameter. */
+  follow(builder: Builder, recipes: readonly Recipe[] = this.recipes): Value[] {
+    return recipes.map((recipe) => {
+      if (recipe.kind === 'named') return recipe.value;
+      if (recipe.kind === 'passed') return this.parameters[recipe.position];
+      return builder.emit(recipe.like.op, recipe.like.type, this.follow(builder, recipe.operands));
+    });
+  }
+}
+
+class Specialiser extends ModuleCopier {
+  readonly #rules: ParameterRules;
+  readonly #reached: ReadonlyMap<Func, ReadonlySet<Variable>>;
+  readonly #copies: ReadonlyMap<Func, Map<string, Func>>;
+
+  constructor(module: Module, rules: ParameterRules) {
+    super();
+    this.#rules = rules;
+    this.#reached = variablesReached(module);
+    this.#copies = new Map(module.functions.map((func) => [func, new Map<string, Func>()]));
+  }
+
+  override copy(module: Module): Module {
+    const called = new Set<Func>();
+    for (const { body } of module.functions)
+      walkOperations(body, (operation) => isOp(operation, 'call') && called.add(operation.attribute));
+    for (const func of module.functions)
+      if (!called.has(func)) this.functions.set(func, this.#copyFor(func, new Call(func, func.parameters, () => true)));
+    return {
+      ...module,
+      functions: [...this.#copies.values()].flatMap((copies) => [...copies.values()]),
+      entryPoints: module.entryPoints.map((entryPoint) => this.copyEntryPoint(entryPoint)),
+    };
+  }
+
+  call(builder: Builder, callee: Func, operands: Value[], type: Type): Value {
+    const call = new Call(callee, operands, (operand) => this.#canPass(operand, callee, operands));
+    return builder.emit('call', type, call.passed, this.#copyFor(callee, call));
+  }
+
+  /** The caller's own parameters alias nothing, since its callers have been through this. */
+  #canPass(operand: Value, callee: Func, operands: readonly Value[]): boolean {
+    const { spaces, copiesInAndOut, wholeVariables, handles } = this.#rules;
+    if (operand.type.kind !== 'pointer') return operand.type.kind !== 'handle' || !handles;
+    if (!spaces.includes(operand.type.space)) return false;
+    if (isDerived(operand) && (wholeVariables || pointeeOf(operand.operands[0])?.kind === 'vector')) return false;
+    if (!copiesInAndOut) return true;
+    const root = rootOf(operand);
+    if (root.kind === 'variable' && this.#reached.get(callee)?.has(root)) return false;
+    return operands.filter((other) => rootOf(other) === root).length === 1;
+  }
+
+  #copyFor(old: Func, call: Call): Func {
+    const [copies, { key }] = [this.#copies.get(old), call];
+    let copy = copies?.get(key);
+    if (copy) return copy;
+    copy = new Func(old.name, call.parameters, old.resultTypes);
+    copy.span = old.span;
+    copies?.set(key, copy);
+    const copier = new CallRewriter(new Builder(copy.body), this);
+    copier.builder.span = old.span;
+    copier.bind(old.parameters, call.follow(copier.builder));
+    copier.copyBlock(old.body);
+    return copy;
+  }
+}
+
+class CallRewriter extends FunctionCopier {
+  declare protected readonly modules: Specialiser;
+
+  protected override copyOperation(operation: Operation): Value {
+    if (!isOp(operation, 'call')) return super.copyOperation(operation);
+    return this.modules.call(this.builder, operation.attribute, this.valuesOf(operation.operands), operation.type);
+  }
+}
