@@ -79,6 +79,7 @@ function findUses(module: Module, given: Given): Map<Override, Use> {
     ...lengths,
     ...functions.flatMap(overridesIn),
   ]);
+  const computeEntryPoints = entryPoints.filter(({ stage }) => stage === 'compute').length;
   const uses: [Override, Use][] = [];
   for (const override of found) {
     const definition = given.has(override) ? undefined : module.definitionOf?.(override);
@@ -86,7 +87,7 @@ function findUses(module: Module, given: Given): Map<Override, Use> {
     for (const need of needs) found.add(need);
     const isWorkgroupSize = sizes.includes(override);
     const [isArrayLength, isInitializer] = [lengths.includes(override), initializers.includes(override)];
-    uses.push([override, { definition, needs, isWorkgroupSize, isArrayLength, isInitializer }]);
+    uses.push([override, { definition, needs, isWorkgroupSize, isArrayLength, isInitializer, computeEntryPoints }]);
   }
   // Readers make an override after those that it needs.
   return new Map(uses.sort(([a], [b]) => a.id - b.id));

@@ -13,6 +13,8 @@ export interface OverrideUse {
   readonly isWorkgroupSize: boolean;
   readonly isArrayLength: boolean;
   readonly isInitializer: boolean;
+  /** How many the module has. */
+  readonly computeEntryPoints: number;
 }
 
 /** Where a variable of the legalised module must be bound. */
