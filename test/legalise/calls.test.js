@@ -123,7 +123,7 @@ describe.skipIf(!hasSpirvTools)('combined samplers (needs glslangValidator)', ()
 
   test('need not be passed', async () => {
     const module = after(await fragment(SOURCE), (each) => specialiseParameters(each, { spaces: [], handles: true }));
-    expect(signatures(module, 'centre')).toEqual([['i32']]);
+    expect(signatures(module, 'centre')).toEqual([['u32']]);
   });
 
   test('may not both compare and not', async () => {
