@@ -1,20 +1,14 @@
-import { HeddleError } from '../base/diagnostics.ts';
 import type { EntryPointReport, ExplainSettings } from '../compiler/explain.ts';
 import { explainPipeline } from '../compiler/explain.ts';
 import { createPipeline, findComputeEntryPoint, resizeModule } from '../compiler/shader.ts';
-import { writeBits } from '../ir/bits.ts';
-import type { Layout } from '../ir/layout.ts';
-import { roundUp } from '../ir/layout.ts';
 import type { Module } from '../ir/module.ts';
-import type { Variable } from '../ir/values.ts';
 import { resolveSettings, SETTING_NAMES } from '../runtime/index.ts';
-import { checkArrayKind, visitGivenScalars } from '../values/index.ts';
 import { checkOptions, checkRecord, invalidArgument } from './arguments.ts';
 import type { Bindings } from './bindings.ts';
-import { keysOf } from './bindings.ts';
 import type { CompileOptions } from './program.ts';
 import type { ShaderSource } from './sources.ts';
 import { readSource, SOURCE_OPTION_NAMES } from './sources.ts';
+import { readUniforms } from './uniforms.ts';
 
 export type { AccessReport, EntryPointReport, InductionVariableReport, LoopReport } from '../compiler/explain.ts';
 
@@ -28,9 +22,6 @@ export interface ExplainOptions extends CompileOptions {
 export interface Explanation {
   readonly entryPoints: EntryPointReport[];
 }
-
-/** A binding's words by their byte offsets, where they were given. */
-type GivenWords = (offset: number) => number | undefined;
 
 /** Reports a shader's loops, the uniforms that it would be specialised on, and how its accesses lie in memory. */
 export async function explain(source: ShaderSource, options: ExplainOptions = {}): Promise<Explanation> {
@@ -50,41 +41,12 @@ export function explainModule(declared: Module, options: ExplainOptions): Explan
   return {
     entryPoints: entryPoints.map((entryPoint) => {
       const pipeline = createPipeline(module, entryPoint, constants);
-      const uniform: ExplainSettings['uniform'] = (read) =>
-        read.kind === 'word' ? given.get(pipeline.bindings[read.slot])?.(read.offset) : undefined;
+      const uniform: ExplainSettings['uniform'] = (read) => {
+        if (read.kind !== 'word') return undefined;
+        const values = given.get(pipeline.bindings[read.slot]);
+        return values?.has(read.offset, 4) ? values.view.getUint32(read.offset, true) : undefined;
+      };
       return explainPipeline(pipeline, { specialize, uniform });
     }),
   };
-}
-
-function readUniforms(module: Module, uniforms: Bindings): Map<Variable, GivenWords> {
-  const variables = module.variables.filter(({ type }) => type.kind === 'pointer' && type.space === 'uniform');
-  const given = new Map<Variable, GivenWords>();
-  for (const [key, value] of Object.entries(uniforms)) {
-    const matching = variables.filter((variable) => keysOf(variable).includes(key));
-    if (matching.length === 0) {
-      const known = variables.map(({ name }) => `'${name}'`).join(', ') || 'none';
-      throw new HeddleError('invalid-binding', `the shader has no uniform buffer '${key}'; it has ${known}`);
-    }
-    for (const variable of matching) {
-      const { name, type } = variable;
-      if (value !== undefined && type.kind === 'pointer') given.set(variable, wordsOf(name, type.layout, value));
-    }
-  }
-  return given;
-}
-
-function wordsOf(name: string, layout: Layout, value: unknown): GivenWords {
-  if (ArrayBuffer.isView(value)) {
-    checkArrayKind(layout, value, name);
-    const view = new DataView(value.buffer, value.byteOffset, value.byteLength);
-    return (offset) => (offset + 4 <= view.byteLength ? view.getUint32(offset, true) : undefined);
-  }
-  const view = new DataView(new ArrayBuffer(roundUp(layout.size, 4)));
-  const known = new Set<number>();
-  visitGivenScalars(layout, value, name, (offset, type, bits) => {
-    writeBits(view, offset, type, bits);
-    known.add(offset & ~3);
-  });
-  return (offset) => (known.has(offset) ? view.getUint32(offset, true) : undefined);
 }

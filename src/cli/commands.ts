@@ -31,6 +31,10 @@ Example:
 
 const constantOption = (): Option =>
   new Option('--constant <NAME=VALUE>', "an override's value; repeatable").argParser(assignmentsOf(readConstant));
+const uniformOption = (): Option =>
+  new Option('--bind <NAME=VALUE>', "a uniform's value, as JSON or a .json file; repeatable").argParser(
+    assignmentsOf(readDataSource),
+  );
 const mathOption = (): Option =>
   new Option('--math <mode>', 'strict gives the same bits everywhere').choices(['fast', 'strict']);
 
@@ -108,16 +112,15 @@ export function createCommand(): Command {
     .argument('<files...>', 'the shaders')
     .action(check);
   pipelineCommand(program, 'explain', "show each loop's trip count and each memory access's pattern")
-    .option(
-      '--bind <NAME=VALUE>',
-      "a uniform's value, as JSON or a .json file; repeatable",
-      assignmentsOf(readDataSource),
-    )
+    .addOption(uniformOption())
     .option('--json', 'print the report as JSON')
     .action(explain);
-  pipelineCommand(program, 'compile', 'write the code that would run on this machine')
+  pipelineCommand(program, 'compile', 'translate a shader, or write the code that would run on this machine')
     .addOption(new Option('--to <target>', 'the kind of code').choices(TARGETS).makeOptionMandatory())
     .option('-o, --output <file>', 'where to write it (default: standard output)')
+    .addOption(uniformOption())
+    .option('--bounds-checks', 'out of bounds, make a load give zero and drop a store')
+    .option('--bindings <file>', 'write where each binding went, as JSON')
     .addOption(mathOption())
     .action(compile);
   program

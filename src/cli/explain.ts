@@ -1,7 +1,7 @@
 /** `heddle explain`: the source, with what the optimiser found beside each line. */
 import type { EntryPointReport, LoopReport } from '../api/explain.ts';
 import { explainModule } from '../api/explain.ts';
-import type { BindingValue } from '../api/index.ts';
+import type { Bindings, BindingValue } from '../api/index.ts';
 import type { Source } from '../base/source.ts';
 import { findComputeEntryPoint } from '../compiler/shader.ts';
 import type { Assignments } from './arguments.ts';
@@ -24,17 +24,21 @@ export async function explain(path: string, options: ExplainOptions): Promise<vo
   const report = explainModule(module, {
     entry: options.entry,
     constants: Object.fromEntries(options.constant ?? []),
-    uniforms: Object.fromEntries([...(options.bind ?? [])].map(([name, data]) => [name, uniformValue(name, data)])),
+    uniforms: uniformValues('explain', options.bind),
   });
   const format = (entryPoint: EntryPointReport): string =>
     formatEntryPoint(path, findComputeEntryPoint(module, entryPoint.name).span?.source, entryPoint);
   console.log(options.json ? JSON.stringify(report, null, 2) : report.entryPoints.map(format).join('\n\n'));
 }
 
-function uniformValue(name: string, data: DataSource): BindingValue {
+export function uniformValues(command: string, bound: Assignments<DataSource> | undefined): Bindings {
+  return Object.fromEntries([...(bound ?? [])].map(([name, data]) => [name, uniformValue(command, name, data)]));
+}
+
+function uniformValue(command: string, name: string, data: DataSource): BindingValue {
   const value = jsonValueOf(data, name);
-  if (value === undefined) throw new UsageError(`explain takes the value of '${name}' as JSON or a .json file`);
-  // `explain` checks it against the uniform's type.
+  if (value === undefined) throw new UsageError(`${command} takes the value of '${name}' as JSON or a .json file`);
+  // The library checks it against the uniform's type.
   return value as BindingValue;
 }
 

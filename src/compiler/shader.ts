@@ -102,3 +102,14 @@ export function findComputeEntryPoint(module: Module, name?: string): EntryPoint
   const problem = name === undefined ? 'name the entry point to run' : `there is no compute entry point '${name}'`;
   throw new HeddleError('invalid-argument', `${problem}; the shader has ${names}`);
 }
+
+/** `purpose` ends the sentence "OpenCL cannot …". */
+export function openClRefusal(purpose: string): HeddleError {
+  return new HeddleError('unsupported', `OpenCL cannot ${purpose}: its pointers are physical`);
+}
+
+/** Refuses what has a meaning only on the CPU. */
+export function checkPortable({ addressType, cpuOnly }: Module, purpose: string): void {
+  if (addressType) throw openClRefusal(purpose);
+  if (cpuOnly) throw errorAt('unsupported', `${cpuOnly.what} cannot ${purpose}`, cpuOnly.span);
+}

@@ -4,3 +4,5 @@ import type { Target, TargetName } from '../writers/target.ts';
 export type { TargetName } from '../writers/target.ts';
 
 export const TARGETS: Partial<Record<TargetName, () => Promise<Target>>> = {};
+
+export const TARGET_NAMES: readonly TargetName[] = ['wgsl', 'glsl', 'hlsl', 'msl', 'cuda', 'spirv'];

@@ -1,14 +1,19 @@
 /** A module to another language: cut down, legalised by the target's passes, and written. */
-import { errorAt, HeddleError } from '../base/diagnostics.ts';
+import { HeddleError } from '../base/diagnostics.ts';
 import type { EntryPoint, Module } from '../ir/module.ts';
+import type { Variable } from '../ir/values.ts';
 import { passElementIndex } from '../passes/legalise/element-index.ts';
 import type { Pass } from '../passes/legalise/pass.ts';
 import { selectEntryPoints } from '../passes/legalise/select-entry-points.ts';
+import type { GivenUniform } from '../passes/legalise/uniforms/index.ts';
+import { inlineGivenUniforms } from '../passes/legalise/uniforms/index.ts';
 import type { Target, Written } from '../writers/target.ts';
 import { settleOverrides } from './kept-overrides.ts';
 import type { OverrideValues } from './overrides.ts';
 import { givenOverrides } from './overrides.ts';
-import { resizeModule } from './shader.ts';
+import { checkPortable, resizeModule } from './shader.ts';
+
+export type { GivenUniform };
 
 export interface LegalisingOptions {
   readonly boundsChecks?: boolean | undefined;
@@ -19,6 +24,8 @@ export interface LegalisingOptions {
 export interface TranslationOptions extends LegalisingOptions {
   readonly entry?: string | undefined;
   readonly constants?: OverrideValues | undefined;
+  /** Keyed by the variables of the module as `constants` resize it. */
+  readonly uniforms?: ReadonlyMap<Variable, GivenUniform> | undefined;
 }
 
 export interface Translation extends Written {
@@ -27,22 +34,15 @@ export interface Translation extends Written {
 }
 
 export function translateModule(declared: Module, target: Target, options: TranslationOptions = {}): Translation {
-  const { entry, constants = {} } = options;
-  checkTranslatable(declared, 'be translated');
+  const { entry, constants = {}, uniforms } = options;
+  checkPortable(declared, 'be translated');
   const source = resizeModule(declared, constants);
   const entryPoints = chooseEntryPoints(source, target, entry);
-  const selected =
-    entryPoints.length > 0
-      ? selectEntryPoints(source, entryPoints)
-      : passElementIndex(selectEntryPoints(source, [], source.functions));
-  const settled = settleOverrides(selected, givenOverrides(source, constants), target);
-  return legaliseAndWrite(settled, target, options);
-}
-
-/** `purpose` ends the sentence "OpenCL cannot …". */
-export function checkTranslatable({ addressType, cpuOnly }: Module, purpose: string): void {
-  if (addressType) throw new HeddleError('unsupported', `OpenCL cannot ${purpose}: its pointers are physical`);
-  if (cpuOnly) throw errorAt('unsupported', `${cpuOnly.what} cannot ${purpose}`, cpuOnly.span);
+  let module = selectEntryPoints(source, entryPoints);
+  if (entryPoints.length === 0) module = passElementIndex(module);
+  module = settleOverrides(module, givenOverrides(source, constants), target);
+  if (uniforms?.size) module = inlineGivenUniforms(module, uniforms);
+  return legaliseAndWrite(module, target, options);
 }
 
 /** The module must be a copy that passes may change, with only such overrides as the target keeps. */

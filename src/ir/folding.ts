@@ -15,7 +15,9 @@ export function foldNode(node: Node, operands: readonly Literal[]): Literal | un
   const [first, second] = operands;
   if (op === 'construct') return new Composite(type, operands);
   if (op === 'extract')
-    return second.kind === 'constant' && second.value < partCount(first.type) ? partOf(first, second.value) : undefined;
+    return second.kind === 'constant' && second.value >= 0 && second.value < partCount(first.type)
+      ? partOf(first, second.value)
+      : undefined;
   if (isOp(node, 'shuffle'))
     return new Composite(
       type,

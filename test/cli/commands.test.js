@@ -50,7 +50,7 @@ describe('compile', () => {
   });
 
   test('refuses a target that it does not have', () => {
-    const { status, stderr } = workspace().attempt('compile saxpy.wgsl --to hlsl');
+    const { status, stderr } = workspace().attempt('compile saxpy.wgsl --to fortran');
     expect(status).toBe(2);
     expect(stderr).toContain('wasm, llvm, ir');
   });

@@ -1,21 +1,19 @@
 import type { Builder } from '../../ir/builder.ts';
 import type { Module } from '../../ir/module.ts';
 import { ELEMENT_INDEX } from '../../ir/module.ts';
-import type { Func, Node, Operation, Value } from '../../ir/nodes.ts';
+import type { Func, Operation, Value } from '../../ir/nodes.ts';
 import { isOp, Parameter } from '../../ir/nodes.ts';
-import { someNode } from '../../ir/walk.ts';
 import { FunctionCopier, ModuleCopier } from './module-copier.ts';
+import { functionsReaching } from './reach.ts';
 
 /** Only `map` knows an element's index, so a function that asks for it, or calls one that does, takes it last. */
 export function passElementIndex(module: Module): Module {
-  const askers = new Set<Func>();
-  const asks = (node: Node) => isIndex(node) || (isOp(node, 'call') && askers.has(node.attribute));
-  for (const func of module.functions) if (someNode(func.body, asks)) askers.add(func);
+  const askers = functionsReaching(module, isIndex);
   return askers.size > 0 ? new IndexPasser(askers).copy(module) : module;
 }
 
-function isIndex(node: Node): boolean {
-  return isOp(node, 'input') && node.attribute === ELEMENT_INDEX;
+function isIndex(operation: Operation): boolean {
+  return isOp(operation, 'input') && operation.attribute === ELEMENT_INDEX;
 }
 
 class IndexPasser extends ModuleCopier {
