@@ -12,9 +12,12 @@ async function library({ source, entry, constants }, settings) {
   };
 }
 
-async function webgpu({ source, entry, constants }, settings) {
+async function webgpu(testCase, settings) {
   const flags = Object.entries(settings).map(([name, value]) => `${name}=${value}`);
-  const device = await (await create(flags).requestAdapter()).requestDevice();
+  return onDevice(await (await create(flags).requestAdapter()).requestDevice(), testCase);
+}
+
+export async function onDevice(device, { source, entry, constants }) {
   const compute = { module: device.createShaderModule({ code: source }), entryPoint: entry, constants };
   const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute });
   const resident = new Map();
