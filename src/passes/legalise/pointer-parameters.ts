@@ -9,9 +9,9 @@
 import { Builder } from '../../ir/builder.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
-import { Func, isOp, Parameter } from '../../ir/nodes.ts';
+import { Func, isOp, Parameter, typesOf } from '../../ir/nodes.ts';
 import type { AddressSpace, Type } from '../../ir/types.ts';
-import { typeName } from '../../ir/types.ts';
+import { sameTypes } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
 import { FunctionCopier, ModuleCopier } from './module-copier.ts';
@@ -87,11 +87,11 @@ class Call {
     return { kind: 'derived', like: value, operands };
   }
 
-  /** Calls with the same key can share a callee. */
+  /** Calls with the same key and the same types can share a callee. */
   get key(): string {
     const spell = (recipe: Recipe): string => {
       if (recipe.kind === 'named') return `#${recipe.value.id}`;
-      if (recipe.kind === 'passed') return `${recipe.position}:${typeName(this.parameters[recipe.position].type)}`;
+      if (recipe.kind === 'passed') return `${recipe.position}`;
       return `${recipe.like.op}(${recipe.operands.map(spell).join()})`;
     };
     return this.recipes.map(spell).join();
@@ -110,13 +110,13 @@ class Call {
 class Specialiser extends ModuleCopier {
   readonly #rules: ParameterRules;
   readonly #reached: ReadonlyMap<Func, ReadonlySet<Variable>>;
-  readonly #copies: ReadonlyMap<Func, Map<string, Func>>;
+  readonly #copies: ReadonlyMap<Func, { key: string; copy: Func }[]>;
 
   constructor(module: Module, rules: ParameterRules) {
     super();
     this.#rules = rules;
     this.#reached = variablesReached(module);
-    this.#copies = new Map(module.functions.map((func) => [func, new Map<string, Func>()]));
+    this.#copies = new Map(module.functions.map((func) => [func, []]));
   }
 
   override copy(module: Module): Module {
@@ -127,7 +127,7 @@ class Specialiser extends ModuleCopier {
       if (!called.has(func)) this.functions.set(func, this.#copyFor(func, new Call(func, func.parameters, () => true)));
     return {
       ...module,
-      functions: [...this.#copies.values()].flatMap((copies) => [...copies.values()]),
+      functions: [...this.#copies.values()].flatMap((copies) => copies.map(({ copy }) => copy)),
       entryPoints: module.entryPoints.map((entryPoint) => this.copyEntryPoint(entryPoint)),
     };
   }
@@ -150,12 +150,12 @@ class Specialiser extends ModuleCopier {
   }
 
   #copyFor(old: Func, call: Call): Func {
-    const [copies, { key }] = [this.#copies.get(old), call];
-    let copy = copies?.get(key);
-    if (copy) return copy;
-    copy = new Func(old.name, call.parameters, old.resultTypes);
+    const [copies = [], { key }, types] = [this.#copies.get(old), call, typesOf(call.parameters)];
+    const known = copies.find((each) => each.key === key && sameTypes(typesOf(each.copy.parameters), types));
+    if (known) return known.copy;
+    const copy = new Func(old.name, call.parameters, old.resultTypes);
     copy.span = old.span;
-    copies?.set(key, copy);
+    copies.push({ key, copy });
     const copier = new CallRewriter(new Builder(copy.body), this);
     copier.builder.span = old.span;
     copier.bind(old.parameters, call.follow(copier.builder));
