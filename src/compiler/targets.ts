@@ -3,6 +3,9 @@ import type { Target, TargetName } from '../writers/target.ts';
 
 export type { TargetName } from '../writers/target.ts';
 
-export const TARGETS: Partial<Record<TargetName, () => Promise<Target>>> = {};
+export const TARGETS: Partial<Record<TargetName, () => Promise<Target>>> = {
+  wgsl: async () => (await import('../writers/wgsl/index.ts')).wgslTarget,
+  glsl: async () => (await import('../writers/glsl/index.ts')).glslTarget,
+};
 
 export const TARGET_NAMES: readonly TargetName[] = ['wgsl', 'glsl', 'hlsl', 'msl', 'cuda', 'spirv'];

@@ -1,0 +1,119 @@
+/** Each instruction in GLSL. */
+import type { Stage } from '../../ir/module.ts';
+import type { Operation, OperationOf } from '../../ir/nodes.ts';
+import { isOp } from '../../ir/nodes.ts';
+import type { SharedMemory } from '../../ir/ops/execution.ts';
+import type { PointerType, Type } from '../../ir/types.ts';
+import { bool, i32, scalarOf, u32 } from '../../ir/types.ts';
+import type { Form } from '../text/dialect.ts';
+import { NOTHING } from '../text/dialect.ts';
+import type { Expression, Operator } from '../text/expression.ts';
+import { atom, call, member, subscript } from '../text/expression.ts';
+import { printBuiltin } from './builtins.ts';
+import { GlslContext } from './context.ts';
+import { printAtomic, printScan, printSubgroup } from './cooperation.ts';
+import { printInput, printOutput } from './stage.ts';
+import { printTexture } from './textures.ts';
+
+const FENCES: Readonly<Record<SharedMemory, string>> = {
+  workgroup: 'memoryBarrierShared()',
+  storage: 'memoryBarrierBuffer()',
+  texture: 'memoryBarrierImage()',
+};
+
+const isBoolVector = (type: Type) => type.kind === 'vector' && type.element === bool;
+const isFloating = (type: Type) => type.kind !== 'struct' && type.kind !== 'array' && scalarOf(type).family === 'float';
+
+export class GlslDialect extends GlslContext {
+  readonly #stage: Stage | undefined;
+  readonly #forbidsFusing: boolean;
+
+  constructor(stage: Stage | undefined, forbidsFusing: boolean) {
+    super();
+    this.#stage = stage;
+    this.#forbidsFusing = forbidsFusing;
+  }
+
+  override formOf(operation: Operation): Form {
+    const { op, type, operands } = operation;
+    if (op === 'barrier' || op === 'workgroupUniformLoad') return 'statements';
+    // Only a variable can be `precise`, so each product gets one.
+    if (this.#forbidsFusing && /^(mul|matrixScale|matrixMul|dot)$/.test(op) && isFloating(type)) return 'statements';
+    return op === 'repack' && type.kind === 'vector' && operands[0].type.kind === 'vector'
+      ? 'repeats'
+      : super.formOf(operation);
+  }
+
+  override constant(name: string, type: Type, value: Expression): string {
+    return (this.#forbidsFusing && isFloating(type) ? 'precise ' : '') + super.constant(name, type, value);
+  }
+
+  /** No operator gives a vector of booleans. */
+  protected override operator(operation: Operation): Operator | undefined {
+    return isBoolVector(operation.type) ? undefined : super.operator(operation);
+  }
+
+  override operation(operation: Operation, args: Expression[]): Expression {
+    const isCall = operation.op === 'not' && isBoolVector(operation.type);
+    return isCall ? printBuiltin(this, operation, args) : super.operation(operation, args);
+  }
+
+  protected builtin(operation: Operation, args: Expression[]): Expression {
+    const { op, type, operands } = operation;
+    if (isOp(operation, 'input')) return printInput(this, operation.attribute);
+    if (isOp(operation, 'output')) return printOutput(this, operation.attribute, args[0]);
+    if (isOp(operation, 'interpolate')) return this.#interpolate(operation, args);
+    if (isOp(operation, 'derivative')) return call(operation.attribute.replace('dpd', 'dFd'), args);
+    if (isOp(operation, 'texture')) return printTexture(this, operation, args);
+    if (isOp(operation, 'subgroup')) return printSubgroup(this, operation, args);
+    if (isOp(operation, 'subgroupScan')) return printScan(this, operation.attribute, type, args);
+    if (isOp(operation, 'atomic')) return this.#atomic(operation, args);
+    if (isOp(operation, 'barrier')) return this.#barrier(operation.attribute);
+    if (isOp(operation, 'fence')) return this.#fence(operation.attribute);
+    switch (op) {
+      case 'discard':
+        return atom('discard');
+      case 'arrayLength':
+        return this.construct(u32, [member(args[0], 'length()')]);
+      case 'workgroupUniformLoad':
+        return this.#uniformLoad(operation, args[0]);
+      case 'pickHandle':
+        return subscript(args[0], this.cast(operands[1], args[1], i32));
+      case 'combineHandles':
+        return this.construct(type, args);
+      case 'viewHandle':
+        return args[0];
+      default:
+        return printBuiltin(this, operation, args);
+    }
+  }
+
+  #interpolate({ attribute, operands }: OperationOf<'interpolate'>, args: Expression[]): Expression {
+    const input = printInput(this, attribute);
+    if (operands.length === 0) return call('interpolateAtCentroid', [input]);
+    if (operands[0].type === u32) return call('interpolateAtSample', [input, this.cast(operands[0], args[0], i32)]);
+    return call('interpolateAtOffset', [input, args[0]]);
+  }
+
+  #atomic({ attribute: operation, operands }: OperationOf<'atomic'>, [place, ...values]: Expression[]): Expression {
+    const scalar = scalarOf((operands[0].type as PointerType).layout.type);
+    return printAtomic(this, { family: 'atomic', operation, scalar, place: [place], values });
+  }
+
+  /** `barrier` orders shared memory by itself. */
+  #barrier(memory: SharedMemory): Expression {
+    if (memory !== 'workgroup') this.emit(`${FENCES[memory]};`);
+    return atom('barrier()');
+  }
+
+  #fence(memory: SharedMemory): Expression {
+    const hasSharedMemory = this.#stage !== 'vertex' && this.#stage !== 'fragment';
+    return memory === 'workgroup' && !hasSharedMemory ? NOTHING : atom(FENCES[memory]);
+  }
+
+  #uniformLoad({ name = 'loaded', type }: Operation, place: Expression): Expression {
+    const loaded = this.temporary(name);
+    this.emit('barrier();', `${this.constant(loaded.text, type, place)};`, 'barrier();');
+    return loaded;
+  }
+}

@@ -1,0 +1,53 @@
+/** GLSL 4.50 for Vulkan. */
+import type { Module } from '../../ir/module.ts';
+import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
+import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
+import { demoteDiscards } from '../../passes/legalise/demote-discard.ts';
+import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
+import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
+import { glslRules } from '../../passes/legalise/layout-rules.ts';
+import { localiseVariables } from '../../passes/legalise/localise-variables.ts';
+import { supplyBuiltins } from '../../passes/legalise/missing-builtins.ts';
+import { specialiseParameters } from '../../passes/legalise/pointer-parameters.ts';
+import { removeRegionValues } from '../../passes/legalise/region-values.ts';
+import { sinkVariables } from '../../passes/legalise/sink-variables.ts';
+import { zeroWorkgroupMemory } from '../../passes/legalise/zero-workgroup.ts';
+import type { Target } from '../target.ts';
+import { hasBuiltin } from './builtins.ts';
+import { writeGlsl } from './module.ts';
+import { keepsOverride } from './overrides.ts';
+
+/** Textures and samplers can be passed, but a parameter cannot have an image's format. */
+function passesImages({ functions }: Module): boolean {
+  return functions.some(({ parameters }) =>
+    parameters.some(({ type }) => type.kind === 'handle' && type.handle.kind === 'storage-texture'),
+  );
+}
+
+export const glslTarget: Target = {
+  name: 'glsl',
+  hasOneEntryPoint: true,
+  keepsOverride,
+  passes: [
+    localiseVariables,
+    sinkVariables,
+    forwardCopies,
+    (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
+    (module) =>
+      specialiseParameters(module, {
+        spaces: ['function', 'private'],
+        copiesInAndOut: true,
+        handles: passesImages(module),
+      }),
+    (module) => fitLayouts(module, glslRules),
+    (module) => defineArithmetic(module, { division: true, shifts: true, conversions: true, signedRemainder: true }),
+    (module) =>
+      supplyBuiltins(module, { has: hasBuiltin, loose: ['extractBits', 'insertBits', 'clamp', 'smoothstep'] }),
+    zeroWorkgroupMemory,
+    demoteDiscards,
+    (module) => removeRegionValues(module, 'logical'),
+    (module) => simplifyExits(module),
+  ],
+  write: writeGlsl,
+};

@@ -1,0 +1,58 @@
+/** A whole shader: the functions are printed first, and show which extensions, structs and helpers go before them. */
+import type { Module } from '../../ir/module.ts';
+import type { Func, Parameter } from '../../ir/nodes.ts';
+import { voidType } from '../../ir/types.ts';
+import type { Written } from '../target.ts';
+import { printFunction } from '../text/function-printer.ts';
+import { GlslDialect } from './dialect.ts';
+import { SpecialisationConstants } from './overrides.ts';
+import { declareStage } from './stage.ts';
+import { declareVariable, nameVariables, placementsOf } from './variables.ts';
+
+function declareParameter(glsl: GlslDialect, { type, isResult }: Parameter, name: string): string {
+  if (type.kind !== 'pointer') return glsl.declarator(name, type);
+  return `${isResult ? 'out' : 'inout'} ${glsl.declarator(name, type.layout.type)}`;
+}
+
+function declareFunction(glsl: GlslDialect, func: Func, name: string): string {
+  return printFunction(glsl, func, (names) => {
+    const parameters = func.parameters.map((parameter, index) => declareParameter(glsl, parameter, names[index]));
+    return { header: `${glsl.type(func.resultTypes.at(0) ?? voidType)} ${name}(${parameters.join(', ')})` };
+  });
+}
+
+/** Neighbouring declarations of one line each make one paragraph. */
+function paragraph(declarations: readonly string[]): string {
+  const isLong = (text: string) => text.includes('\n');
+  return declarations
+    .map((text, index) => (index > 0 && (isLong(text) || isLong(declarations[index - 1])) ? `\n${text}` : text))
+    .join('\n');
+}
+
+export function writeGlsl(module: Module): Written {
+  const entryPoint = module.entryPoints.at(0);
+  const glsl = new GlslDialect(entryPoint?.stage, module.forbidsFusing ?? false);
+  const declarations = nameVariables(glsl, module.variables);
+  const constants = new SpecialisationConstants(glsl, module);
+  const names = module.functions.map((func) => (func === entryPoint?.func ? 'main' : glsl.names.of(func)));
+  const stage = entryPoint ? [...constants.workgroupSize(entryPoint), ...declareStage(glsl, entryPoint)] : [];
+  const overrides = constants.declarations();
+  const functions = module.functions.map((func, index) => declareFunction(glsl, func, names[index]));
+  const variables = declarations.map((declaration) => declareVariable(glsl, declaration));
+  const head = ['#version 450', ...[...glsl.extensions].sort().map((name) => `#extension ${name} : require`)];
+  const parts = [
+    head,
+    overrides,
+    [...glsl.structs.values()],
+    stage,
+    glsl.helpers,
+    variables,
+    ...functions.map((text) => [text]),
+  ];
+  return {
+    code: `${parts.map(paragraph).filter(Boolean).join('\n\n')}\n`,
+    bindings: placementsOf(glsl, module.variables),
+    entryPointNames: entryPoint ? ['main'] : [],
+    overrides: constants.placements,
+  };
+}
