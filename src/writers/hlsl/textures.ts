@@ -1,0 +1,204 @@
+/** The texture builtins, as methods of HLSL's texture objects. */
+import type { OperationOf, Value } from '../../ir/nodes.ts';
+import { constantIn } from '../../ir/nodes.ts';
+import { lengthOf } from '../../ir/ops/definition.ts';
+import type { AtomicOperation } from '../../ir/ops/memory.ts';
+import type { HandleType, ScalarType, Type } from '../../ir/types.ts';
+import { f32, i32, scalarOf, withScalar } from '../../ir/types.ts';
+import type { Expression } from '../text/expression.ts';
+import { atom, call, member, subscript, swizzle } from '../text/expression.ts';
+import { interlocked } from './memory.ts';
+import type { HlslTypes, Texture } from './types.ts';
+import { channelOf, dimensionOf, hasOneWord, isMultisampled } from './types.ts';
+
+const SAMPLING_METHODS: Readonly<Record<string, string | undefined>> = {
+  textureSample: 'Sample',
+  textureSampleBias: 'SampleBias',
+  textureSampleLevel: 'SampleLevel',
+  textureSampleGrad: 'SampleGrad',
+  textureSampleCompare: 'SampleCmp',
+  textureSampleCompareLevel: 'SampleCmpLevelZero',
+  textureGatherCompare: 'GatherCmp',
+};
+
+const GATHERS = ['GatherRed', 'GatherGreen', 'GatherBlue', 'GatherAlpha'];
+
+export const isTexelAtomic = ({ attribute }: OperationOf<'texture'>): boolean =>
+  attribute.builtin.startsWith('textureAtomic');
+
+export class TextureCall {
+  readonly #dialect: HlslTypes;
+  readonly #builtin: string;
+  readonly #result: Type;
+  readonly #values: ReadonlyMap<string, Value>;
+  readonly #args: ReadonlyMap<string, Expression>;
+  readonly #type: HandleType;
+  readonly #texture: Texture;
+  readonly #object: Expression;
+
+  constructor(dialect: HlslTypes, { attribute, operands, type }: OperationOf<'texture'>, args: readonly Expression[]) {
+    const { builtin, roles } = attribute;
+    this.#dialect = dialect;
+    this.#builtin = builtin;
+    this.#result = type;
+    this.#values = new Map(roles.map((role, index) => [role, operands[index]]));
+    this.#args = new Map(roles.map((role, index) => [role, args[index]]));
+    this.#type = operands[roles.indexOf('t')].type as HandleType;
+    this.#texture = this.#type.handle as Texture;
+    this.#object = args[roles.indexOf('t')];
+  }
+
+  print(): Expression {
+    switch (this.#builtin) {
+      case 'textureDimensions':
+        return this.#measure('xyz'.slice(0, this.#axes));
+      case 'textureNumLayers':
+        return this.#measure('xyz'[this.#axes]);
+      case 'textureNumLevels':
+      case 'textureNumSamples':
+        return this.#measure('w');
+      case 'textureLoad':
+        return this.#load();
+      case 'textureStore': {
+        const [value] = this.#given('value');
+        return atom(`${this.#texel().text} = ${(hasOneWord(this.#texture) ? swizzle(value, [0]) : value).text}`);
+      }
+      case 'textureQueryLevel': {
+        const methods = ['CalculateLevelOfDetail', 'CalculateLevelOfDetailUnclamped'];
+        return call(
+          'float2',
+          methods.map((method) => this.#call(method, this.#given('s', 'coords'))),
+        );
+      }
+      case 'textureSampleBaseClampToEdge':
+        return this.#sampleWithinEdges();
+      default:
+        return this.#builtin.startsWith('textureAtomic') ? this.#atomic() : this.#sample();
+    }
+  }
+
+  /** Of its size, in which a cube has two. */
+  get #axes(): number {
+    const dimension = dimensionOf(this.#texture);
+    return dimension === 'buffer' ? 1 : dimension.startsWith('cube') ? 2 : parseInt(dimension);
+  }
+
+  get #hasLevels(): boolean {
+    const texture = this.#texture;
+    return texture.kind !== 'storage-texture' && !isMultisampled(texture) && dimensionOf(texture) !== 'buffer';
+  }
+
+  #call(method: string, args: readonly (Expression | string)[]): Expression {
+    return call(member(this.#object, method).text, args);
+  }
+
+  #given(...roles: string[]): Expression[] {
+    return roles.flatMap((role) => this.#args.get(role) ?? []);
+  }
+
+  /** These operands, where they are given, made of `scalar`. */
+  #converted(scalar: ScalarType, ...roles: string[]): Expression[] {
+    return roles.flatMap((role) => {
+      const { type } = this.#values.get(role) ?? {};
+      if (!type || scalarOf(type) === scalar) return this.#given(role);
+      return call(this.#dialect.type(withScalar(type, scalar)), this.#given(role));
+    });
+  }
+
+  /** HLSL takes the coordinates, the layer and what follows them as one vector. */
+  #position(scalar: ScalarType, after: Expression[] = []): Expression {
+    const parts = [...this.#converted(scalar, 'coords', 'array_index'), ...after];
+    const length = lengthOf((this.#values.get('coords') as Value).type) + parts.length - 1;
+    return parts.length === 1 ? parts[0] : call(`${this.#dialect.type(scalar)}${length}`, parts);
+  }
+
+  #texel(): Expression {
+    return subscript(this.#object, this.#position(i32));
+  }
+
+  /** A depth texture is declared with four channels, like any other. */
+  #narrowed(texel: Expression): Expression {
+    return this.#result.kind === 'scalar' ? swizzle(texel, [0]) : texel;
+  }
+
+  #load(): Expression {
+    const texture = this.#texture;
+    if (hasOneWord(texture)) return call(`${this.#dialect.type(channelOf(texture))}4`, [this.#texel(), '0', '0', '1']);
+    if (texture.kind === 'storage-texture') return this.#texel();
+    const level = this.#hasLevels ? [this.#converted(i32, 'level').at(0) ?? atom('0')] : [];
+    return this.#narrowed(
+      this.#call('Load', [this.#position(i32, level), ...this.#converted(i32, 'sample_index', 'offset')]),
+    );
+  }
+
+  #samplingMethod(): string {
+    const [component, level] = ['component', 'level'].map((role) => this.#values.get(role));
+    if (this.#builtin === 'textureGather') return GATHERS[(component && constantIn(component)?.value) ?? 0];
+    const method = SAMPLING_METHODS[this.#builtin];
+    if (!method || (method === 'SampleCmpLevelZero' && level && constantIn(level)?.value !== 0))
+      throw this.#dialect.unsupported('HLSL cannot compare depths with a bias, gradients or a level other than 0');
+    return method;
+  }
+
+  #sample(): Expression {
+    if (this.#args.has('min_level'))
+      throw this.#dialect.unsupported('sampling with a least level is not written in HLSL');
+    const method = this.#samplingMethod();
+    const compares = method.includes('Cmp');
+    const extras = compares ? this.#given('depth_ref') : this.#converted(f32, 'bias', 'level', 'ddx', 'ddy');
+    const offsets = this.#given('offsets').flatMap((all) => ['0', '1', '2', '3'].map((at) => subscript(all, atom(at))));
+    const texel = this.#call(method, [
+      ...this.#given('s'),
+      this.#position(f32),
+      ...extras,
+      ...this.#given('offset'),
+      ...offsets,
+    ]);
+    return compares ? texel : this.#narrowed(texel);
+  }
+
+  #sampleWithinEdges(): Expression {
+    const header = `float4 NAME(${this.#dialect.type(this.#type)} t, SamplerState s, float2 coords)`;
+    const helper = this.#dialect.define(this.#builtin, header, [
+      'uint2 size;',
+      't.GetDimensions(size.x, size.y);',
+      'float2 margin = 0.5f / float2(size);',
+      'return t.SampleLevel(s, clamp(coords, margin, 1.0f - margin), 0.0f);',
+    ]);
+    return call(helper, this.#given('t', 's', 'coords'));
+  }
+
+  /** `GetDimensions` gives the size, then the layers, and then the levels or samples, which go in `w`. */
+  #measure(components: string): Expression {
+    const count = this.#axes + Number(dimensionOf(this.#texture).endsWith('array'));
+    const outputs = ['x', 'y', 'z'].slice(0, count).concat(this.#hasLevels || isMultisampled(this.#texture) ? 'w' : []);
+    const level = this.#given('level').map((given) =>
+      this.#values.get('level')?.type === i32 ? call('uint', [given]) : given,
+    );
+    const inputs = this.#hasLevels ? [level.length > 0 ? 'level' : '0u'] : [];
+    const parameters = [`${this.#dialect.type(this.#type)} t`, ...level.map(() => 'uint level')];
+    const helper = this.#dialect.define(
+      this.#builtin,
+      `${this.#dialect.type(this.#result)} NAME(${parameters.join(', ')})`,
+      [
+        'uint4 size;',
+        `t.GetDimensions(${[...inputs, ...outputs.map((output) => `size.${output}`)].join(', ')});`,
+        `return size.${components};`,
+      ],
+    );
+    return call(helper, [this.#object, ...level]);
+  }
+
+  #atomic(): Expression {
+    const name = this.#builtin.replace(/^textureAtomic(.)/, (_, first: string) =>
+      first.toLowerCase(),
+    ) as AtomicOperation;
+    return interlocked(
+      this.#dialect,
+      name,
+      channelOf(this.#texture),
+      this.#given('expected', 'value'),
+      (method, rest) => call(method, [this.#texel(), ...rest]),
+    );
+  }
+}
