@@ -11,6 +11,10 @@ rg16float rgba16unorm rgba16snorm rgb10a2unorm rgb10a2uint rg11b10ufloat`;
 const TEXTURE_NAMES = `1d 2d 2d_array 3d cube cube_array multisampled_2d external depth_2d depth_2d_array depth_cube
 depth_cube_array depth_multisampled_2d storage_1d storage_2d storage_2d_array storage_3d`;
 
+export function isTexelFormat(name: string): boolean {
+  return TEXEL_FORMATS.includes(name) && TEXEL_FORMATS.split(/\s/).includes(name);
+}
+
 export function isTextureName(name: string): boolean {
   return name.startsWith('texture_') && TEXTURE_NAMES.split(/\s/).includes(name.slice('texture_'.length));
 }

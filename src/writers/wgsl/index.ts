@@ -1,0 +1,40 @@
+import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
+import { splitCombinedSamplers } from '../../passes/legalise/combined-samplers.ts';
+import { deferConstants } from '../../passes/legalise/defer-constants.ts';
+import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { turnFencesToBarriers } from '../../passes/legalise/fences-to-barriers.ts';
+import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
+import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
+import { wgslRules } from '../../passes/legalise/layout-rules.ts';
+import { localiseVariables } from '../../passes/legalise/localise-variables.ts';
+import { markAtomics } from '../../passes/legalise/mark-atomics.ts';
+import { supplyBuiltins } from '../../passes/legalise/missing-builtins.ts';
+import { specialiseParameters } from '../../passes/legalise/pointer-parameters.ts';
+import { removeRegionValues } from '../../passes/legalise/region-values.ts';
+import { sinkVariables } from '../../passes/legalise/sink-variables.ts';
+import type { Target } from '../target.ts';
+import { hasBuiltin } from './builtins.ts';
+import { keepsOverride, writeModule } from './module.ts';
+import { fitStageVariables } from './stage-variables.ts';
+
+export const wgslTarget: Target = {
+  name: 'wgsl',
+  keepsOverride,
+  passes: [
+    fitStageVariables,
+    localiseVariables,
+    sinkVariables,
+    forwardCopies,
+    splitCombinedSamplers,
+    (module) => specialiseParameters(module, { spaces: ['function', 'private'], copiesInAndOut: true }),
+    (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
+    markAtomics,
+    turnFencesToBarriers,
+    (module) => fitLayouts(module, wgslRules),
+    (module) => supplyBuiltins(module, { has: hasBuiltin }),
+    deferConstants,
+    (module) => removeRegionValues(module, 'logical'),
+    (module) => simplifyExits(module),
+  ],
+  write: writeModule,
+};

@@ -1,0 +1,115 @@
+/** The declarations of a WGSL module. */
+import { HeddleError } from '../../base/diagnostics.ts';
+import type { Module } from '../../ir/module.ts';
+import type { Func } from '../../ir/nodes.ts';
+import type { BindingPoint, Override, Variable } from '../../ir/values.ts';
+import { PUSH_CONSTANTS } from '../../ir/values.ts';
+import { variablesReached } from '../../passes/legalise/reach.ts';
+import type { OverrideUse, Written } from '../target.ts';
+import { printFunction, printResult } from '../text/function-printer.ts';
+import { isFinite, WgslDialect } from './dialect.ts';
+import { functionHeader, printEntryPoint } from './entry-points.ts';
+import { withUniformityDirectives } from './uniformity.ts';
+
+/** Its definition must be one expression, of WGSL's own functions. */
+export function keepsOverride(override: Override, { definition }: OverrideUse): boolean {
+  const dialect = new WgslDialect(() => undefined);
+  try {
+    dialect.type(override.type);
+    const isExpression = !definition || printResult(dialect, definition) !== undefined;
+    return isExpression && dialect.helpers.length === 0;
+  } catch (error) {
+    if (error instanceof HeddleError) return false;
+    throw error;
+  }
+}
+
+/** Push constants, and the buffers of an array after its first, take the next free bindings of their group. */
+function bindingPointsOf(variables: readonly Variable[]): Map<Variable, BindingPoint> {
+  const free = new Map<number, number>();
+  for (const { bindingPoint: at } of variables)
+    if (at) free.set(at.group, Math.max(free.get(at.group) ?? 0, at.binding + 1));
+  const points = new Map<Variable, BindingPoint>();
+  for (const variable of variables) {
+    const at = variable.bindingPoint;
+    if (!at) continue;
+    const isMoved = at.group === PUSH_CONSTANTS.group || at.element;
+    const group = Math.max(at.group, 0);
+    const binding = isMoved ? (free.get(group) ?? 0) : at.binding;
+    if (isMoved) free.set(group, binding + 1);
+    points.set(variable, { group, binding });
+  }
+  return points;
+}
+
+function printOverride(dialect: WgslDialect, override: Override): string {
+  const [id, value] = [override.declaration?.id, dialect.definition(override)];
+  const declaration = `override ${dialect.names.of(override)}: ${dialect.type(override.type)}`;
+  return `${id === undefined ? '' : `@id(${id}) `}${declaration}${value ? ` = ${value.text}` : ''};`;
+}
+
+function printVariable(dialect: WgslDialect, variable: Variable, at: BindingPoint | undefined): string {
+  const { type, writable, initializer } = variable;
+  dialect.span = variable.span;
+  const name = dialect.names.of(variable);
+  const attributes = at ? `@group(${at.group}) @binding(${at.binding}) ` : '';
+  if (type.kind === 'handle') return `${attributes}var ${name}: ${dialect.type(type)};`;
+  if (initializer && initializer.kind !== 'override' && !isFinite(initializer))
+    throw dialect.unsupported('in WGSL a variable of the module cannot start as an infinity or a NaN');
+  const space = type.space === 'storage' && writable ? 'storage, read_write' : type.space;
+  const spelt = type.space === 'private' ? dialect.type(type.layout.type) : dialect.types.stored(type.layout);
+  return `${attributes}var<${space}> ${name}: ${spelt}${initializer ? ` = ${dialect.leaf(initializer).text}` : ''};`;
+}
+
+function printPlainFunction(dialect: WgslDialect, func: Func): string {
+  return printFunction(dialect, func, (names) => {
+    const parameters = func.parameters.map(({ type }, index) => `${names[index]}: ${dialect.type(type)}`);
+    const result = func.resultTypes.at(0);
+    return { header: functionHeader(dialect.names.of(func), parameters, result && dialect.type(result)) };
+  });
+}
+
+function printFunctions(dialect: WgslDialect, module: Module): string[] {
+  const reached = variablesReached(module);
+  const entries = new Set(module.entryPoints.map(({ func }) => func));
+  const plain = module.functions.filter((func) => !entries.has(func));
+  for (const func of plain) dialect.names.of(func);
+  return [
+    ...plain.map((func) => printPlainFunction(dialect, func)),
+    ...module.entryPoints.map((entryPoint) => {
+      const idle = entryPoint.variables.filter((each) => each.bindingPoint && !reached.get(entryPoint.func)?.has(each));
+      return printEntryPoint(dialect, entryPoint, idle);
+    }),
+  ];
+}
+
+export function writeModule(module: Module): Written {
+  const dialect = new WgslDialect((override) => module.definitionOf?.(override));
+  const { names } = dialect;
+  const entryPointNames = module.entryPoints.map((entryPoint) => names.of(entryPoint));
+  const declared = module.overrides.filter(({ declaration }) => declaration);
+  const overrides = declared.map((override) => ({ override, name: names.of(override), id: override.declaration?.id }));
+  const points = bindingPointsOf(module.variables);
+  // Buffers come first, since a struct that is in one must keep its layout.
+  const ordered = [...points.keys(), ...module.variables.filter((variable) => !points.has(variable))];
+  const variables = ordered.map((variable) => printVariable(dialect, variable, points.get(variable)));
+  const constants = declared.map((override) => printOverride(dialect, override));
+  const functions = printFunctions(dialect, module);
+  const structs = dialect.types.declarations();
+  const directives = [...dialect.extensions].map((extension) => `enable ${extension};`);
+  const sections = [
+    directives.join('\n'),
+    constants.join('\n'),
+    ...structs,
+    variables.join('\n'),
+    ...dialect.helpers,
+    ...functions,
+  ];
+  const code = `${sections.filter((section) => section).join('\n\n')}\n`;
+  return {
+    code: dialect.collective ? withUniformityDirectives(code, dialect.collective.span) : code,
+    bindings: [...points].map(([variable, point]) => ({ variable, name: names.of(variable), ...point })),
+    entryPointNames,
+    overrides,
+  };
+}
