@@ -4,6 +4,7 @@ import type { Target, TargetName } from '../writers/target.ts';
 export type { TargetName } from '../writers/target.ts';
 
 export const TARGETS: Partial<Record<TargetName, () => Promise<Target>>> = {
+  spirv: async () => (await import('../writers/spirv/index.ts')).spirvTarget,
   hlsl: async () => (await import('../writers/hlsl/index.ts')).hlslTarget,
   wgsl: async () => (await import('../writers/wgsl/index.ts')).wgslTarget,
   glsl: async () => (await import('../writers/glsl/index.ts')).glslTarget,

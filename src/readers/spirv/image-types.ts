@@ -1,10 +1,12 @@
 /** `OpTypeImage` as a texture handle. */
-import type { Handle, TextureDimension, Type } from '../../ir/types.ts';
+import type { Handle, ScalarType, TextureDimension, Type } from '../../ir/types.ts';
 import { f32, i32, u32 } from '../../ir/types.ts';
 import type { Instruction } from './binary.ts';
 
+export type Image = Extract<Handle, { kind: 'texture' | 'storage-texture' }>;
+
 /** By `Dim`: without layers, and with. */
-const DIMENSIONS: readonly (readonly TextureDimension[] | undefined)[] = [
+export const DIMENSIONS: readonly (readonly TextureDimension[] | undefined)[] = [
   ['1d', '1d-array'],
   ['2d', '2d-array'],
   ['3d'],
@@ -21,15 +23,29 @@ const FORMAT_SUFFIXES: Readonly<Record<string, string>> = {
   ui: 'uint',
 };
 
-const FOR_STORAGE = 2;
+export const FOR_STORAGE = 2;
 
-/** As WebGPU spells formats. Where the view decides, the name is the channel's type. */
+/** An `ImageFormat` as WebGPU spells it. */
+export function texelFormat(name: string): string | undefined {
+  if (name === 'R11fG11fB10f') return 'rg11b10ufloat';
+  const match = /^(R.*\d)(\D*)$/.exec(name);
+  return match ? match[1].toLowerCase() + FORMAT_SUFFIXES[match[2]] : undefined;
+}
+
+/** Where the view decides, the name is the channel's type. */
 function formatName(instruction: Instruction, channel: string): string {
   const name = instruction.enumerant('ImageFormat', 7);
-  if (name === 'Unknown') return channel;
-  if (name === 'R11fG11fB10f') return 'rg11b10ufloat';
-  const [, channels, suffix] = /^(R.*\d)(\D*)$/.exec(name) ?? instruction.fail(`there is no image format ${name}`);
-  return channels.toLowerCase() + FORMAT_SUFFIXES[suffix];
+  return name === 'Unknown' ? channel : (texelFormat(name) ?? instruction.fail(`there is no image format ${name}`));
+}
+
+export function channelOf(image: Image): ScalarType {
+  const name = image.kind === 'texture' ? image.sampleType : image.format;
+  return /^i32|sint$/.test(name) ? i32 : /^u32|uint$/.test(name) ? u32 : f32;
+}
+
+/** Of a position or a direction, without the layer. */
+export function axesOf({ dimension }: Image): number {
+  return dimension.startsWith('cube') ? 3 : dimension === 'rect' ? 2 : dimension === 'buffer' ? 1 : parseInt(dimension);
 }
 
 export function imageHandle(instruction: Instruction, channel: Type): Handle {

@@ -9,7 +9,7 @@ import { enumerant } from './grammar.ts';
 import type { DataType } from './types.ts';
 
 /** Each builtin's name in the IR. Those of a compute stage also have their number of 32-bit integers. */
-const BUILTINS: Readonly<Record<string, readonly [string, number?] | undefined>> = {
+export const BUILTINS: Readonly<Record<string, readonly [string, number?] | undefined>> = {
   GlobalInvocationId: ['global_invocation_id', 3],
   LocalInvocationId: ['local_invocation_id', 3],
   WorkgroupId: ['workgroup_id', 3],

@@ -2,14 +2,14 @@
 import type { Value } from '../../../ir/nodes.ts';
 import { FLOAT, INTEGER, lengthOf } from '../../../ir/ops/definition.ts';
 import type { AtomicOperation } from '../../../ir/ops/memory.ts';
-import type { Handle, ScalarType, Type } from '../../../ir/types.ts';
+import type { ScalarType, Type } from '../../../ir/types.ts';
 import { array, f32, i32, partCount, sameType, scalarOf, typeName, u32, vector, voidType } from '../../../ir/types.ts';
 import { zero } from '../../../ir/values.ts';
 import type { TexelPointer } from '../definitions.ts';
+import type { Image } from '../image-types.ts';
+import { axesOf, channelOf } from '../image-types.ts';
 import { partsOf } from './composites.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
-
-type Image = Extract<Handle, { kind: 'texture' | 'storage-texture' }>;
 
 /** The bits of `ImageOperands` from the lowest, by the roles of the operands that each brings. */
 const OPTIONAL_ROLES = [
@@ -26,11 +26,6 @@ const OPTIONAL_ROLES = [
 const HINTS = 0x7f00;
 
 const ofLength = (scalar: ScalarType, length: number): Type => (length === 1 ? scalar : vector(scalar, length));
-
-function channelOf(image: Image): ScalarType {
-  const name = image.kind === 'texture' ? image.sampleType : image.format;
-  return /^i32|sint$/.test(name) ? i32 : /^u32|uint$/.test(name) ? u32 : f32;
-}
 
 function join(emitter: Emitter, parts: Value[]): Value {
   return parts.length === 1
@@ -67,10 +62,8 @@ class ImageCall {
     return this.image.dimension.startsWith('cube');
   }
 
-  /** Of a position or a direction, without the layer. */
   get axes(): number {
-    const { dimension } = this.image;
-    return this.isCube ? 3 : dimension === 'rect' ? 2 : dimension === 'buffer' ? 1 : parseInt(dimension);
+    return axesOf(this.image);
   }
 
   /** Takes operand 1. A projective position is divided by the coordinate after it, which is returned. */

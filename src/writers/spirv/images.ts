@@ -1,0 +1,64 @@
+/** Textures as `OpTypeImage` describes them. */
+import type { Handle } from '../../ir/types.ts';
+import { enumerant, numberOf } from '../../readers/spirv/grammar.ts';
+import type { Image } from '../../readers/spirv/image-types.ts';
+import { DIMENSIONS, FOR_STORAGE, texelFormat } from '../../readers/spirv/image-types.ts';
+
+const FOR_SAMPLING = 1;
+
+/** For sampling, and for storage. */
+const DIMENSION_CAPABILITIES: Readonly<Record<string, readonly [string, string] | undefined>> = {
+  '1d': ['Sampled1D', 'Image1D'],
+  '1d-array': ['Sampled1D', 'Image1D'],
+  'cube-array': ['SampledCubeArray', 'ImageCubeArray'],
+  rect: ['SampledRect', 'ImageRect'],
+  buffer: ['SampledBuffer', 'ImageBuffer'],
+};
+
+const BASIC_FORMATS = /^(rgba(8|32)|r32|rgba16(float|.int))/;
+
+/** An external texture is one plane of RGBA. */
+const EXTERNAL: Image = { kind: 'texture', dimension: '2d', sampleType: 'f32', multisampled: false };
+
+export function imageOf(handle: Handle): Image {
+  if (handle.kind === 'sampler') throw new Error('a sampler is no image');
+  return handle.kind === 'external-texture' ? EXTERNAL : handle;
+}
+
+export const isLayered = ({ dimension }: Image) => dimension.endsWith('array');
+
+let formats: Map<string | undefined, number> | undefined;
+
+/** It is 0, `Unknown`, where the view decides, as it must for `bgra8unorm`. */
+export function formatOf(image: Image): number {
+  formats ??= new Map(
+    Array.from({ length: numberOf('ImageFormat', 'R64ui') }, (_, number) => [
+      texelFormat(enumerant('ImageFormat', number).name),
+      number,
+    ]),
+  );
+  return (image.kind === 'storage-texture' && formats.get(image.format)) || 0;
+}
+
+/** The operands of `OpTypeImage` after the channel's type. */
+export function imageOperands(image: Image): number[] {
+  return [
+    DIMENSIONS.findIndex((dimensions) => dimensions?.includes(image.dimension)),
+    Number(image.kind === 'texture' && image.sampleType === 'depth'),
+    Number(isLayered(image)),
+    Number(image.multisampled ?? false),
+    image.kind === 'texture' ? FOR_SAMPLING : FOR_STORAGE,
+    formatOf(image),
+  ];
+}
+
+export function imageCapabilities(image: Image): string[] {
+  const dimension = DIMENSION_CAPABILITIES[image.dimension];
+  if (image.kind === 'texture') return dimension ? [dimension[0]] : [];
+  return [
+    dimension?.[1],
+    image.multisampled && 'StorageImageMultisample',
+    image.multisampled && isLayered(image) && 'ImageMSArray',
+    formatOf(image) !== 0 && !BASIC_FORMATS.test(image.format) && 'StorageImageExtendedFormats',
+  ].filter((capability) => typeof capability === 'string');
+}

@@ -1,0 +1,34 @@
+/** SPIR-V for Vulkan. */
+import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
+import { splitBufferCopies } from '../../passes/legalise/buffer-copies.ts';
+import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
+import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
+import { dropIdleOutputs } from '../../passes/legalise/idle-outputs.ts';
+import { vulkanRules } from '../../passes/legalise/layout-rules.ts';
+import { supplyBuiltins } from '../../passes/legalise/missing-builtins.ts';
+import { specialiseParameters } from '../../passes/legalise/pointer-parameters.ts';
+import { removeRegionValues } from '../../passes/legalise/region-values.ts';
+import { zeroWorkgroupMemory } from '../../passes/legalise/zero-workgroup.ts';
+import type { Target } from '../target.ts';
+import { hasInstruction } from './instructions/index.ts';
+import { writeModule } from './module.ts';
+import { keepsOverride } from './overrides.ts';
+
+export const spirvTarget: Target = {
+  name: 'spirv',
+  keepsOverride,
+  passes: [
+    (module) => dropIdleOutputs(module),
+    (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
+    (module) => specialiseParameters(module, { spaces: ['function'], wholeVariables: true }),
+    (module) => fitLayouts(module, vulkanRules),
+    splitBufferCopies,
+    (module) => defineArithmetic(module, { division: true, shifts: true, conversions: true, signedRemainder: true }),
+    (module) => supplyBuiltins(module, { has: hasInstruction, loose: ['extractBits', 'insertBits', 'smoothstep'] }),
+    zeroWorkgroupMemory,
+    (module) => removeRegionValues(module, 'choices'),
+    (module) => simplifyExits(module),
+  ],
+  write: writeModule,
+};
