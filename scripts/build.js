@@ -8,10 +8,11 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { bundleCommand, bundleCore, bundleRegister, hashSources, ROOT } from './build/bundles.js';
+import { bundleAll, bundleRegister, hashSources, ROOT } from './build/bundles.js';
 import { createCodeCache } from './build/code-cache.js';
 import { emitDeclarations } from './build/declarations.js';
 import { replaceFile } from './build/replace-file.js';
+import { TRANSLATORS } from './build/translators.js';
 
 const { values: options } = parseArgs({ options: { out: { type: 'string' }, 'no-types': { type: 'boolean' } } });
 const out = resolve(options.out ?? join(ROOT, 'dist'));
@@ -27,11 +28,11 @@ function writeDoor(door, names) {
   write(`${door}.js`, `${REQUIRE}export const { ${names.join(', ')} } = ${exported};\n`);
 }
 
-const hash = hashSources();
-const core = bundleCore(hash);
+const { core, command, translators } = await bundleAll(hashSources());
 write('package.json', '{ "type": "module" }\n');
 write('core.cjs', core);
 write('core.cache', createCodeCache(core));
+write(TRANSLATORS, translators);
 write('load-core.cjs', readFileSync(join(ROOT, 'scripts/build/load-core.cjs')));
 
 const doors = createRequire(import.meta.url)(join(out, 'core.cjs'));
@@ -39,5 +40,5 @@ for (const [door, exported] of Object.entries(doors)) writeDoor(door, Object.key
 write('graph.schema.json', `${JSON.stringify(doors.graph.graphSchema(), null, 2)}\n`);
 write('register.cjs', await bundleRegister());
 write('register.js', `${REQUIRE}require('./register.cjs');\n`);
-write('heddle.cjs', bundleCommand(hash), 0o755);
+write('heddle.cjs', command, 0o755);
 if (!options['no-types']) await emitDeclarations(out);

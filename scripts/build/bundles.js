@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, buildSync } from 'esbuild';
+import { build } from 'esbuild';
+import { splitTranslators } from './translators.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -29,7 +30,7 @@ export function hashSources() {
   return hash.digest('hex').slice(0, 32);
 }
 
-function bundleWithHash(hash, input) {
+function optionsFor(hash, input) {
   const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const define = {
     HEDDLE_SOURCE_HASH: JSON.stringify(hash),
@@ -37,7 +38,7 @@ function bundleWithHash(hash, input) {
     // Only `createRequire` is given this, and it takes a path as well as a URL.
     'import.meta.url': '__filename',
   };
-  return buildSync({ ...COMMON, ...input, define }).outputFiles[0].text;
+  return { ...COMMON, ...input, define };
 }
 
 /** Text in ASCII loads without being decoded. esbuild leaves other characters in comments and regular expressions. */
@@ -45,17 +46,24 @@ function toAscii(code) {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** The library, the WebGPU API and the graph builder. The first line identifies the text, for the code cache. */
-export function bundleCore(hash) {
+/**
+ * The core is the library, the WebGPU API and the graph builder. Its first line identifies the text, for the code
+ * cache. It and the command both load the translators.
+ */
+export async function bundleAll(hash) {
   const contents = Object.entries(DOORS)
     .map(([door, path]) => `export * as ${door} from './src/${path}.ts';`)
     .join('\n');
-  const text = toAscii(bundleWithHash(hash, { stdin: { contents, resolveDir: ROOT } }));
-  return `// ${createHash('sha256').update(text).digest('hex')}\n'use strict';\n${text}`;
-}
-
-export function bundleCommand(hash) {
-  return bundleWithHash(hash, { entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } });
+  const core = optionsFor(hash, { stdin: { contents, resolveDir: ROOT } });
+  const command = optionsFor(hash, { entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } });
+  const { text: translators, loading } = await splitTranslators(core);
+  const bundle = async (options) => (await build({ ...options, plugins: [loading] })).outputFiles[0].text;
+  const text = toAscii(await bundle(core));
+  return {
+    core: `// ${createHash('sha256').update(text).digest('hex')}\n'use strict';\n${text}`,
+    command: await bundle(command),
+    translators,
+  };
 }
 
 /** `heddle/register` acts when it is loaded, so it stays outside the core and calls it. */
