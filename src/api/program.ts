@@ -4,7 +4,13 @@ import type { OverrideValues } from '../compiler/overrides.ts';
 import type { Reflection } from '../compiler/reflection.ts';
 import { reflect } from '../compiler/reflection.ts';
 import type { Shader } from '../compiler/shader.ts';
-import { createPipeline, findComputeEntryPoint, resizeModule } from '../compiler/shader.ts';
+import {
+  checkPortable,
+  createPipeline,
+  findComputeEntryPoint,
+  openClRefusal,
+  resizeModule,
+} from '../compiler/shader.ts';
 import type { EntryPoint } from '../ir/module.ts';
 import type { SettingOptions, Settings } from '../runtime/index.ts';
 import { prepareRuntime, resolveSettings, SETTING_NAMES } from '../runtime/index.ts';
@@ -21,7 +27,8 @@ export interface CompileOptions extends SettingOptions, SourceOptions {
   readonly constants?: Constants | undefined;
 }
 
-const COMPILE_OPTIONS = [...SOURCE_OPTION_NAMES, 'constants', ...SETTING_NAMES];
+const COMPILE_OPTIONS = [...SOURCE_OPTION_NAMES, 'constants', 'device', ...SETTING_NAMES];
+const RUN_ON_GPU = "run on the 'gpu' back end";
 
 /** A shader that has been read and checked. */
 export class Program {
@@ -80,7 +87,10 @@ export async function compile(source: ShaderSource, options: CompileOptions = {}
   checkRecord(constants, "the option 'constants'");
   const kept = { ...constants };
   prepareRuntime(settings);
+  const isOnGpu = settings.backend === 'gpu';
+  if (isOnGpu && options.language === 'opencl') throw openClRefusal(RUN_ON_GPU);
   const shader = await readSource(source, options);
+  if (isOnGpu) checkPortable(shader.module, RUN_ON_GPU);
   // A wrong constant is this call's fault, so it is reported now and not by `kernel()`.
   const module = resizeModule(shader.module, kept);
   return new Program({ ...shader, module }, settings, kept);

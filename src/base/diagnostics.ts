@@ -28,7 +28,8 @@ export type ErrorCode =
   | 'file-error'
   | 'out-of-memory'
   | 'aborted'
-  | 'worker-failed';
+  | 'worker-failed'
+  | 'device-failed';
 
 /** Every failure that is the input's or the environment's fault. Anything else that is thrown is a bug in Heddle. */
 export class HeddleError extends Error {

@@ -76,7 +76,7 @@ export interface EntryPoint {
   /** The declared overrides that it statically uses. */
   readonly overrides: readonly Override[];
   /** For one that wraps a function: those of its private variables that stand for that function's stage variables. */
-  readonly standIns?: ReadonlyMap<StageVariable, Variable>;
+  readonly standIns?: ReadonlyMap<StageVariable, Variable> | undefined;
   /** A fragment's depth and stencil tests come before the shader runs. */
   readonly earlyFragmentTests?: boolean;
   /** The author's promise of how `frag_depth` compares with the fragment's own depth. */

@@ -8,6 +8,7 @@ import { MOST_INVOCATIONS_ALONG_AXIS } from '../ir/module.ts';
 import { checkLengths } from './bindings.ts';
 import { CompiledKernel } from './compiled-kernel.ts';
 import { engineFor } from './engines.ts';
+import type { GpuKernel } from './gpu/index.ts';
 import { dispatchInterpreted, interpretNow } from './interpreted.ts';
 import type { Binding, DispatchRequest } from './request.ts';
 import { abortError, workgroupTotal } from './request.ts';
@@ -21,6 +22,7 @@ export class RunnableKernel {
   readonly #settings: Settings;
   #lowered: Kernel | undefined;
   #compiled: CompiledKernel | undefined;
+  #onGpu: Promise<GpuKernel> | undefined;
 
   constructor(pipeline: Pipeline, settings: Settings) {
     this.pipeline = pipeline;
@@ -45,16 +47,25 @@ export class RunnableKernel {
       return undefined;
     }
     checkSize(request.workgroups, pipeline.workgroupSize);
+    if (this.#settings.backend === 'gpu') return this.#loadGpu().then((kernel) => kernel.dispatch(request));
     if (this.#settings.backend === 'interpreter') return dispatchInterpreted(this.#lower(), pipeline.bindings, request);
     return this.#compile().dispatch(request);
   }
 
   /** Runs one workgroup to its end on the calling thread, however long that takes. */
   runNow(bindings: readonly Binding[]): void {
+    if (this.#settings.backend === 'gpu')
+      throw new HeddleError('unsupported', "call is synchronous, and the 'gpu' back end is not: await map instead");
     checkLengths(this.pipeline.bindings, bindings);
     const request = { bindings, workgroups: ONE_WORKGROUP };
     if (this.#settings.backend === 'interpreter') interpretNow(this.#lower(), request);
     else this.#compile().runNow(request);
+  }
+
+  /** It brings the WGSL writer with it, which no other back end should wait for. */
+  #loadGpu(): Promise<GpuKernel> {
+    const device = this.#settings.device as GPUDevice;
+    return (this.#onGpu ??= import('./gpu/index.ts').then(({ GpuKernel }) => new GpuKernel(this.pipeline, device)));
   }
 
   #lower(): Kernel {

@@ -2,10 +2,12 @@
 import { HeddleError } from '../base/diagnostics.ts';
 import { environmentVariable, processorCount } from '../host/system.ts';
 
-export type Backend = 'wasm' | 'llvm' | 'interpreter';
+export type Backend = 'wasm' | 'llvm' | 'interpreter' | 'gpu';
 
 export interface Settings {
   readonly backend: Backend;
+  /** The `GPUDevice` of the `gpu` back end. */
+  readonly device: object | undefined;
   /** How many threads compute at once, the calling one included. */
   readonly threads: number;
   readonly math: 'fast' | 'strict';
@@ -65,7 +67,7 @@ const RULES = {
 };
 
 type Name = keyof typeof RULES;
-type Given = { readonly [Key in Name]?: unknown };
+type Given = { readonly [Key in Name | 'device']?: unknown };
 
 export const SETTING_NAMES: readonly string[] = Object.keys(RULES);
 
@@ -80,16 +82,32 @@ function readSetting<Value>(options: Given, name: Name, rule: Rule<Value>): Valu
   throw new HeddleError('invalid-argument', `${origin} must be ${rule.expected}, not ${shown}`);
 }
 
+function readDevice(backend: Backend, math: Settings['math'], device: unknown): object | undefined {
+  if (backend !== 'gpu') {
+    if (device === undefined) return undefined;
+    throw new HeddleError('invalid-argument', `the option 'device' is for the 'gpu' back end, not for '${backend}'`);
+  }
+  if (typeof device !== 'object' || device === null || !('createComputePipelineAsync' in device))
+    throw new HeddleError(
+      'invalid-argument',
+      "the 'gpu' back end needs a GPUDevice, as the option 'device' of compile",
+    );
+  if (math === 'strict')
+    throw new HeddleError('unsupported', "the 'gpu' back end has no strict maths: a device rounds as it likes");
+  return device;
+}
+
 /** Keys of `options` that name no setting are left to the caller. */
 export function resolveSettings(options: Given = {}): Settings {
   const backend = readSetting(options, 'backend', RULES.backend) ?? 'wasm';
-  if (backend === 'gpu') throw new HeddleError('unsupported', "the 'gpu' back end is not supported");
+  const math = readSetting(options, 'math', RULES.math) ?? 'fast';
   if (readSetting(options, 'sanitize', RULES.sanitize))
     throw new HeddleError('unsupported', 'the sanitiser is not supported');
   return {
     backend,
+    device: readDevice(backend, math, options.device),
     threads: readSetting(options, 'threads', RULES.threads) ?? processorCount(),
-    math: readSetting(options, 'math', RULES.math) ?? 'fast',
+    math,
     specialize: readSetting(options, 'specialize', RULES.specialize) ?? true,
     cache: readSetting(options, 'cache', RULES.cache) ?? true,
     effort: readSetting(options, 'effort', RULES.effort) ?? 'auto',

@@ -98,7 +98,7 @@ describe('compile', () => {
   test.each([
     [SAXPY, { buildOptions: '-w' }, 'invalid-argument', "'buildOptions' is for OpenCL"],
     [new Float32Array(4), {}, 'invalid-argument', 'a Uint8Array or a Uint32Array'],
-    [SAXPY, { backend: 'gpu', device: {} }, 'unsupported', "'gpu'"],
+    [SAXPY, { backend: 'gpu', device: {} }, 'invalid-argument', "'gpu'"],
     [SAXPY, { sanitize: true }, 'unsupported', 'sanitiser'],
     [SAXPY, { language: 'rust' }, 'invalid-argument', '"rust"'],
     [SAXPY, { thread: 2 }, 'invalid-argument', "no option 'thread'"],

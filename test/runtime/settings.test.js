@@ -41,7 +41,7 @@ test.each([
   [{ math: 'exact' }, "must be one of 'fast', 'strict', not 'exact'"],
   [{ specialize: 'maybe' }, 'must be true or false'],
   [{ cache: 3 }, 'must be a folder or false'],
-  [{ backend: 'gpu' }, "the 'gpu' back end is not supported"],
+  [{ backend: 'gpu' }, "the 'gpu' back end needs a GPUDevice"],
   [{ sanitize: true }, 'the sanitiser is not supported'],
 ])('%j is refused', (options, message) => {
   expect(() => resolveSettings(options)).toThrow(message);

@@ -33,7 +33,7 @@ export class Mapper {
   constructor(mapped: MappedFunction, settings: Settings) {
     this.#mapped = mapped;
     this.#settings = settings;
-    this.#copies = settings.backend === 'wasm' || mapped.hasLoops;
+    this.#copies = settings.backend === 'wasm' || settings.backend === 'gpu' || mapped.hasLoops;
   }
 
   async run(request: MapRequest, selected: Selection): Promise<void> {
