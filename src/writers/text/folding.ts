@@ -47,7 +47,7 @@ export class Folding {
     this.#idioms = idioms;
     this.#dialect = dialect;
     this.#countUses(body);
-    this.#foldBlock(body);
+    this.#foldBlock(body, body);
   }
 
   isUsed(value: Value): boolean {
@@ -80,13 +80,13 @@ export class Folding {
     return operation.op === 'call' || (this.#dialect.effects.of(operation) & WRITES) !== 0;
   }
 
-  /** Gives the tree of the value that the block ends with, if that is folded. */
-  #foldBlock(block: Block): Tree | undefined {
-    for (const node of block.nodes) {
+  /** `block` is the one that the nodes are printed in. Gives the tree of the value that they end with, if it is folded. */
+  #foldBlock({ nodes, end }: Block, block: Block): Tree | undefined {
+    for (const node of nodes) {
       if (node.kind === 'region') this.#foldRegion(node, block);
       else if (!this.folded.has(node)) this.#foldOperation(node, block);
     }
-    return block.end.operands.map((operand) => this.#take(operand, block))[0];
+    return end.operands.map((operand) => this.#take(operand, block))[0];
   }
 
   #foldOperation(operation: Operation, block: Block): void {
@@ -109,20 +109,21 @@ export class Folding {
     const logic = this.#idioms.logic.get(region);
     if (logic) return this.#foldLogic(region, logic.arm, block);
     for (const operand of region.operands) this.#take(operand, block);
-    for (const body of region.bodies) this.#foldBlock(body);
+    for (const body of region.bodies) this.#foldBlock(body, region.precedesContinuing ? block : body);
     this.#pass(EVERYTHING);
   }
 
   #foldLogic(region: Region, arm: Block, block: Block): void {
     const left = this.#take(region.operands[0], block);
-    const right = this.#foldBlock(arm);
+    const right = this.#foldBlock(arm, arm);
     if (!arm.nodes.every((node) => this.folded.has(node))) {
       this.#pass(EVERYTHING);
       return;
     }
     const effects = (left?.effects ?? 0) | (right?.effects ?? 0);
     const depth = Math.max(left?.depth ?? 0, right?.depth ?? 0) + 1;
-    this.#trees.set(region.results[0], { node: region, block, time: this.#pass(0), effects, depth });
+    const [result] = region.results;
+    this.#trees.set(result, { node: region, block, time: this.#pass(0), effects, depth });
   }
 
   /** Moves on past an instruction with these effects, and gives its time. */
@@ -144,7 +145,8 @@ export class Folding {
   #take(value: Value, block: Block, barred = 0): Tree | undefined {
     const tree = this.#trees.get(value);
     if (!tree) return undefined;
-    const isAlone = tree.block === block && this.#uses.get(value) === 1;
+    const isNamed = value.kind === 'parameter' && value.name !== undefined;
+    const isAlone = tree.block === block && this.#uses.get(value) === 1 && !isNamed;
     if (!isAlone || tree.depth >= DEEPEST_EXPRESSION || tree.effects & barred || !this.#canWait(tree))
       return this.#pin(value);
     this.folded.add(tree.node);

@@ -1,6 +1,6 @@
 /** The declarations of a WGSL module. */
-import { HeddleError } from '../../base/diagnostics.ts';
-import type { Module } from '../../ir/module.ts';
+import { errorAt, HeddleError } from '../../base/diagnostics.ts';
+import type { EntryPoint, Module } from '../../ir/module.ts';
 import type { Func } from '../../ir/nodes.ts';
 import type { BindingPoint, Override, Variable } from '../../ir/values.ts';
 import { PUSH_CONSTANTS } from '../../ir/values.ts';
@@ -40,6 +40,18 @@ function bindingPointsOf(variables: readonly Variable[]): Map<Variable, BindingP
     points.set(variable, { group, binding });
   }
   return points;
+}
+
+function refuseAliases({ variables }: EntryPoint, points: ReadonlyMap<Variable, BindingPoint>): void {
+  const taken = new Set<string>();
+  for (const variable of variables) {
+    const at = points.get(variable);
+    if (!at) continue;
+    const key = `${at.group}:${at.binding}`;
+    if (taken.has(key))
+      throw errorAt('unsupported', `in WGSL '${variable.name}' cannot share its binding`, variable.span);
+    taken.add(key);
+  }
 }
 
 function printOverride(dialect: WgslDialect, override: Override): string {
@@ -90,6 +102,7 @@ export function writeModule(module: Module): Written {
   const declared = module.overrides.filter(({ declaration }) => declaration);
   const overrides = declared.map((override) => ({ override, name: names.of(override), id: override.declaration?.id }));
   const points = bindingPointsOf(module.variables);
+  for (const entryPoint of module.entryPoints) refuseAliases(entryPoint, points);
   // Buffers come first, since a struct that is in one must keep its layout.
   const ordered = [...points.keys(), ...module.variables.filter((variable) => !points.has(variable))];
   const variables = ordered.map((variable) => printVariable(dialect, variable, points.get(variable)));

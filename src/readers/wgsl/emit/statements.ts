@@ -95,7 +95,7 @@ export class StatementEmitter {
             pointer('function', this.#globals.layoutOf(local.type)),
             initial ? [initial] : [],
           );
-    if (value.kind === 'operation') value.name ??= local.name;
+    if (value.kind === 'operation' || value.kind === 'parameter') value.name ??= local.name;
     this.#expressions.locals.set(local, value);
   }
 

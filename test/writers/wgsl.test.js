@@ -1,0 +1,119 @@
+import { describe, expect, test } from 'vitest';
+import { compile, translate } from '../../src/api/index.ts';
+import { hasSpirvTools } from '../support/spirv.js';
+
+/** Reading the output back shows that it is valid, uniformity included. */
+async function write(source, options) {
+  const code = await translate(source, { to: 'wgsl', ...options });
+  await compile(code, { backend: 'interpreter' });
+  return code;
+}
+
+const fromGlsl = (stage, text, options) => write(`#version 450\n${text}`, { language: 'glsl', stage, ...options });
+
+describe('from WGSL', () => {
+  test("an entry point keeps the author's structs, overrides and idle bindings", async () => {
+    const source = `@id(3) override scale: f32 = 2.0;
+
+struct Varyings {
+  @builtin(position) position: vec4f,
+  @location(0) @interpolate(flat) id: u32,
+}
+
+@group(0) @binding(1) var unused: sampler;
+
+@vertex
+fn main(@location(0) at: vec2f, @builtin(vertex_index) id: u32) -> Varyings {
+  _ = unused;
+  return Varyings(vec4f(at * scale, 0.0, 1.0), id);
+}
+`;
+    expect(await write(source)).toBe(source);
+  });
+
+  test.each([
+    ['let zero = 0; return x / zero;', 7],
+    ['let far = 33u; return x << far;', 14],
+    ['let most = 2147483647; return most + 1;', -2147483648],
+    ['let low = 9; return clamp(x, low, 2);', 2],
+    ['let big = 3e38; return i32(big * big > 1.0);', 1],
+  ])('what the source left to run time stays there: %s', async (body, expected) => {
+    const code = await write(`fn f(x: i32) -> i32 { ${body} }`);
+    expect((await compile(code, { backend: 'interpreter' })).function('f').call({ x: 7 })).toBe(expected);
+  });
+
+  test('derivative uniformity is turned off only where it must be', async () => {
+    const shader = (body) => `@fragment fn main(@location(0) x: f32) -> @location(0) f32 { ${body} return 0; }`;
+    expect(await write(shader('let d = dpdx(x);'))).not.toContain('diagnostic');
+    const lax = `diagnostic(off, derivative_uniformity); ${shader('if x > 0 { return dpdx(x); }')}`;
+    expect(await write(lax)).toContain('diagnostic(off, derivative_uniformity);');
+  });
+});
+
+describe.skipIf(!hasSpirvTools)('from GLSL (needs glslang and SPIRV-Tools)', () => {
+  test('variables are declared where the source had them, and arguments are not copied', async () => {
+    const code = await fromGlsl(
+      'fragment',
+      `layout(location = 0) in float x; layout(location = 0) out float y;
+      float square(float v) { return v * v; }
+      void main() { float sum = 0.0; for (int i = 0; i < 4; i++) sum += square(x); y = sum; }`,
+    );
+    expect(code).toContain('fn square(v: f32) -> f32 {\n  return v * v;\n}');
+    expect(code).toContain('var sum = 0.0;\n  for (var i = 0; i < 4; i++) {\n    sum += square(x);\n  }');
+  });
+
+  test('only the integers that atomics touch become atomic', async () => {
+    const code = await fromGlsl(
+      'compute',
+      `struct Pair { uint count; uint other; };
+      layout(binding = 0) buffer B { Pair a; Pair b; };
+      void main() { atomicAdd(a.count, 5u); b = a; a.count = 1u; }`,
+    );
+    expect(code.match(/atomic</g)).toHaveLength(1);
+    const data = new Uint32Array([2, 3, 0, 0]);
+    await (await compile(code)).kernel().run({ '0:0': data }, { workgroups: [1] });
+    expect([...data]).toEqual([1, 3, 7, 3]);
+  });
+
+  test('a fence beside a barrier is one barrier, and a built-in value stays uniform', async () => {
+    const code = await fromGlsl(
+      'compute',
+      'void main() { if (gl_WorkGroupID.x > 0u) { memoryBarrierShared(); barrier(); } }',
+    );
+    expect(code.match(/\w+Barrier/g)).toEqual(['workgroupBarrier']);
+  });
+
+  test("inputs and outputs take WGSL's forms", async () => {
+    const code = await fromGlsl(
+      'vertex',
+      `layout(location = 2) in mat2 m; layout(location = 0) out int id;
+      void main() { id = gl_VertexIndex; gl_Position = vec4(m[0], m[1]); }`,
+    );
+    expect(code).toContain('@location(3) m_1: vec2f');
+    expect(code).toContain('@location(0) @interpolate(flat) id: i32');
+    expect(code).not.toContain('clip_distances');
+  });
+
+  test('push constants and the sampler of a combined texture get free bindings', async () => {
+    const code = await fromGlsl(
+      'fragment',
+      `layout(binding = 0) uniform sampler2DShadow map; layout(push_constant) uniform P { vec3 at; } p;
+      layout(location = 0) out float lit; void main() { lit = textureLod(map, p.at, 0.0); }`,
+    );
+    expect(code).toContain('@binding(1) var map_sampler: sampler_comparison;');
+    expect(code).toContain('@binding(2) var<uniform> p: P;');
+    expect(code).toContain('textureSampleCompareLevel(map, map_sampler,');
+  });
+
+  test.each([
+    ['double d = double(x);\nx = float(d * d);', 'WGSL has no f64'],
+    ['memoryBarrierBuffer();', 'does not wait'],
+    ['if (x > 0.0) barrier();', 'cannot prove'],
+  ])('%s is refused at its line', async (body, reason) => {
+    const refusal = fromGlsl('compute', `layout(binding = 0) buffer B { float x; };\nvoid main() {\n${body}\n}`);
+    await expect(refusal).rejects.toMatchObject({
+      code: 'unsupported',
+      diagnostics: [{ message: expect.stringContaining(reason), line: 4 }],
+    });
+  });
+});
