@@ -1,4 +1,5 @@
 /** GLSL's types and literals, and the extensions and structs that they have needed so far. */
+import type { Stage } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { ArrayType, ScalarName, ScalarType, StructType, Type } from '../../ir/types.ts';
 import { f16, partCount, scalarOf, typeName, unsignedOfSize, withScalar } from '../../ir/types.ts';
@@ -30,9 +31,12 @@ export abstract class GlslContext extends CDialect {
   readonly structs = new Map<StructType, string>();
   /** How code refers to each of the module's variables. */
   readonly places = new Map<Value, string>();
+  /** A library of functions has none. */
+  readonly stage: Stage | undefined;
 
-  constructor() {
+  constructor(stage: Stage | undefined) {
     super(isReserved);
+    this.stage = stage;
   }
 
   type(type: Type): string {

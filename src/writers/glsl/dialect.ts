@@ -25,12 +25,10 @@ const isBoolVector = (type: Type) => type.kind === 'vector' && type.element === 
 const isFloating = (type: Type) => type.kind !== 'struct' && type.kind !== 'array' && scalarOf(type).family === 'float';
 
 export class GlslDialect extends GlslContext {
-  readonly #stage: Stage | undefined;
   readonly #forbidsFusing: boolean;
 
   constructor(stage: Stage | undefined, forbidsFusing: boolean) {
-    super();
-    this.#stage = stage;
+    super(stage);
     this.#forbidsFusing = forbidsFusing;
   }
 
@@ -107,7 +105,7 @@ export class GlslDialect extends GlslContext {
   }
 
   #fence(memory: SharedMemory): Expression {
-    const hasSharedMemory = this.#stage !== 'vertex' && this.#stage !== 'fragment';
+    const hasSharedMemory = this.stage !== 'vertex' && this.stage !== 'fragment';
     return memory === 'workgroup' && !hasSharedMemory ? NOTHING : atom(FENCES[memory]);
   }
 

@@ -176,6 +176,8 @@ class TextureCall {
     const needsExtension = this.#has('depth_ref') && ['2d-array', 'cube', 'cube-array'].includes(dimension);
     if (this.#has('ddx')) return ['Grad', [...this.#take('ddx'), ...this.#take('ddy')]];
     const isBase = this.#operation.attribute.builtin.endsWith('Level') && !this.#has('level');
+    // Where there are no derivatives, `texture` reads the base level.
+    if (isBase && needsExtension && (this.#glsl.stage ?? 'fragment') !== 'fragment') return ['', []];
     if (isBase && needsExtension && dimension !== 'cube-array') {
       // Gradients of zero choose the base level too.
       const flat = atom(`vec${this.#axes}(0.0)`);
