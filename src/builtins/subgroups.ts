@@ -11,7 +11,7 @@ import type { Scalars } from './expansion.ts';
 
 const QUAD_SIZE = 4;
 
-const SCANS: Readonly<Record<string, SubgroupScan | undefined>> = {
+export const SCANS: Readonly<Record<string, SubgroupScan | undefined>> = {
   subgroupAdd: { op: 'add', covers: 'all' },
   subgroupInclusiveAdd: { op: 'add', covers: 'inclusive' },
   subgroupExclusiveAdd: { op: 'add', covers: 'exclusive' },
