@@ -98,6 +98,15 @@ class ValueRemover {
     region.results = [];
   }
 
+  /** A result's own variable starts at zero, and only the exit that is taken stores to it. */
+  #holds(variable: Value, value: Value): boolean {
+    const isZero = value.kind === 'composite' ? !value.parts : value.kind === 'constant' && Number(value.bits) === 0;
+    return (
+      this.#variables.get(value) === variable ||
+      (isZero && isOp(variable, 'variable') && variable.operands.length === 0)
+    );
+  }
+
   /** All is read before anything is stored, since parameters may trade places. */
   #jump(builder: Builder, jump: Jump): void {
     const variables = jump.target && this.#landings.get(jump.target)?.[jump.form === 'exit' ? 'exit' : 'continue'];
@@ -105,7 +114,7 @@ class ValueRemover {
       jump.operands = this.#loaded(builder, jump.operands);
       return;
     }
-    const changes = (_: Value, at: number) => this.#variables.get(jump.operands[at]) !== variables[at];
+    const changes = (_: Value, at: number) => !this.#holds(variables[at], jump.operands[at]);
     const values = this.#loaded(builder, jump.operands.filter(changes));
     variables.filter(changes).forEach((variable, at) => builder.perform('store', [variable, values[at]]));
     jump.operands = [];
