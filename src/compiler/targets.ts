@@ -8,6 +8,8 @@ export const TARGETS: Partial<Record<TargetName, () => Promise<Target>>> = {
   hlsl: async () => (await import('../writers/hlsl/index.ts')).hlslTarget,
   wgsl: async () => (await import('../writers/wgsl/index.ts')).wgslTarget,
   glsl: async () => (await import('../writers/glsl/index.ts')).glslTarget,
+  msl: async () => (await import('../writers/msl/index.ts')).mslTarget,
+  cuda: async () => (await import('../writers/cuda/index.ts')).cudaTarget,
 };
 
 export const TARGET_NAMES: readonly TargetName[] = ['wgsl', 'glsl', 'hlsl', 'msl', 'cuda', 'spirv'];

@@ -3,6 +3,7 @@
  * gives for each its first error, or `undefined` if it is accepted.
  */
 import { spawnSync } from 'node:child_process';
+import { checkWithGxx } from '../../../test/writers/cpp/gxx.js';
 import { dawn } from './dawn.js';
 import { glslang, STAGE_NAMES } from './glslang.js';
 
@@ -14,9 +15,15 @@ function firstError(command, args) {
 
 const eachBy = (command, argsFor) => (outputs) => outputs.map(({ path }) => firstError(command, argsFor(path)));
 
-const HEADERS = 'test/writers/headers';
-const gxx = (...flags) =>
-  eachBy('g++', (path) => ['-std=c++20', '-fsyntax-only', '-w', '-I', HEADERS, ...flags, '-x', 'c++', path]);
+const GXX_BATCH = 40;
+
+function gxx(language) {
+  return (outputs) =>
+    Array.from({ length: Math.ceil(outputs.length / GXX_BATCH) }, (_, batch) => {
+      const sources = outputs.slice(batch * GXX_BATCH, (batch + 1) * GXX_BATCH).map(({ code }) => code);
+      return checkWithGxx(language, sources);
+    }).flat();
+}
 
 export const JUDGES = [
   { to: 'wgsl', tool: 'Dawn', extension: 'wgsl', judge: dawn },
@@ -34,8 +41,8 @@ export const JUDGES = [
     judge: glslang(({ stage, entry }) => ['-D', '-S', STAGE_NAMES[stage], '-e', entry]),
     reasonToSkip: ({ code }) => (/\b(float16_t|half)(\d(x\d)?)?\b/.test(code) ? 'glslang cannot read f16' : undefined),
   },
-  { to: 'msl', tool: 'g++', extension: 'metal', judge: gxx() },
-  { to: 'cuda', tool: 'g++', extension: 'cu', judge: gxx('-include', 'cuda.h') },
+  { to: 'msl', tool: 'g++', extension: 'metal', judge: gxx('msl') },
+  { to: 'cuda', tool: 'g++', extension: 'cu', judge: gxx('cuda') },
   {
     to: 'cuda',
     tool: 'nvcc',
