@@ -1,6 +1,5 @@
 /** MSL and CUDA as C++ that g++ takes with the headers in `include/`. Only what a header cannot supply is rewritten. */
 import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 
 export const hasGxx = !spawnSync('g++', ['--version']).error;
 
@@ -11,7 +10,7 @@ export const GXX_FLAGS = [
   '-Werror=return-type',
   '-Werror=narrowing',
   '-I',
-  fileURLToPath(new URL('include', import.meta.url)),
+  'test/writers/cpp/include',
 ];
 
 /** g++ passes over attributes, so those that the specification has are listed. */
