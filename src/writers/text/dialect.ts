@@ -7,7 +7,7 @@ import { errorAt } from '../../base/diagnostics.ts';
 import type { Span } from '../../base/source.ts';
 import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
-import type { Operation, Parameter, Value } from '../../ir/nodes.ts';
+import type { Block, Operation, Parameter, Value } from '../../ir/nodes.ts';
 import { constantIn, isOp } from '../../ir/nodes.ts';
 import type { OpName } from '../../ir/ops/index.ts';
 import type { Type } from '../../ir/types.ts';
@@ -20,13 +20,15 @@ import type { ForLoop } from './loops.ts';
 import { Names } from './names.ts';
 import type { If, Loop, Statement, Switch } from './statements.ts';
 import { braced, indent } from './statements.ts';
+import { wrap } from './wrapping.ts';
 
 /**
  * - `expression`: each operand is printed once.
  * - `repeats`: an operand may be printed twice, so none is more than a name or a place.
- * - `statements`: as `repeats`, and it may `emit` lines first, so it is never part of a larger expression.
+ * - `alone`: each operand is printed once, but it may `emit` lines first, so it is never part of a larger expression.
+ * - `statements`: both `repeats` and `alone`.
  */
-export type Form = 'expression' | 'repeats' | 'statements';
+export type Form = 'expression' | 'repeats' | 'alone' | 'statements';
 
 // prettier-ignore
 const OPERATORS: Readonly<Partial<Record<OpName, Operator>>> = {
@@ -96,7 +98,12 @@ export abstract class Dialect {
       : 'expression';
   }
 
-  /** Puts whole lines before the current instruction, whose form must be `statements`. */
+  /** Whether this code may follow `&&` or `||`. If not, it goes in an `if`. */
+  canBeRightSide(_arm: Block): boolean {
+    return true;
+  }
+
+  /** Puts whole lines before the current instruction, whose form must be `alone` or `statements`. */
   emit(...lines: string[]): void {
     this.#emitted.push(...lines);
   }
@@ -121,7 +128,7 @@ export abstract class Dialect {
     if (value.kind === 'constant') return this.scalar(value);
     if (value.kind !== 'composite') return atom(this.names.of(value));
     if (value.type.kind !== 'array' || !value.parts) return this.composite(value);
-    return atom(this.helper(value, 'table', (name) => this.table(name, value.type, this.composite(value))));
+    return atom(this.helper(value, 'table', (name) => wrap(this.table(name, value.type, this.composite(value)))));
   }
 
   /** Spelt out in full. */

@@ -5,7 +5,7 @@
  * So no expression holds a write beside a read or another write, and the order of its operands cannot matter.
  */
 import type { Block, Node, Operation, Region, Value } from '../../ir/nodes.ts';
-import { bool, scalarOf } from '../../ir/types.ts';
+import { bool, scalarOf, voidType } from '../../ir/types.ts';
 import type { Dialect } from './dialect.ts';
 import { CONVERGES, EVERYTHING, READS_LOCAL, READS_SHARED, WRITES, WRITES_LOCAL, WRITES_SHARED } from './effects.ts';
 import type { Idioms } from './idioms.ts';
@@ -77,7 +77,7 @@ export class Folding {
 
   #isNeeded(operation: Operation): boolean {
     if (this.isUsed(operation) || (operation.name !== undefined && !isSpeltOut(operation))) return true;
-    return operation.op === 'call' || (this.#dialect.effects.of(operation) & WRITES) !== 0;
+    return operation.type === voidType || (this.#dialect.effects.of(operation) & WRITES) !== 0;
   }
 
   /** `block` is the one that the nodes are printed in. Gives the tree of the value that they end with, if it is folded. */
@@ -95,13 +95,14 @@ export class Folding {
     const barred = maySkipOperands(operation) ? WRITES | CONVERGES : 0;
     let [effects, depth] = [own, 1];
     for (const operand of this.#idioms.operandsOf(operation)) {
-      const tree = form === 'expression' ? this.#take(operand, block, barred) : this.#pin(operand);
+      const tree = form === 'expression' || form === 'alone' ? this.#take(operand, block, barred) : this.#pin(operand);
       effects |= tree?.effects ?? 0;
       depth = Math.max(depth, (tree?.depth ?? 0) + 1);
     }
     const time = this.#pass(own);
     if (isSpeltOut(operation)) this.folded.add(operation);
-    else if (operation.name !== undefined || operation.op === 'variable' || form === 'statements') return;
+    else if (operation.name !== undefined || operation.op === 'variable' || form === 'alone' || form === 'statements')
+      return;
     this.#trees.set(operation, { node: operation, block, time, effects, depth });
   }
 
@@ -116,7 +117,7 @@ export class Folding {
   #foldLogic(region: Region, arm: Block, block: Block): void {
     const left = this.#take(region.operands[0], block);
     const right = this.#foldBlock(arm, arm);
-    if (!arm.nodes.every((node) => this.folded.has(node))) {
+    if (!arm.nodes.every((node) => this.folded.has(node)) || !this.#dialect.canBeRightSide(arm)) {
       this.#pass(EVERYTHING);
       return;
     }
