@@ -49,6 +49,13 @@ describe('compile', () => {
     expect(workspace().succeed('compile saxpy.wgsl --to llvm')).toMatch(/define .*<\d+ x float>/s);
   });
 
+  test('translates, with a uniform inlined, and says where the bindings went', () => {
+    const { succeed, read } = workspace();
+    const text = succeed('compile saxpy.wgsl --to hlsl --bind params={"n":3,"a":2.5} --bindings places.json');
+    expect(text).toMatch(/numthreads.*2\.5/s);
+    expect(JSON.parse(read('places.json')).bindings.map(({ name }) => name)).toEqual(['x', 'y']);
+  });
+
   test('refuses a target that it does not have', () => {
     const { status, stderr } = workspace().attempt('compile saxpy.wgsl --to fortran');
     expect(status).toBe(2);

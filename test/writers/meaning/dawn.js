@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, describe } from 'vitest';
 import { peerEngine } from '../../../bench/lib/engines.mjs';
 import { DOORS, onDevice } from '../../cases/doors.js';
+import { testGpuBackEnd } from '../../translation/gpu-suite.js';
 import { written } from './doors.js';
 import { testMeaning } from './suite.js';
 
@@ -24,4 +25,5 @@ describe('the written WGSL', () => {
 
 describe('the gpu back end', () => {
   testMeaning((testCase) => DOORS.library(testCase, { backend: 'gpu', device }));
+  testGpuBackEnd(async (descriptor) => (await globalThis.dawn.requestAdapter()).requestDevice(descriptor));
 });
