@@ -34,6 +34,8 @@ export function fitLayouts(module: Module, rulesFor: (variable: Variable) => Lay
 }
 
 function splitter(root: Layout, { declares, overwritesPadding }: LayoutRules): BufferView['splits'] {
+  // In SPIR-V an array or a struct with a layout is not the type of any value outside its buffer.
+  if (declares === 'everything') return ({ type }) => type.kind === 'array' || type.kind === 'struct';
   // A block is not a type, so there is no value of it.
   const block = declares === 'block-offsets' && root.kind === 'struct' ? root : undefined;
   return (part, isStore) => part === block || (isStore && overwritesPadding && hasPadding(part));

@@ -20,6 +20,7 @@ import { byComponents, expansionOf, inSingles, vectorExpansionOf, withoutHalves 
 import { respelt, subgroupFormula, subgroupName } from './builtins/subgroups.ts';
 import type { ModuleCopier } from './module-copier.ts';
 import { FunctionCopier, rewriteBodies } from './module-copier.ts';
+import { functionsReaching } from './reach.ts';
 import { typeSuffix } from './type-suffix.ts';
 
 export type { Use } from './builtins/builder.ts';
@@ -45,8 +46,14 @@ const isArithmetic = (op: OpName) => OPS[op].builtin === true || OPS[op].compone
 
 export function supplyBuiltins(module: Module, target: TargetBuiltins): Module {
   const supplier = new BuiltinSupplier(target);
+  const isLacking = (operation: Operation) => supplier.lacks(useOf(operation), operation.operands);
+  if (functionsReaching(module, isLacking).size === 0) return module;
   const copy = rewriteBodies(module, (builder, modules) => new BuiltinReplacer(builder, modules, supplier));
   return { ...copy, functions: [...supplier.helpers.values(), ...copy.functions] };
+}
+
+function useOf({ op, type, operands, attribute }: Operation): Use {
+  return { op, type, operandTypes: typesOf(operands), attribute };
 }
 
 class BuiltinReplacer extends FunctionCopier {
@@ -58,9 +65,8 @@ class BuiltinReplacer extends FunctionCopier {
   }
 
   protected override copyOperation(operation: Operation): Value {
-    const { op, type, operands, attribute } = operation;
-    const use = { op, type, operandTypes: typesOf(operands), attribute };
-    return this.#supplier.replace(this.builder, use, this.valuesOf(operands)) ?? super.copyOperation(operation);
+    const operands = this.valuesOf(operation.operands);
+    return this.#supplier.replace(this.builder, useOf(operation), operands) ?? super.copyOperation(operation);
   }
 }
 
@@ -77,11 +83,16 @@ class BuiltinSupplier implements Supplier {
     return this.#target.has(use);
   }
 
+  lacks(use: Use, operands: Value[]): boolean {
+    const { op } = use;
+    if (!isArithmetic(op) && !isOfSubgroup(op)) return false;
+    return !this.has(use) || (!!this.#target.loose?.includes(op) && !avoidsEdges(op, operands));
+  }
+
   replace(builder: Builder, use: Use, operands: Value[]): Value | undefined {
+    if (!this.lacks(use, operands)) return undefined;
     const { op, type } = use;
-    if (!isArithmetic(op) && !isOfSubgroup(op)) return undefined;
     const isPresent = this.has(use);
-    if (isPresent && (!this.#target.loose?.includes(op) || avoidsEdges(op, operands))) return undefined;
     const other = isOfSubgroup(op) ? respelt(this, use) : undefined;
     if (other) return builder.emit(other.op, type, operands, other.attribute);
     const near = isPresent ? undefined : this.#sameOpElsewhere(use);

@@ -19,6 +19,7 @@ interface Place {
 }
 
 export function replaceBuffers(module: Module, viewOf: ViewOf): Module {
+  if (!module.variables.some(({ type, bindingPoint }) => bindingPoint && type.kind === 'pointer')) return module;
   const replacer = new BufferReplacer(viewOf);
   const copy = replacer.copy(module);
   const helpers = [...replacer.buffers.values()].flatMap((buffer) => [...buffer.helpers.values()]);
