@@ -28,6 +28,9 @@ export class Emitter {
   readonly code = new Section();
   /** The block that is being written. */
   label = 0;
+  /** Arrays and matrices take a computed index only in memory, so those that get one are stored as they are made. */
+  protected readonly indexed = new Set<Value>();
+  readonly #copies = new Map<Value, Place>();
   readonly #results = new Map<Value, number | Place>();
 
   constructor(globals: Globals) {
@@ -39,6 +42,17 @@ export class Emitter {
 
   define(value: Value, result: number | Place): void {
     this.#results.set(value, result);
+    if (typeof result !== 'number' || !this.indexed.has(value)) return;
+    const copy = this.newVariable(value.type);
+    this.#copies.set(value, copy);
+    this.store(copy, value.type, result);
+  }
+
+  /** For one of `indexed`. A constant's copy is made when it is first asked for. */
+  copyOf(value: Value): Place {
+    let copy = this.#copies.get(value);
+    if (!copy) this.#copies.set(value, (copy = this.newVariable(value.type, this.id(value))));
+    return copy;
   }
 
   id(value: Value): number {

@@ -64,7 +64,7 @@ function decorateStageVariable(
   if (invariant && direction === 'Output') assembly.decorate(id, 'Invariant');
   if (!isInterpolated) return;
   if (interpolation) decorateInterpolation(assembly, id, interpolation);
-  else if (builtin && isOf(type, INTEGER)) assembly.decorate(id, 'Flat');
+  else if (isOf(type, INTEGER)) assembly.decorate(id, 'Flat');
 }
 
 function declareStageVariable(

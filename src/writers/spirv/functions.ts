@@ -2,6 +2,7 @@
 import type { Block, Func, Jump, Node, Region, SwitchCase } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { scalarOf, voidType } from '../../ir/types.ts';
+import { walkOperations } from '../../ir/walk.ts';
 import { wordsOf } from './constants.ts';
 import { Emitter, NO_CONTROL } from './emitter.ts';
 import type { Globals } from './globals.ts';
@@ -22,6 +23,10 @@ class FunctionWriter extends Emitter {
   write(func: Func): void {
     const { assembly, types } = this;
     const { functions } = assembly;
+    walkOperations(func.body, ({ op, operands }) => {
+      if (op === 'extract' && operands[1].kind !== 'constant' && operands[0].type.kind !== 'vector')
+        this.indexed.add(operands[0]);
+    });
     const result = types.of(func.resultTypes.at(0) ?? voidType);
     const parameterTypes = func.parameters.map(({ type }) => types.of(type));
     const id = assembly.newId();

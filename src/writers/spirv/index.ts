@@ -1,6 +1,5 @@
 /** SPIR-V for Vulkan. */
 import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
-import { splitBufferCopies } from '../../passes/legalise/buffer-copies.ts';
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
 import { simplifyExits } from '../../passes/legalise/exits.ts';
 import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
@@ -23,7 +22,6 @@ export const spirvTarget: Target = {
     (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
     (module) => specialiseParameters(module, { spaces: ['function'], wholeVariables: true }),
     (module) => fitLayouts(module, vulkanRules),
-    splitBufferCopies,
     (module) => defineArithmetic(module, { division: true, shifts: true, conversions: true, signedRemainder: true }),
     (module) => supplyBuiltins(module, { has: hasInstruction, loose: ['extractBits', 'insertBits', 'smoothstep'] }),
     zeroWorkgroupMemory,

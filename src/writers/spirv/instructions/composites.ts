@@ -25,10 +25,7 @@ const extract: Writer = (emitter, { type, operands: [whole, index] }) => {
     return exists ? emitter.emit('CompositeExtract', type, [id, index.value]) : emitter.constants.zero(type);
   }
   if (whole.type.kind === 'vector') return emitter.emit('VectorExtractDynamic', type, [id, emitter.id(index)]);
-  // Other composites take a computed index only in memory.
-  const copy = emitter.newVariable(whole.type, isLiteral(whole) ? id : undefined);
-  if (!isLiteral(whole)) emitter.store(copy, whole.type, id);
-  return emitter.load(within(copy, emitter.id(index)), type);
+  return emitter.load(within(emitter.copyOf(whole), emitter.id(index)), type);
 };
 
 function selectByBranch(emitter: Emitter, type: Type, [condition, ifTrue, ifFalse]: readonly number[]): number {
