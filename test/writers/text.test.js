@@ -7,6 +7,8 @@ import { constant, constantFromBits } from '../../src/ir/values.ts';
 import { atom, binary, call, unary } from '../../src/writers/text/expression.ts';
 import { floatDigits } from '../../src/writers/text/literals.ts';
 import { Names } from '../../src/writers/text/names.ts';
+import { wrap } from '../../src/writers/text/wrapping.ts';
+import { hasSpirvTools } from '../support/spirv.js';
 
 const write = (source) => translate(source, { to: 'wgsl' });
 
@@ -107,6 +109,32 @@ test('no expression holds a write beside a read that could see it', async () => 
   expect(lines.filter((line) => line.includes('next()'))).toHaveLength(4);
   expect(lines.filter((line) => /next\(\).*\bn\b|\[n\].*next|n \+= next/.test(line))).toEqual([]);
 });
+
+test('a long line is broken between the outermost arguments', () => {
+  const argument = `g(${'x'.repeat(50)}, array<f32, 4>())`;
+  expect(wrap(`  f(${argument}, ${argument});`)).toBe(`  f(${argument},\n      ${argument});`);
+});
+
+test.skipIf(!hasSpirvTools)(
+  'a continuing part that no `for` can hold keeps its meaning in C (needs glslang)',
+  async () => {
+    const source = `@group(0) @binding(0) var<storage, read_write> out: array<i32>;
+    @compute @workgroup_size(1) fn main() {
+      var i = 0;
+      loop {
+        let next = i + 1;
+        switch i { case 1: { continue; } default: {} }
+        if i == 3 { break; }
+        out[i] = 10;
+        continuing { out[i] += next; i = next; break if i > 8; }
+      }
+    }`;
+    const program = await compile(await translate(source, { to: 'glsl' }), { language: 'glsl' });
+    const out = new Int32Array(5);
+    await program.kernel().run({ '0:0': out }, { workgroups: [1] });
+    expect([...out]).toEqual([11, 2, 13, 0, 0]);
+  },
+);
 
 test('a very long expression is cut into statements', async () => {
   const code = await write(`fn f(x: u32) -> u32 { return ${new Array(2000).fill('x').join(' + ')}; }`);

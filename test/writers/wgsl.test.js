@@ -42,6 +42,12 @@ fn main(@location(0) at: vec2f, @builtin(vertex_index) id: u32) -> Varyings {
     expect((await compile(code, { backend: 'interpreter' })).function('f').call({ x: 7 })).toBe(expected);
   });
 
+  test('a binding whose only use is dead stays in the layout', async () => {
+    const code = await write(`@group(0) @binding(0) var<storage> b: array<u32>;
+      fn peek() { _ = b[0]; } @compute @workgroup_size(1) fn main() { peek(); }`);
+    expect(code).toContain('_ = &b;');
+  });
+
   test('derivative uniformity is turned off only where it must be', async () => {
     const shader = (body) => `@fragment fn main(@location(0) x: f32) -> @location(0) f32 { ${body} return 0; }`;
     expect(await write(shader('let d = dpdx(x);'))).not.toContain('diagnostic');
@@ -60,6 +66,23 @@ describe.skipIf(!hasSpirvTools)('from GLSL (needs glslang and SPIRV-Tools)', () 
     );
     expect(code).toContain('fn square(v: f32) -> f32 {\n  return v * v;\n}');
     expect(code).toContain('var sum = 0.0;\n  for (var i = 0; i < 4; i++) {\n    sum += square(x);\n  }');
+  });
+
+  test('a variable that carries a value between iterations stays outside the loop', async () => {
+    const code = await fromGlsl(
+      'compute',
+      `layout(binding = 0) buffer B { int b[]; };
+      void main() { int last; for (int i = 0; i < 3; i++) { if (i > 0) b[i] = last; last = i + 5; } }`,
+    );
+    const data = new Int32Array(3);
+    await (await compile(code)).kernel().run({ '0:0': data }, { workgroups: [1] });
+    expect([...data]).toEqual([0, 5, 6]);
+  });
+
+  test('a vertex stage may read a buffer that is not marked, but not write it', async () => {
+    const shader = (body) => fromGlsl('vertex', `layout(binding = 0) buffer B { vec4 v; } b; void main() { ${body} }`);
+    expect(await shader('gl_Position = b.v;')).toContain('var<storage> b');
+    await expect(shader('b.v = vec4(1.0);')).rejects.toThrow("'b' cannot be written");
   });
 
   test('only the integers that atomics touch become atomic', async () => {

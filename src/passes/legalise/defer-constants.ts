@@ -6,8 +6,9 @@ import { naturalLayout } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
 import { OPS } from '../../ir/ops/index.ts';
+import type { MatrixType, VectorType } from '../../ir/types.ts';
 import { isInteger, pointer, scalarOf } from '../../ir/types.ts';
-import type { Literal } from '../../ir/values.ts';
+import type { Constant, Literal } from '../../ir/values.ts';
 import { Composite, constantFromBits } from '../../ir/values.ts';
 import { constantComponents } from './evident-values.ts';
 import { FunctionCopier, rewriteBodies } from './module-copier.ts';
@@ -20,11 +21,21 @@ export function deferConstants(module: Module): Module {
 
 const isLiteral = (value: Value): value is Literal => value.kind === 'constant' || value.kind === 'composite';
 
-/** The instructions that only move their operands, and the exact ones on scalars, where the result can be written. */
+/** A scalar stands for every component. */
+const partOf = (literal: Literal, index: number) => (literal.kind === 'composite' ? literal.part(index) : literal);
+
+function compose(type: VectorType | MatrixType, part: (index: number) => Literal): Composite {
+  return new Composite(
+    type,
+    Array.from({ length: type.count }, (_, index) => part(index)),
+  );
+}
+
+/** The instructions that only move their operands, and the exact ones, where the result can be written. */
 function fold({ op, type, attribute }: Operation, operands: readonly Literal[]): Literal | undefined {
   const [first, second] = operands;
   if (op === 'construct') return new Composite(type, operands);
-  if (op === 'splat' && type.kind === 'vector') return new Composite(type, new Array<Literal>(type.count).fill(first));
+  if (op === 'splat' && type.kind === 'vector') return compose(type, () => first);
   if (op === 'shuffle' && first.kind === 'composite' && operands.length === 1)
     return new Composite(
       type,
@@ -32,11 +43,21 @@ function fold({ op, type, attribute }: Operation, operands: readonly Literal[]):
     );
   if (op === 'extract' && first.kind === 'composite' && second.kind === 'constant')
     return isOutOfRange(first, second.value) ? undefined : first.part(second.value);
-  const bits = operands.flatMap((operand) => (operand.kind === 'constant' ? [operand.bits] : []));
-  if (type.kind !== 'scalar' || bits.length < operands.length) return undefined;
-  const evaluate = OPS[op].evaluate?.(scalarOf(first.type), type);
-  const result = evaluate && constantFromBits(type, evaluate(bits[0], bits[1], bits[2]));
-  return result && Number.isFinite(result.value) ? result : undefined;
+  if (op === 'transpose' && type.kind === 'matrix') {
+    const row = (at: number) => compose(type.element, (column) => partOf(partOf(first, column), at));
+    return compose(type, row);
+  }
+  const evaluate =
+    type.kind === 'scalar' || type.kind === 'vector'
+      ? OPS[op].evaluate?.(scalarOf(first.type), scalarOf(type))
+      : undefined;
+  if (!evaluate) return undefined;
+  const component = (at: number) => {
+    const [a, b, c] = operands.map((operand) => (partOf(operand, at) as Constant).bits);
+    return constantFromBits(scalarOf(type), evaluate(a, b, c));
+  };
+  const result = type.kind === 'vector' ? compose(type, component) : component(0);
+  return constantComponents(result)?.every(Number.isFinite) ? result : undefined;
 }
 
 function isOutOfRange({ type }: Value, index: number): boolean {

@@ -13,6 +13,7 @@ import type { Logic, Piece } from './idioms.ts';
 import { Idioms } from './idioms.ts';
 import type { Simple, Statement } from './statements.ts';
 import { braced } from './statements.ts';
+import { wrap } from './wrapping.ts';
 
 /** What comes before a function's statements. */
 export interface Opening {
@@ -28,7 +29,8 @@ export function printFunction(dialect: Dialect, func: Func, open: (parameters: s
     const printer = new FunctionPrinter(dialect, func);
     dialect.span = func.span;
     const { header, prologue = [] } = open(printer.nameParameters());
-    return braced(header, [...prologue, ...dialect.lines(printer.statements(func.body))]).join('\n');
+    const [opening, ...lines] = braced(header, [...prologue, ...dialect.lines(printer.statements(func.body))]);
+    return [opening, ...lines.map(wrap)].join('\n');
   });
 }
 

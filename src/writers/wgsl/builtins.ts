@@ -69,6 +69,8 @@ export function printBuiltin(dialect: Dialect, operation: Operation, args: Expre
       return atom(op);
     case 'viewHandle':
       return first;
+    case 'interpolate':
+      throw dialect.unsupported('WGSL cannot interpolate an input at another place');
     case 'fence':
       throw dialect.unsupported('WGSL has no memory barrier that does not wait for the workgroup');
     default:

@@ -41,8 +41,11 @@ export class WgslDialect extends Dialect {
   /** What the output must `enable`. */
   readonly extensions = new Set<string>();
   readonly types = new Types(this, this.extensions);
-  /** The first instruction that needs uniform control flow, or else the first barrier. */
+  /** The first barrier, or else the first other instruction that needs uniform control flow. */
   collective: Operation | undefined;
+  /** The module's variables that the current function has named, itself or in what it calls. */
+  #mentioned = new Set<Value>();
+  readonly #mentions = new Map<Func, ReadonlySet<Value>>();
   readonly #definitionOf: (override: Override) => Func | undefined;
 
   constructor(definitionOf: (override: Override) => Func | undefined) {
@@ -60,7 +63,16 @@ export class WgslDialect extends Dialect {
     return func && printResult(this, func);
   }
 
+  /** Gives the variables that have been named since the last function ended. */
+  endFunction(func: Func): ReadonlySet<Value> {
+    const mentioned = this.#mentioned;
+    this.#mentions.set(func, mentioned);
+    this.#mentioned = new Set();
+    return mentioned;
+  }
+
   override leaf(value: Value): Expression {
+    if (value.kind === 'variable') this.#mentioned.add(value);
     if (value.kind === 'composite' && !isFinite(value)) return this.composite(value);
     return (value.kind === 'override' && !value.declaration && this.definition(value)) || super.leaf(value);
   }
@@ -122,6 +134,7 @@ export class WgslDialect extends Dialect {
 
   override operation(operation: Operation, args: Expression[]): Expression {
     const { op, type } = operation;
+    if (isOp(operation, 'call')) this.#mentions.get(operation.attribute)?.forEach((each) => this.#mentioned.add(each));
     if (op === 'neg' && scalarOf(type) === u32) return binary(atom('0u'), '-', args[0]);
     return super.operation(operation, args);
   }

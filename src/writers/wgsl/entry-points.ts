@@ -18,6 +18,8 @@ function attributesOf(dialect: WgslDialect, variable: StageVariable, { stage, in
   const { builtin, location, type, interpolation, invariant } = variable;
   if (builtin) {
     if (!isBuiltinValue(builtin)) throw dialect.unsupported(`WGSL has no built-in value ${builtin}`);
+    if (builtin === 'clip_distances' && stage !== 'vertex')
+      throw dialect.unsupported('WGSL cannot read clip distances');
     if (builtin.includes('subgroup')) dialect.extensions.add('subgroups');
     if (builtin === 'clip_distances') dialect.extensions.add(builtin);
     return `@builtin(${builtin}) ${invariant && builtin === 'position' ? '@invariant ' : ''}`;
@@ -53,8 +55,7 @@ export function functionHeader(name: string, parameters: readonly string[], resu
   return header.length <= LONGEST_HEADER ? header : withList(`\n${parameters.map((each) => `  ${each},\n`).join('')}`);
 }
 
-/** `idle` are bindings that no instruction uses. They are mentioned, because a pipeline's layout is made from them. */
-export function printEntryPoint(dialect: WgslDialect, entryPoint: EntryPoint, idle: readonly Variable[]): string {
+export function printEntryPoint(dialect: WgslDialect, entryPoint: EntryPoint): string {
   const { names, types } = dialect;
   dialect.span = entryPoint.span;
   if (entryPoint.earlyFragmentTests) throw dialect.unsupported('WGSL cannot ask for early fragment tests');
@@ -65,10 +66,21 @@ export function printEntryPoint(dialect: WgslDialect, entryPoint: EntryPoint, id
   });
   const lead = ({ type, variables }: Port) =>
     type.kind === 'struct' ? '' : attributesOf(dialect, variables[0], entryPoint);
-  return printFunction(dialect, func, (parameterNames) => {
-    const list = parameters.map((port, index) => `${lead(port)}${parameterNames[index]}: ${dialect.type(port.type)}`);
-    const header = functionHeader(names.of(entryPoint), list, result && lead(result) + dialect.type(result.type));
-    const prologue = idle.map((variable) => `_ = ${variable.type.kind === 'pointer' ? '&' : ''}${names.of(variable)};`);
-    return { header: `${stageAttribute(dialect, entryPoint)}\n${header}`, prologue };
-  });
+  const print = (idle: readonly Variable[]) =>
+    printFunction(dialect, func, (parameterNames) => {
+      const list = parameters.map((port, index) => `${lead(port)}${parameterNames[index]}: ${dialect.type(port.type)}`);
+      const header = functionHeader(names.of(entryPoint), list, result && lead(result) + dialect.type(result.type));
+      const prologue = idle.map(
+        (variable) => `_ = ${variable.type.kind === 'pointer' ? '&' : ''}${names.of(variable)};`,
+      );
+      return { header: `${stageAttribute(dialect, entryPoint)}\n${header}`, prologue };
+    });
+  const text = print([]);
+  // A binding that no code is left to use is still mentioned, because a pipeline's layout is made from it.
+  const mentioned = dialect.endFunction(func);
+  const idle = entryPoint.variables.filter((variable) => variable.bindingPoint && !mentioned.has(variable));
+  if (idle.length === 0) return text;
+  const fuller = print(idle);
+  dialect.endFunction(func);
+  return fuller;
 }

@@ -2,9 +2,11 @@ import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
 import { splitCombinedSamplers } from '../../passes/legalise/combined-samplers.ts';
 import { deferConstants } from '../../passes/legalise/defer-constants.ts';
 import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { spellZerosInLoops } from '../../passes/legalise/explicit-zeros.ts';
 import { turnFencesToBarriers } from '../../passes/legalise/fences-to-barriers.ts';
 import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
 import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
+import { dropIdleOutputs } from '../../passes/legalise/idle-outputs.ts';
 import { wgslRules } from '../../passes/legalise/layout-rules.ts';
 import { localiseVariables } from '../../passes/legalise/localise-variables.ts';
 import { markAtomics } from '../../passes/legalise/mark-atomics.ts';
@@ -16,11 +18,13 @@ import type { Target } from '../target.ts';
 import { hasBuiltin } from './builtins.ts';
 import { keepsOverride, writeModule } from './module.ts';
 import { fitStageVariables } from './stage-variables.ts';
+import { makeVertexBindingsReadOnly } from './vertex-access.ts';
 
 export const wgslTarget: Target = {
   name: 'wgsl',
   keepsOverride,
   passes: [
+    (module) => dropIdleOutputs(module, true),
     fitStageVariables,
     localiseVariables,
     sinkVariables,
@@ -28,6 +32,7 @@ export const wgslTarget: Target = {
     splitCombinedSamplers,
     (module) => specialiseParameters(module, { spaces: ['function', 'private'], copiesInAndOut: true }),
     (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
+    makeVertexBindingsReadOnly,
     markAtomics,
     turnFencesToBarriers,
     (module) => fitLayouts(module, wgslRules),
@@ -35,6 +40,7 @@ export const wgslTarget: Target = {
     deferConstants,
     (module) => removeRegionValues(module, 'logical'),
     (module) => simplifyExits(module),
+    spellZerosInLoops,
   ],
   write: writeModule,
 };

@@ -4,7 +4,7 @@ import type { EntryPoint, Module } from '../../ir/module.ts';
 import type { Func } from '../../ir/nodes.ts';
 import type { BindingPoint, Override, Variable } from '../../ir/values.ts';
 import { PUSH_CONSTANTS } from '../../ir/values.ts';
-import { variablesReached } from '../../passes/legalise/reach.ts';
+import { loopsOf, walk } from '../../ir/walk.ts';
 import type { OverrideUse, Written } from '../target.ts';
 import { printFunction, printResult } from '../text/function-printer.ts';
 import { isFinite, WgslDialect } from './dialect.ts';
@@ -54,6 +54,14 @@ function refuseAliases({ variables }: EntryPoint, points: ReadonlyMap<Variable, 
   }
 }
 
+function refuseEndlessLoops({ body }: Func): void {
+  for (const { exits, bodies, span } of loopsOf(body)) {
+    let ends = exits.length > 0;
+    if (!ends) walk(bodies[0], (node) => (ends ||= node.kind === 'jump' && node.form === 'return'));
+    if (!ends) throw errorAt('unsupported', 'WGSL has no loop that never ends', span);
+  }
+}
+
 function printOverride(dialect: WgslDialect, override: Override): string {
   const [id, value] = [override.declaration?.id, dialect.definition(override)];
   const declaration = `override ${dialect.names.of(override)}: ${dialect.type(override.type)}`;
@@ -74,24 +82,23 @@ function printVariable(dialect: WgslDialect, variable: Variable, at: BindingPoin
 }
 
 function printPlainFunction(dialect: WgslDialect, func: Func): string {
-  return printFunction(dialect, func, (names) => {
+  const text = printFunction(dialect, func, (names) => {
     const parameters = func.parameters.map(({ type }, index) => `${names[index]}: ${dialect.type(type)}`);
     const result = func.resultTypes.at(0);
     return { header: functionHeader(dialect.names.of(func), parameters, result && dialect.type(result)) };
   });
+  dialect.endFunction(func);
+  return text;
 }
 
 function printFunctions(dialect: WgslDialect, module: Module): string[] {
-  const reached = variablesReached(module);
   const entries = new Set(module.entryPoints.map(({ func }) => func));
   const plain = module.functions.filter((func) => !entries.has(func));
   for (const func of plain) dialect.names.of(func);
+  for (const func of module.functions) refuseEndlessLoops(func);
   return [
     ...plain.map((func) => printPlainFunction(dialect, func)),
-    ...module.entryPoints.map((entryPoint) => {
-      const idle = entryPoint.variables.filter((each) => each.bindingPoint && !reached.get(entryPoint.func)?.has(each));
-      return printEntryPoint(dialect, entryPoint, idle);
-    }),
+    ...module.entryPoints.map((entryPoint) => printEntryPoint(dialect, entryPoint)),
   ];
 }
 
