@@ -97,7 +97,7 @@ withTools('written GLSL', () => {
           + textureSampleCompareLevel(shadow, nearer, uv.xyx, 0.25) * textureSample(shadow, linear, uv.xyx)
           + textureSampleBaseClampToEdge(video, linear, uv) + textureLoad(layers, vec2(0), layer, 1);
       }`;
-    const glsl = await accepted(source, 'fragment');
+    const glsl = (await accepted(source, 'fragment')).replace(/\s+/g, ' ');
     expect(extensionsOf(glsl)).toEqual(['GL_EXT_samplerless_texture_functions']);
     expect(glsl).toContain('textureOffset(sampler2DArray(layers, linear), vec3(uv, layer), ivec2(1, 2), 0.5)');
     expect(glsl).toContain('samplerCubeShadow(shadow, nearer), vec4(uv.xyx, 0.25)');
@@ -121,6 +121,31 @@ withTools('written GLSL', () => {
       'uint(gl_VertexIndex)',
     ])
       expect(glsl).toContain(text);
+  });
+
+  test("GLSL's inputs and outputs are used in place, and start at zero where that could be seen", async () => {
+    const source = `#version 450
+      layout(location = 0) in vec4 corner;
+      layout(location = 0) out Shading { vec2 uv; float fog; } shading;
+      void shade() { shading.uv.x = corner.y; }
+      void main() { gl_Position = corner; shading.fog = 1.0; shade(); }`;
+    const glsl = await accepted(source, 'vertex', { language: 'glsl', stage: 'vertex' });
+    expect(glsl).toContain('void shade() {\n  shading_uv.x = corner.y;\n}');
+    expect(glsl).toContain(
+      '{\n  shading_uv = vec2(0.0);\n  gl_Position = corner;\n  shading_fog = 1.0;\n  shade();\n}',
+    );
+    expect(glsl).not.toContain('PointSize');
+  });
+
+  test('arrays of blocks that share a binding stay apart, and an array of inputs is interpolated', async () => {
+    const source = `#version 450
+      layout(binding = 0) buffer A { float x; } a[2];
+      layout(binding = 0) buffer B { uvec2 x; } b[2];
+      layout(location = 0) in float weights[2];
+      void main() { a[1].x = interpolateAtCentroid(weights[1]); b[0].x.y = 1u; }`;
+    const glsl = await accepted(source, 'fragment', { language: 'glsl', stage: 'fragment' });
+    expect(glsl).toContain('interpolateAtCentroid(weights[1])');
+    expect(glsl).toContain('b[0].x.y = 1u;');
   });
 
   test('push constants, arrays of blocks, row-major matrices and subgroups survive from GLSL', async () => {

@@ -67,7 +67,7 @@ export function printBuiltin(glsl: GlslContext, operation: Operation, args: Expr
   const [first, second, third] = args;
   switch (op) {
     case 'convert':
-      return glsl.construct(type, args);
+      return glsl.cast(operands[0], first, scalarOf(type));
     case 'bitcast':
       return glsl.bitcast(first, scalarOf(operands[0].type), type);
     case 'repack':

@@ -2,7 +2,7 @@
 import type { Stage } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { ArrayType, ScalarName, ScalarType, StructType, Type } from '../../ir/types.ts';
-import { f16, partCount, scalarOf, typeName, unsignedOfSize, withScalar } from '../../ir/types.ts';
+import { f16, isInteger, partCount, scalarOf, typeName, unsignedOfSize, withScalar } from '../../ir/types.ts';
 import type { Constant } from '../../ir/values.ts';
 import { constant, zero } from '../../ir/values.ts';
 import { CDialect } from '../text/c-dialect.ts';
@@ -33,6 +33,7 @@ export abstract class GlslContext extends CDialect {
   readonly places = new Map<Value, string>();
   /** A library of functions has none. */
   readonly stage: Stage | undefined;
+  readonly #beforeResigning = new WeakMap<Expression, Expression>();
 
   constructor(stage: Stage | undefined) {
     super(isReserved);
@@ -80,14 +81,17 @@ export abstract class GlslContext extends CDialect {
     if (scalarOf(value.type) === to) return expression;
     const isExact =
       value.kind === 'constant' && Number.isInteger(value.value) && value.value >= 0 && value.value < 2 ** 11;
-    return isExact ? this.leaf(constant(to, value.value)) : this.construct(withScalar(value.type, to), [expression]);
+    if (isExact) return this.leaf(constant(to, value.value));
+    const [from, type] = [scalarOf(value.type), withScalar(value.type, to)];
+    const keepsBits = isInteger(from) && isInteger(to) && from.bits === to.bits;
+    return keepsBits ? this.#resigned(expression, type) : this.construct(type, [expression]);
   }
 
   /** The same bits as another type with scalars of the same size. */
   bitcast(expression: Expression, from: ScalarType, to: Type): Expression {
     const scalar = scalarOf(to);
     if (from === scalar) return expression;
-    if (from.family !== 'float' && scalar.family !== 'float') return this.construct(to, [expression]);
+    if (from.family !== 'float' && scalar.family !== 'float') return this.#resigned(expression, to);
     const [source, target] = [from, scalar].map((each) => this.type(each).replace('_t', ''));
     return call(`${source}BitsTo${target[0].toUpperCase()}${target.slice(1)}`, [expression]);
   }
@@ -117,6 +121,13 @@ export abstract class GlslContext extends CDialect {
     return /\(\)|BitsTo/.test(value.text)
       ? `${this.declarator(name, type)} = ${value.text};`
       : super.table(name, type, value);
+  }
+
+  /** Two changes of sign undo each other. */
+  #resigned(expression: Expression, to: Type): Expression {
+    const resigned = this.#beforeResigning.get(expression) ?? this.construct(to, [expression]);
+    if (!this.#beforeResigning.has(expression)) this.#beforeResigning.set(resigned, expression);
+    return resigned;
   }
 
   #zeros(type: ArrayType): Expression {

@@ -1,10 +1,11 @@
 /** Each instruction in GLSL. */
 import type { Stage } from '../../ir/module.ts';
-import type { Operation, OperationOf } from '../../ir/nodes.ts';
+import type { Operation, OperationOf, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import type { SharedMemory } from '../../ir/ops/execution.ts';
 import type { PointerType, Type } from '../../ir/types.ts';
-import { bool, i32, scalarOf, u32 } from '../../ir/types.ts';
+import { bool, i32, partCount, partType, scalarOf, u32 } from '../../ir/types.ts';
+import { constant } from '../../ir/values.ts';
 import type { Form } from '../text/dialect.ts';
 import { NOTHING } from '../text/dialect.ts';
 import type { Expression, Operator } from '../text/expression.ts';
@@ -35,6 +36,7 @@ export class GlslDialect extends GlslContext {
   override formOf(operation: Operation): Form {
     const { op, type, operands } = operation;
     if (op === 'barrier' || op === 'workgroupUniformLoad') return 'statements';
+    if (op === 'interpolate' && type.kind !== 'scalar' && type.kind !== 'vector') return 'repeats';
     // Only a variable can be `precise`, so each product gets one.
     if (this.#forbidsFusing && /^(mul|matrixScale|matrixMul|dot)$/.test(op) && isFloating(type)) return 'statements';
     return op === 'repack' && type.kind === 'vector' && operands[0].type.kind === 'vector'
@@ -60,7 +62,8 @@ export class GlslDialect extends GlslContext {
     const { op, type, operands } = operation;
     if (isOp(operation, 'input')) return printInput(this, operation.attribute);
     if (isOp(operation, 'output')) return printOutput(this, operation.attribute, args[0]);
-    if (isOp(operation, 'interpolate')) return this.#interpolate(operation, args);
+    if (isOp(operation, 'interpolate'))
+      return this.#interpolate(printInput(this, operation.attribute), type, operands.at(0), args);
     if (isOp(operation, 'derivative')) return call(operation.attribute.replace('dpd', 'dFd'), args);
     if (isOp(operation, 'texture')) return printTexture(this, operation, args);
     if (isOp(operation, 'subgroup')) return printSubgroup(this, operation, args);
@@ -86,11 +89,19 @@ export class GlslDialect extends GlslContext {
     }
   }
 
-  #interpolate({ attribute, operands }: OperationOf<'interpolate'>, args: Expression[]): Expression {
-    const input = printInput(this, attribute);
-    if (operands.length === 0) return call('interpolateAtCentroid', [input]);
-    if (operands[0].type === u32) return call('interpolateAtSample', [input, this.cast(operands[0], args[0], i32)]);
-    return call('interpolateAtOffset', [input, args[0]]);
+  /** GLSL interpolates scalars and vectors, so anything larger is put together from those. */
+  #interpolate(input: Expression, type: Type, where: Value | undefined, args: Expression[]): Expression {
+    if (type.kind === 'scalar' || type.kind === 'vector') {
+      if (!where) return call('interpolateAtCentroid', [input]);
+      return where.type === u32
+        ? call('interpolateAtSample', [input, this.cast(where, args[0], i32)])
+        : call('interpolateAtOffset', [input, args[0]]);
+    }
+    const parts = Array.from({ length: partCount(type) }, (_, index) => {
+      const at = constant(u32, index);
+      return this.#interpolate(this.part(input, type, at, this.leaf(at)), partType(type, index), where, args);
+    });
+    return this.construct(type, parts);
   }
 
   #atomic({ attribute: operation, operands }: OperationOf<'atomic'>, [place, ...values]: Expression[]): Expression {

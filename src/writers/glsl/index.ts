@@ -6,17 +6,19 @@ import { demoteDiscards } from '../../passes/legalise/demote-discard.ts';
 import { simplifyExits } from '../../passes/legalise/exits.ts';
 import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
 import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
+import { dropIdleOutputs } from '../../passes/legalise/idle-outputs.ts';
 import { glslRules } from '../../passes/legalise/layout-rules.ts';
-import { localiseVariables } from '../../passes/legalise/localise-variables.ts';
 import { supplyBuiltins } from '../../passes/legalise/missing-builtins.ts';
 import { specialiseParameters } from '../../passes/legalise/pointer-parameters.ts';
 import { removeRegionValues } from '../../passes/legalise/region-values.ts';
 import { sinkVariables } from '../../passes/legalise/sink-variables.ts';
+import { placeStageVariables } from '../../passes/legalise/stage-places.ts';
 import { zeroWorkgroupMemory } from '../../passes/legalise/zero-workgroup.ts';
 import type { Target } from '../target.ts';
 import { hasBuiltin } from './builtins.ts';
 import { writeGlsl } from './module.ts';
 import { keepsOverride } from './overrides.ts';
+import { isPlace } from './stage.ts';
 
 /** Textures and samplers can be passed, but a parameter cannot have an image's format. */
 function passesImages({ functions }: Module): boolean {
@@ -30,7 +32,8 @@ export const glslTarget: Target = {
   hasOneEntryPoint: true,
   keepsOverride,
   passes: [
-    localiseVariables,
+    (module) => dropIdleOutputs(module),
+    (module) => placeStageVariables(module, isPlace),
     sinkVariables,
     forwardCopies,
     (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),

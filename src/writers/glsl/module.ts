@@ -6,7 +6,7 @@ import type { Written } from '../target.ts';
 import { printFunction } from '../text/function-printer.ts';
 import { GlslDialect } from './dialect.ts';
 import { SpecialisationConstants } from './overrides.ts';
-import { declareStage } from './stage.ts';
+import { declareStage, placeOf } from './stage.ts';
 import { declareVariable, nameVariables, placementsOf } from './variables.ts';
 
 function declareParameter(glsl: GlslDialect, { type, isResult }: Parameter, name: string): string {
@@ -32,7 +32,12 @@ function paragraph(declarations: readonly string[]): string {
 export function writeGlsl(module: Module): Written {
   const entryPoint = module.entryPoints.at(0);
   const glsl = new GlslDialect(entryPoint?.stage, module.forbidsFusing ?? false);
-  const declarations = nameVariables(glsl, module.variables);
+  for (const [stageVariable, variable] of entryPoint?.standIns ?? [])
+    glsl.places.set(variable, placeOf(glsl, stageVariable, entryPoint?.outputs.includes(stageVariable) === true));
+  const declarations = nameVariables(
+    glsl,
+    module.variables.filter((variable) => !glsl.places.has(variable)),
+  );
   const constants = new SpecialisationConstants(glsl, module);
   const names = module.functions.map((func) => (func === entryPoint?.func ? 'main' : glsl.names.of(func)));
   const stage = entryPoint ? [...constants.workgroupSize(entryPoint), ...declareStage(glsl, entryPoint)] : [];

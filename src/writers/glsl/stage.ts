@@ -54,20 +54,29 @@ function builtinOf(glsl: GlslContext, { builtin = '' }: StageVariable): Builtin 
   return found;
 }
 
+/** Whether GLSL's variable has the same type, so that code can use it as it is. */
+export function isPlace({ builtin = '', type }: StageVariable): boolean {
+  return (BUILTINS[builtin]?.scalar ?? type) === type;
+}
+
+export function placeOf(glsl: GlslContext, variable: StageVariable, isOutput: boolean): string {
+  if (!variable.builtin) return glsl.names.of(variable);
+  const { name, output = name } = builtinOf(glsl, variable);
+  return isOutput ? output : name;
+}
+
 /** SPIR-V's sample mask is an array of words, of which a GPU fills the first. */
 export function printInput(glsl: GlslContext, input: StageVariable): Expression {
-  if (!input.builtin) return atom(glsl.names.of(input));
-  const { name, scalar } = builtinOf(glsl, input);
-  const { type } = input;
+  const { type, builtin = '' } = input;
+  const [name, scalar] = [placeOf(glsl, input, false), BUILTINS[builtin]?.scalar];
   if (!scalar) return atom(name);
   if (type.kind !== 'array') return glsl.bitcast(atom(name), scalar, type);
   return glsl.construct(type, [glsl.bitcast(atom(name), scalar, type.element)]);
 }
 
 export function printOutput(glsl: GlslContext, output: StageVariable, value: Expression): Expression {
-  if (!output.builtin) return atom(`${glsl.names.of(output)} = ${value.text}`);
-  const { name, scalar, output: place = name } = builtinOf(glsl, output);
-  const { type } = output;
+  const { type, builtin = '' } = output;
+  const [place, scalar] = [placeOf(glsl, output, true), BUILTINS[builtin]?.scalar];
   if (!scalar) return atom(`${place} = ${value.text}`);
   const [word, held] = type.kind === 'array' ? [subscript(value, atom('0')), type.element] : [value, type];
   return atom(`${place} = ${glsl.bitcast(word, scalarOf(held), scalar).text}`);

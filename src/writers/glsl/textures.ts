@@ -46,10 +46,14 @@ class TextureCall {
   print(): Expression {
     const { attribute, type } = this.#operation;
     const name = attribute.builtin.slice('texture'.length);
-    const unsigned = (value: Expression) => this.#glsl.construct(type, [value]);
+    const unsigned = (value: Expression) => this.#glsl.bitcast(value, i32, type);
     switch (name) {
       case 'Dimensions':
-        return unsigned(this.#size());
+        return unsigned(
+          this.#image.dimension.endsWith('array')
+            ? swizzle(this.#size(), [0, 1].slice(0, lengthOf(type)))
+            : this.#size(),
+        );
       case 'NumLayers':
         return unsigned(swizzle(this.#size(), [this.#image.dimension === '1d-array' ? 1 : 2]));
       case 'NumLevels':

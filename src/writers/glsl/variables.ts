@@ -22,9 +22,10 @@ export function nameVariables(glsl: GlslContext, variables: readonly Variable[])
   const declarations = new Map<Variable | string, { name: string; variables: Variable[] }>();
   for (const variable of variables) {
     const { group, binding, element } = variable.bindingPoint ?? {};
-    const key = element === undefined ? variable : `${group}:${binding}`;
+    const stem = variable.name.replace(/\[.*/s, '');
+    const key = element === undefined ? variable : `${group}:${binding}:${stem}`;
     const declaration = declarations.get(key) ?? {
-      name: glsl.names.global(variable.name.replace(/\[.*/s, '')),
+      name: glsl.names.global(stem),
       variables: [],
     };
     declarations.set(key, declaration);
@@ -51,13 +52,13 @@ export function declareVariable(glsl: GlslContext, declaration: Declaration): st
   glsl.span = span;
   const coherent = coherence ? [coherence] : [];
   if (type.kind === 'handle')
-    return declareHandle(glsl, name, type, [placeOf(glsl, bindingPoint as BindingPoint)], coherent);
-  if (bindingPoint) return declareBlock(glsl, declaration, placeOf(glsl, bindingPoint), coherent);
+    return declareHandle(glsl, name, type, [bindingOf(glsl, bindingPoint as BindingPoint)], coherent);
+  if (bindingPoint) return declareBlock(glsl, declaration, bindingOf(glsl, bindingPoint), coherent);
   if (type.space === 'workgroup') return `shared ${glsl.declarator(name, type.layout.type)};`;
   return `${glsl.variable(name, type.layout, initializer && glsl.leaf(initializer))};`;
 }
 
-function placeOf(glsl: GlslContext, { group, binding }: BindingPoint): string {
+function bindingOf(glsl: GlslContext, { group, binding }: BindingPoint): string {
   if (group === PUSH_CONSTANTS.group) return 'push_constant';
   if (group >= MOST_SETS || binding >= MOST_BINDINGS)
     throw glsl.unsupported(`glslang takes sets below ${MOST_SETS} and bindings below ${MOST_BINDINGS}`);
