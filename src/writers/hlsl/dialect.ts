@@ -1,19 +1,25 @@
 /** HLSL's instructions. */
 import type { StageVariable } from '../../ir/module.ts';
-import type { Operation, Value } from '../../ir/nodes.ts';
+import type { Block, Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import type { StructType } from '../../ir/types.ts';
 import { i32, scalarOf } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
+import { someNode } from '../../ir/walk.ts';
+import { rootOf } from '../../passes/legalise/pointer-parameters.ts';
 import type { Form } from '../text/dialect.ts';
+import { CONVERGES, WRITES } from '../text/effects.ts';
 import type { Expression, Operator } from '../text/expression.ts';
 import { atom, binary, call, subscript } from '../text/expression.ts';
 import { braced } from '../text/statements.ts';
+import { atomic } from './atomics.ts';
+import type { BufferForm } from './buffer-forms.ts';
+import { layoutOf } from './buffer-forms.ts';
 import { intrinsic, wave } from './intrinsics.ts';
-import { arrayLength, atomic, isRaw, rawAccess, rawLoad, rawStore } from './memory.ts';
+import { arrayLength, isRawPlace, rawAccess, rawLoad, rawStore, startOf } from './raw-buffers.ts';
 import type { Signature } from './stages.ts';
 import { QUERIES } from './stages.ts';
-import { isTexelAtomic, TextureCall } from './textures.ts';
+import { formOfTexture, TextureCall } from './textures.ts';
 import { HlslTypes } from './types.ts';
 
 const isAggregate = ({ type }: Operation) => type.kind === 'array' || type.kind === 'struct' || type.kind === 'matrix';
@@ -27,10 +33,16 @@ function derivative(name: string, args: Expression[]): Expression {
 }
 
 export class HlslDialect extends HlslTypes {
+  readonly buffers: ReadonlyMap<Value, BufferForm>;
   /** Of the entry point that is being printed. */
   signature: Signature | undefined;
   /** The members of a constant buffer are names at the module's scope. */
   readonly #constants = new Map<Value, readonly string[]>();
+
+  constructor(buffers: ReadonlyMap<Value, BufferForm>) {
+    super();
+    this.buffers = buffers;
+  }
 
   nameMembers(variable: Variable, { members }: StructType): readonly string[] {
     const prefix = variable.name ? `${variable.name}_` : '';
@@ -39,19 +51,52 @@ export class HlslDialect extends HlslTypes {
     return names;
   }
 
+  #bufferKind(pointer: Value): BufferForm['kind'] | undefined {
+    return this.buffers.get(rootOf(pointer))?.kind;
+  }
+
+  override leaf(value: Value): Expression {
+    const leaf = super.leaf(value);
+    const kind = this.buffers.get(value)?.kind;
+    return kind && kind !== 'list' ? startOf(leaf.text, kind === 'words') : leaf;
+  }
+
   override formOf(operation: Operation): Form {
-    if (isOp(operation, 'texture')) {
-      const repeats =
-        operation.attribute.builtin === 'textureQueryLevel' || operation.attribute.roles.includes('offsets');
-      return isTexelAtomic(operation) ? 'statements' : repeats ? 'repeats' : 'expression';
+    if (isOp(operation, 'texture')) return formOfTexture(operation.attribute);
+    if (isOp(operation, 'derivative')) return /^fwidth./.test(operation.attribute) ? 'repeats' : 'expression';
+    const { op, type, operands } = operation;
+    switch (op) {
+      case 'load':
+        return type.kind === 'vector' && this.#bufferKind(operands[0]) === 'words' ? 'repeats' : 'expression';
+      case 'store':
+        // glslang computes the value of a `Store4` again for each word.
+        return operands[1].type.kind === 'vector' && this.#isRaw(operands[0]) ? 'statements' : 'expression';
+      case 'output':
+        return operands[0].type.kind === 'array' ? 'statements' : 'expression';
+      case 'select':
+        return isAggregate(operation) ? 'statements' : 'expression';
+      case 'construct':
+        return type.kind === 'array' ? 'alone' : 'expression';
+      case 'atomic':
+        return 'alone';
+      case 'workgroupUniformLoad':
+        return 'statements';
+      default:
+        return super.formOf(operation);
     }
-    if (isOp(operation, 'derivative') && /^fwidth./.test(operation.attribute)) return 'repeats';
-    if (isOp(operation, 'output') && operation.attribute.type.kind === 'array') return 'statements';
-    const { op, type } = operation;
-    const isList = op === 'construct' && type.kind === 'array';
-    const needsStatements =
-      op === 'atomic' || op === 'workgroupUniformLoad' || (op === 'select' && isAggregate(operation));
-    return isList || needsStatements ? 'statements' : super.formOf(operation);
+  }
+
+  #isRaw(pointer: Value): boolean {
+    return (this.#bufferKind(pointer) ?? 'list') !== 'list';
+  }
+
+  /** Before HLSL 2021, `&&` and `||` compute both sides. Even a call that writes nothing might never end. */
+  override canBeRightSide(arm: Block): boolean {
+    return !someNode(
+      arm,
+      (node) =>
+        node.kind === 'operation' && (node.op === 'call' || (this.effects.of(node) & (WRITES | CONVERGES)) !== 0),
+    );
   }
 
   protected override operator(operation: Operation): Operator | undefined {
@@ -59,22 +104,30 @@ export class HlslDialect extends HlslTypes {
   }
 
   override updateOperator(store: Operation, value: Operation): Operator | undefined {
-    return isRaw(store.operands[0]) ? undefined : super.updateOperator(store, value);
+    return this.#isRaw(store.operands[0]) ? undefined : super.updateOperator(store, value);
   }
 
   override operation(operation: Operation, args: Expression[]): Expression {
     const { op, type, operands } = operation;
     const [first, second] = operands;
-    const members = op === 'access' ? this.#constants.get(first) : undefined;
-    if (members && second.kind === 'constant') return atom(members[second.value]);
-    if (op === 'access' && isRaw(first)) return rawAccess(operation, args);
-    if (op === 'load' && isRaw(first)) return rawLoad(this, type, args[0]);
-    if (op === 'store' && isRaw(first)) return rawStore(this, second.type, args);
+    if (op === 'access') return this.#access(operation, args);
+    if (op === 'load' && isRawPlace(args[0])) return rawLoad(this, type, args[0]);
+    if (op === 'store' && isRawPlace(args[0])) return rawStore(this, second.type, args[0], args[1]);
     if (op === 'select' && isAggregate(operation)) return this.#choose(operation, args);
     // DXC gives a literal without a suffix 64 bits, which a shift would use.
     if ((op === 'shl' || op === 'shr') && first.kind === 'constant' && type === i32)
       return super.operation(operation, [call('int', [args[0]]), args[1]]);
     return super.operation(operation, args);
+  }
+
+  #access(operation: Operation, args: Expression[]): Expression {
+    const [base, index] = operation.operands;
+    const [whole, at] = args;
+    const members = this.#constants.get(base);
+    if (members && index.kind === 'constant') return atom(members[index.value]);
+    if (isRawPlace(whole)) return rawAccess(operation, whole, at);
+    const isWrapper = this.buffers.has(base) && layoutOf(base).kind === 'struct';
+    return isWrapper ? whole : super.operation(operation, args);
   }
 
   /** `?:` takes only scalars and vectors. */
@@ -108,8 +161,10 @@ export class HlslDialect extends HlslTypes {
         return this.reinterpret(args[0], scalarOf(operands[0].type), type);
       case 'matrixMul':
         return call('mul', args.toReversed());
-      case 'arrayLength':
-        return arrayLength(this, operands[0]);
+      case 'arrayLength': {
+        const root = rootOf(operands[0]);
+        return arrayLength(this, root, this.leaf(root).text, this.buffers.get(root) as BufferForm);
+      }
       case 'workgroupUniformLoad':
         return this.#loadUniformly(operation, args[0]);
       case 'pickHandle':

@@ -9,8 +9,9 @@ import type { Written } from '../target.ts';
 import { list } from '../text/expression.ts';
 import { printFunction } from '../text/function-printer.ts';
 import { braced } from '../text/statements.ts';
+import type { BufferForm } from './buffer-forms.ts';
+import { chooseBufferForms } from './buffer-forms.ts';
 import { HlslDialect } from './dialect.ts';
-import { elementOf } from './memory.ts';
 import { assignRegisters, classOf } from './registers.ts';
 import { Signature } from './stages.ts';
 
@@ -39,8 +40,9 @@ function resource(dialect: HlslDialect, variable: Variable, { group, binding }: 
   const name = dialect.names.of(variable);
   const qualifier = coherence && table === 'u' ? 'globallycoherent ' : '';
   if (type.kind === 'handle') return `${qualifier}${dialect.declarator(name, type)} : ${register};`;
-  const element = elementOf(variable);
-  const buffer = element ? `StructuredBuffer<${dialect.type(element)}>` : 'ByteAddressBuffer';
+  const form = dialect.buffers.get(variable) as BufferForm;
+  const element = form.kind === 'list' ? dialect.type(form.element) : 'uint';
+  const buffer = form.kind === 'bytes' ? 'ByteAddressBuffer' : `StructuredBuffer<${element}>`;
   return `${qualifier}${writable ? 'RW' : ''}${buffer} ${name} : ${register};`;
 }
 
@@ -72,8 +74,9 @@ function grouped(declarations: readonly string[]): string[] {
   return [...declarations.filter((text) => text.includes('\n')), ...(lines.length > 0 ? [lines.join('\n')] : [])];
 }
 
-export function writeModule({ entryPoints, functions, variables }: Module): Written {
-  const dialect = new HlslDialect();
+export function writeModule(module: Module): Written {
+  const { entryPoints, functions, variables } = module;
+  const dialect = new HlslDialect(chooseBufferForms(module));
   const { names } = dialect;
   const entryPointNames = entryPoints.map(({ func, name }) => names.of(func, name));
   for (const thing of [...variables, ...functions]) names.of(thing);

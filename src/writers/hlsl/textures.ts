@@ -2,12 +2,14 @@
 import type { OperationOf, Value } from '../../ir/nodes.ts';
 import { constantIn } from '../../ir/nodes.ts';
 import { lengthOf } from '../../ir/ops/definition.ts';
+import type { AttributeOf } from '../../ir/ops/index.ts';
 import type { AtomicOperation } from '../../ir/ops/memory.ts';
 import type { HandleType, ScalarType, Type } from '../../ir/types.ts';
 import { f32, i32, scalarOf, withScalar } from '../../ir/types.ts';
+import type { Form } from '../text/dialect.ts';
 import type { Expression } from '../text/expression.ts';
 import { atom, call, member, subscript, swizzle } from '../text/expression.ts';
-import { interlocked } from './memory.ts';
+import { interlocked } from './atomics.ts';
 import type { HlslTypes, Texture } from './types.ts';
 import { channelOf, dimensionOf, hasOneWord, isMultisampled } from './types.ts';
 
@@ -23,8 +25,10 @@ const SAMPLING_METHODS: Readonly<Record<string, string | undefined>> = {
 
 const GATHERS = ['GatherRed', 'GatherGreen', 'GatherBlue', 'GatherAlpha'];
 
-export const isTexelAtomic = ({ attribute }: OperationOf<'texture'>): boolean =>
-  attribute.builtin.startsWith('textureAtomic');
+export function formOfTexture({ builtin, roles }: AttributeOf<'texture'>): Form {
+  if (builtin.startsWith('textureAtomic')) return 'alone';
+  return builtin === 'textureQueryLevel' || roles.includes('offsets') ? 'repeats' : 'expression';
+}
 
 export class TextureCall {
   readonly #dialect: HlslTypes;

@@ -146,6 +146,11 @@ export abstract class HlslTypes extends CDialect {
     );
   }
 
+  /** Names for the variables of a helper, none of which hides the one global that it uses. */
+  namesBeside(global: string, ...hints: string[]): string[] {
+    return this.names.apart([global, ...hints]).slice(1);
+  }
+
   protected override splat(type: Type, scalar: Expression): Expression {
     return unary(`(${this.type(type)})`, scalar);
   }
