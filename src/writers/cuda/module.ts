@@ -10,6 +10,9 @@ import { printFunction } from '../text/function-printer.ts';
 import { CudaDialect } from './dialect.ts';
 import { isLibraryFunction } from './keywords.ts';
 
+const MOST_THREADS = 1024;
+const MOST_THREADS_IN_DEPTH = 64;
+
 export function writeCuda(source: Module): Written {
   const entryPoints = source.entryPoints.map((each) =>
     isLibraryFunction(each.name) ? { ...each, name: `${each.name}_kernel` } : each,
@@ -43,6 +46,11 @@ function printKernel(dialect: CudaDialect, entryPoint: EntryPoint, bindings: Pla
       .filter((variable) => isIn(variable, 'private'))
       .map((variable) => dialect.privateVariable(variable));
     const [x, y, z] = workgroupSizeOf(entryPoint);
+    if (x * y * z > MOST_THREADS || z > MOST_THREADS_IN_DEPTH)
+      throw dialect.unsupported(
+        `a CUDA block has at most ${MOST_THREADS} threads, and ${MOST_THREADS_IN_DEPTH} along z`,
+        entryPoint.span,
+      );
     const opening = `extern "C" __global__ void __launch_bounds__(${x * y * z}) ${dialect.names.of(entryPoint.func)}`;
     const header = `// Launch with blocks of ${x} x ${y} x ${z}.\n${signature(opening, parameters)}`;
     return { header, prologue: [...declareInputs(dialect, entryPoint), ...privates] };

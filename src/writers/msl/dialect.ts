@@ -14,7 +14,7 @@ import { addressOf, atom, binary, call, subscript, unary } from '../text/express
 import { functionFor, QUAD_SWAPS, SUBGROUP_FUNCTIONS } from './builtins.ts';
 import { isReservedInMetal } from './keywords.ts';
 import type { StageInterface } from './stage-interface.ts';
-import { handleType, repeatsOperands, TextureCall } from './textures.ts';
+import { handleType, missingHandle, repeatsOperands, TextureCall } from './textures.ts';
 
 // prettier-ignore
 const SCALARS: Readonly<Record<string, string | undefined>> = {
@@ -62,7 +62,8 @@ export class MetalDialect extends CppDialect {
 
   protected handle(type: HandleType): string {
     const { handle, lengths = [] } = type;
-    if (lengths.length > 1) throw this.unsupported('MSL has no arrays of arrays of textures or samplers');
+    const missing = missingHandle(type);
+    if (missing) throw this.unsupported(`MSL has no ${missing}`);
     const name = handleType(handle).replace(/>$/, this.#coherent.has(type) ? ', memory_coherence_device>' : '>');
     return lengths.length > 0 ? this.array(name, lengths[0]) : name;
   }
@@ -173,6 +174,8 @@ export class MetalDialect extends CppDialect {
     if (isOp(operation, 'barrier')) return call('threadgroup_barrier', [flagsFor(operation.attribute)]);
     if (isOp(operation, 'fence'))
       return call('atomic_thread_fence', [flagsFor(operation.attribute), 'memory_order_seq_cst']);
+    if (operation.op === 'interpolate')
+      throw this.unsupported('interpolation at a chosen place cannot be written as MSL');
     if (isOp(operation, 'input') && this.stage) return this.stage.read(operation.attribute);
     if (!isOp(operation, 'output') || !this.stage) throw this.unsupported(`${operation.op} cannot be written as MSL`);
     const assignments = this.stage.write(operation.attribute, args[0]);

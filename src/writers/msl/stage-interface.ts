@@ -152,7 +152,7 @@ export class StageInterface {
   #builtinField({ name: hint, type, builtin = '', invariant }: StageVariable, direction: string): Field {
     const isOutput = direction === 'Output';
     if (builtin === 'clip_distances' && isOutput) return { hint, type, attribute: 'clip_distance' };
-    const [attribute, given] = BUILTINS[builtin] ?? this.#refuse(`the builtin ${builtin}`);
+    const [attribute, given] = BUILTINS[builtin] ?? this.#refuse(`the ${direction.toLowerCase()} ${builtin}`);
     if (builtin === 'frag_depth')
       return { hint, type, attribute: `depth(${DEPTH_PROMISES[this.#entryPoint.depthPromise ?? 'unchanged']})` };
     const isInvariant = invariant && isOutput && builtin === 'position';

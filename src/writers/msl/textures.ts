@@ -1,5 +1,6 @@
 /** Texture types and calls. An external texture is one plane of RGBA. */
 import type { OperationOf, Value } from '../../ir/nodes.ts';
+import { isOp } from '../../ir/nodes.ts';
 import type { Handle, HandleType, TextureDimension, Type } from '../../ir/types.ts';
 import { f32, scalarOf, u32, withScalar } from '../../ir/types.ts';
 import type { CppDialect } from '../cpp/dialect.ts';
@@ -12,6 +13,19 @@ const PLANE: Texture = { kind: 'texture', dimension: '2d', sampleType: 'f32', mu
 
 const textureOf = (handle: Handle) => ('dimension' in handle ? handle : PLANE);
 const isDepth = (texture: Texture) => texture.kind === 'texture' && texture.sampleType === 'depth';
+
+/** A view prints as what it views, whose type decides what Metal allows. */
+function declaredTexture(value: Value): Texture {
+  return isOp(value, 'viewHandle') ? declaredTexture(value.operands[0]) : textureOf((value.type as HandleType).handle);
+}
+
+/** What Metal has no type for, if this is such a thing. */
+export function missingHandle({ handle, lengths = [] }: HandleType): string | undefined {
+  if (lengths.length > 1) return 'arrays of arrays of textures or samplers';
+  const texture = textureOf(handle);
+  if (texture.kind === 'storage-texture' && texture.multisampled) return 'multisampled storage textures';
+  return isDepth(texture) && texture.dimension.startsWith('1d') ? 'depth textures of one dimension' : undefined;
+}
 
 export function handleType(handle: Handle): string {
   if (handle.kind === 'sampler') return 'sampler';
@@ -37,14 +51,12 @@ export class TextureCall {
     this.#builtin = attribute.builtin;
     this.#type = type;
     this.#operands = new Map(attribute.roles.map((role, at) => [role, { value: operands[at], expression: args[at] }]));
-    this.#texture = textureOf((operands[attribute.roles.indexOf('t')].type as HandleType).handle);
+    this.#texture = declaredTexture(operands[attribute.roles.indexOf('t')]);
     this.#hasLevels = !/^(1d|buffer)/.test(this.#texture.dimension);
   }
 
   print(): Expression {
     const builtin = this.#builtin;
-    if (this.#texture.kind === 'storage-texture' && this.#texture.multisampled)
-      this.#refuse('multisampled storage textures');
     if (builtin === 'textureSampleBaseClampToEdge') return this.#sampleInside();
     if (builtin.startsWith('textureSample')) return this.#texel(this.#sample());
     if (builtin.startsWith('textureGather')) return this.#gather();
@@ -200,6 +212,6 @@ export class TextureCall {
 /** Whether a call may print an operand twice. */
 export function repeatsOperands({ attribute, operands }: OperationOf<'texture'>): boolean {
   const { builtin, roles } = attribute;
-  const { dimension } = textureOf((operands[roles.indexOf('t')].type as HandleType).handle);
+  const { dimension } = declaredTexture(operands[roles.indexOf('t')]);
   return /Dimensions|QueryLevel/.test(builtin) || (/Load|Store/.test(builtin) && dimension.startsWith('cube'));
 }
