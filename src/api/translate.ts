@@ -1,4 +1,3 @@
-import { HeddleError } from '../base/diagnostics.ts';
 import { openClRefusal, resizeModule } from '../compiler/shader.ts';
 import type { TargetName } from '../compiler/targets.ts';
 import { TARGET_NAMES, TARGETS } from '../compiler/targets.ts';
@@ -60,8 +59,7 @@ export async function translateShader<To extends TargetName>(
   const module = resizeModule(declared, constants);
   const uniforms = readUniforms(module, options.uniforms ?? {});
   const { translateModule } = await import('../compiler/translation.ts');
-  const target = await TARGETS[to]?.();
-  if (!target) throw new HeddleError('unsupported', `${to} cannot be written`);
+  const target = await TARGETS[to]();
   const translation = translateModule(module, target, { entry, constants, uniforms, boundsChecks });
   onBindings?.(describeBindings(translation), describeNames(translation));
   return translation.code as Output<To>;

@@ -2,14 +2,12 @@
 import type { Module } from '../ir/module.ts';
 import type { PointerType } from '../ir/types.ts';
 import type { Variable } from '../ir/values.ts';
-import { checkBounds } from '../passes/legalise/bounds-checks.ts';
 import { fixOverrides } from '../passes/legalise/fix-overrides.ts';
 import { specialiseParameters } from '../passes/legalise/pointer-parameters.ts';
 import { selectEntryPoints } from '../passes/legalise/select-entry-points.ts';
 import { shareBuffers } from '../passes/legalise/share-buffers.ts';
 import { useStandIns } from '../passes/legalise/stand-ins.ts';
 import { tileDispatch } from '../passes/legalise/tile-dispatch.ts';
-import { addressByWords, needsWords } from '../passes/legalise/word-addresses.ts';
 import { wgslTarget } from '../writers/wgsl/index.ts';
 import type { Pipeline } from './shader.ts';
 import { legaliseAndWrite } from './translation.ts';
@@ -47,9 +45,7 @@ export function keyOfGpuShape({ buffers, isTiled }: GpuShape): string {
 export function writeGpuShader(pipeline: Pipeline, { buffers, isTiled }: GpuShape): GpuShader {
   let module = placeBuffers(isolate(pipeline), pipeline, buffers);
   if (isTiled) module = tileDispatch(module, pipeline.workgroupSize, { group: 0, binding: buffers.length });
-  const isInWords = module.variables.some(needsWords);
-  if (isInWords) module = addressByWords(checkBounds(module));
-  const { code, entryPointNames, bindings } = legaliseAndWrite(module, wgslTarget, { boundsChecks: !isInWords });
+  const { code, entryPointNames, bindings } = legaliseAndWrite(module, wgslTarget, { boundsChecks: true });
   return {
     code: code as string,
     entryPoint: entryPointNames[0],

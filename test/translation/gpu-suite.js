@@ -78,21 +78,6 @@ export function testGpuBackEnd(requestDevice) {
       ]);
     });
 
-    test('takes halves and atomics that overlap', async () => {
-      const capable = await requestDevice({ requiredFeatures: ['shader-f16'] });
-      const source = `enable f16;
-        @group(0) @binding(0) var<storage, read_write> halves: array<f16>;
-        @group(0) @binding(1) var<storage, read_write> counts: array<atomic<i32>>;
-        @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) index: u32) {
-          halves[index] += f16(index + 1);
-          atomicSub(&counts[1], 3);
-        }`;
-      const counts = Int32Array.of(0x3c003c00, 1);
-      await (await kernelOf(source, { device: capable })).run({ halves: new Uint8Array(counts.buffer), counts }, ONE);
-      capable.destroy();
-      expect(plain(counts)).toEqual([0x42004000, -5]);
-    });
-
     test.each(['storage', 'uniform'])('takes more %s buffers than the device has bindings', async (space) => {
       const names = Array.from({ length: 20 }, (_, index) => `in${index}`);
       const kernel = await kernelOf(`
@@ -165,6 +150,14 @@ export function testGpuBackEnd(requestDevice) {
       expect(plain(await (await functionOf('signed')).map({ hit, gain: Float32Array.of(1, 3) }))).toEqual([-2, -6]);
     });
 
+    test('takes more views than the device has bindings', async () => {
+      const names = Array.from({ length: 12 }, (_, index) => `v${index}`);
+      const source = `fn sum(${names.map((name) => `${name}: vec3f`).join()}) -> vec3f { return ${names.join('+')}; }`;
+      const view = () => ({ array: Float32Array.of(1, 2, 3, 0, 0, 4, 5, 6), offset: 0, stride: 5 });
+      const sums = await (await open(source)).function().map(Object.fromEntries(names.map((name) => [name, view()])));
+      expect(plain(sums)).toEqual([12, 24, 36, 48, 60, 72]);
+    });
+
     test('gives a struct as an object of arrays', async () => {
       const result = await (await functionOf('hit')).map({ p: Float32Array.of(1, 2, 3, 4, 5, 6) });
       expect(Object.values(result).map(plain)).toEqual([
@@ -223,6 +216,15 @@ export function testGpuBackEnd(requestDevice) {
       const x = new Float32Array(device.limits.maxStorageBufferBindingSize / 4 + 1);
       const running = (await kernelOf(SAXPY)).run({ ...saxpyBindings(), x }, ONE);
       await expect(running).rejects.toMatchObject({ code: 'limit-exceeded', message: expect.stringContaining("'x'") });
+    });
+
+    test('atomics in arrays that overlap are refused', async () => {
+      const kernel = await kernelOf(`
+        @group(0) @binding(0) var<storage> a: array<f32>;
+        @group(0) @binding(1) var<storage, read_write> b: array<atomic<u32>>;
+        @compute @workgroup_size(1) fn main() { atomicAdd(&b[0], u32(a[1])); }`);
+      const bytes = new Uint8Array(8);
+      await expect(kernel.run({ a: bytes, b: bytes }, ONE)).rejects.toMatchObject({ code: 'unsupported' });
     });
 
     test('a signal ends the run and leaves the arrays alone', async () => {

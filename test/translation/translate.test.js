@@ -35,6 +35,11 @@ test('given uniforms are inlined, their loop is unrolled and their binding is go
   expect(bindings.map(({ name }) => name)).toEqual(['data']);
 });
 
+test('a variable in a loop is given its zero, which Dawn would not repeat', async () => {
+  const source = 'fn f() { var before: u32; for (var i = 0; i < 2; i++) { var count: u32; count += before; } }';
+  expect(await translate(source, { to: 'wgsl' })).toMatch(/var before: u32;.*var count = 0u;/s);
+});
+
 test('functions without an entry point stay plain functions', async () => {
   const code = await translate('override gain = 2.0; fn scale(x: f32) -> f32 { return x * gain; }', { to: 'wgsl' });
   expect((await compile(code, { constants: { gain: 3 } })).function('scale').call({ x: 2 })).toBe(6);

@@ -4,7 +4,6 @@ import type { DeviceBuffer } from '../../compiler/gpu-shader.ts';
 import { roundUp, runtimeArrayOf } from '../../ir/layout.ts';
 import type { PointerType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
-import { needsWords } from '../../passes/legalise/word-addresses.ts';
 import { isUniform, overlap, startOf } from '../bindings.ts';
 import type { Binding } from '../request.ts';
 
@@ -71,7 +70,7 @@ function layOver(slots: readonly number[], variables: readonly Variable[], bindi
 function alone(slot: number, variables: readonly Variable[], bindings: readonly Binding[]): DeviceBuffer {
   const { layout } = variables[slot].type as PointerType;
   const array = runtimeArrayOf(layout);
-  if (!array) return { parts: [{ slot, offset: 0, byteLength: layout.size }], isShared: needsWords(variables[slot]) };
+  if (!array) return { parts: [{ slot, offset: 0, byteLength: layout.size }], isShared: false };
   const { byteLength } = bindings[slot];
   const { stride, endsUnpadded } = array.layout;
   const countIn = (bytes: number) => Math.floor((bytes - array.offset) / stride);
