@@ -104,14 +104,28 @@ test('writes halves and wave operations', async () => {
 });
 
 describe.skipIf(!hasSpirvTools)('with glslang (needs glslang and SPIRV-Tools)', () => {
+  function expectAccepted(input, stage, entry) {
+    const flags = ['--stdin', '-D', '-V', '-S', stage, '-e', entry, '-o', devNull];
+    const { status, stdout } = spawnSync('glslangValidator', flags, { input, encoding: 'utf8' });
+    expect(status, stdout).toBe(0);
+  }
+
+  test('distances come into a fragment stage as an array', async () => {
+    const source = `#version 450
+      in float gl_ClipDistance[2];
+      layout(location = 0) out float colour;
+      void main() { colour = gl_ClipDistance[1]; }`;
+    const text = await hlsl(source, { language: 'glsl', stage: 'fragment' });
+    expect(text).toContain('float clip_distances[2] = { ClipDistance.x, ClipDistance.y };');
+    expectAccepted(text, 'frag', 'main');
+  });
+
   test.each([
     ['place', 'vert'],
     ['cut', 'vert'],
     ['shade', 'frag'],
   ])('%s is accepted', async (entry, stage) => {
-    const flags = ['--stdin', '-D', '-V', '-S', stage, '-e', entry, '-o', devNull];
-    const { status, stdout } = spawnSync('glslangValidator', flags, { input: await hlsl(DRAWING), encoding: 'utf8' });
-    expect(status, stdout).toBe(0);
+    expectAccepted(await hlsl(DRAWING), stage, entry);
   });
 
   async function run(source, array) {
@@ -125,8 +139,8 @@ describe.skipIf(!hasSpirvTools)('with glslang (needs glslang and SPIRV-Tools)', 
     const source = `
       struct Extremes { least: atomic<i32>, most: atomic<i32>, old: i32 }
       @group(0) @binding(0) var<storage, read_write> value: Extremes;
-      @compute @workgroup_size(1) fn main() { value.old = atomicMin(&value.least, -4); atomicMax(&value.most, 2); }`;
-    expect(await run(source, Int32Array.of(3, -7, 0))).toEqual([-4, 2, 3]);
+      @compute @workgroup_size(1) fn main() { value.old = atomicMin(&value.least, -4); atomicMax(&value.most, 2); atomicAdd(&value.most, -1); }`;
+    expect(await run(source, Int32Array.of(3, -7, 0))).toEqual([-4, 1, 3]);
   });
 
   test('a buffer that is no plain list knows its length, and holds vectors and atomics', async () => {

@@ -74,5 +74,9 @@ export function atomic(
   const words = values.map((value) => dialect.reinterpret(value, held, word));
   const suffix = held.bits === 64 ? '64' : '';
   const old = interlocked(dialect, name, word, words, (method, rest) => onRaw(place, method + suffix, rest));
-  return old === NOTHING ? old : dialect.reinterpret(old, word, held);
+  if (old === NOTHING || word === held) return old;
+  // As a statement, an unused `int(old)` would be a declaration.
+  const signed = dialect.temporary('signed_old');
+  dialect.emit(`int ${signed.text} = int(${old.text});`);
+  return signed;
 }

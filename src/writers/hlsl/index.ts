@@ -6,6 +6,7 @@ import { splitCombinedSamplers } from '../../passes/legalise/combined-samplers.t
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
 import { simplifyExits } from '../../passes/legalise/exits.ts';
 import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
+import { dropIdleOutputs } from '../../passes/legalise/idle-outputs.ts';
 import { localiseVariables } from '../../passes/legalise/localise-variables.ts';
 import { supplyBuiltins } from '../../passes/legalise/missing-builtins.ts';
 import { specialiseParameters } from '../../passes/legalise/pointer-parameters.ts';
@@ -20,6 +21,7 @@ import { writeModule } from './module.ts';
 export const hlslTarget: Target = {
   name: 'hlsl',
   passes: [
+    (module) => dropIdleOutputs(module, true),
     localiseVariables,
     sinkVariables,
     forwardCopies,

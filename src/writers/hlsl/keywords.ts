@@ -28,7 +28,7 @@ const NUMERIC_TYPE =
 const RESOURCE_TYPE =
   /^(RW|Append|Consume|RasterizerOrdered)?((ByteAddress|Structured)?Buffer|Texture(\dD|Cube)(MS)?(Array)?)$/;
 const FAMILY =
-  /^((sampler|texture|tex)(\dD|CUBE)[a-z]*$|(Wave|Quad)(Active|Read|Prefix|Get|Is)|Interlocked|(Group|Device|All)MemoryBarrier|gl_|GL_)/;
+  /^((sampler|texture|tex)(\dD|CUBE)[a-z]*$|(Wave|Quad)(Active|Read|Prefix|Get|Is)|Interlocked|(Group|Device|All)MemoryBarrier|GL_)/;
 
 export const isReserved = (name: string): boolean =>
   isWord(name) || NUMERIC_TYPE.test(name) || RESOURCE_TYPE.test(name) || FAMILY.test(name);

@@ -1,10 +1,11 @@
 /** An entry point's signature: its inputs and outputs, with their semantics. */
 import type { EntryPoint, StageVariable } from '../../ir/module.ts';
+import { lengthOf } from '../../ir/ops/definition.ts';
 import type { Type } from '../../ir/types.ts';
-import { f32, partCount, scalarOf, u32, vector } from '../../ir/types.ts';
+import { f32, partCount, u32, vector } from '../../ir/types.ts';
 import { NOTHING } from '../text/dialect.ts';
 import type { Expression } from '../text/expression.ts';
-import { atom, call, list, subscript } from '../text/expression.ts';
+import { atom, call, list, subscript, swizzle } from '../text/expression.ts';
 import type { Opening } from '../text/function-printer.ts';
 import { braced } from '../text/statements.ts';
 import type { HlslTypes } from './types.ts';
@@ -36,6 +37,8 @@ const WORDS = /^(vertex_index|instance_index|sample_index|sample_mask)$/;
 const REGISTER_WIDTH = 4;
 
 const isDistances = ({ builtin }: StageVariable) => builtin?.endsWith('_distances') ?? false;
+
+const isBuiltinArray = ({ builtin, type }: StageVariable) => builtin !== undefined && type.kind === 'array';
 
 /** The types of the fields that hold a variable. Distances fill vectors, and SPIR-V's indices may be signed. */
 function fieldTypes(variable: StageVariable): Type[] {
@@ -76,9 +79,23 @@ export class Signature {
       ...(earlyFragmentTests ? ['[earlydepthstencil]'] : []),
     ];
     const header = (result: string) => [...attributes, `${result} ${name}(${list(parameters)})`].join('\n');
-    if (outputs.length === 0) return { header: header('void') };
+    const arrays = inputs.filter(isBuiltinArray).map((input) => this.#gather(input));
+    if (outputs.length === 0) return { header: header('void'), prologue: arrays };
     const type = this.#outputStruct(name);
-    return { header: header(type), prologue: [`${type} ${this.result?.text} = (${type})0;`] };
+    return { header: header(type), prologue: [...arrays, `${type} ${this.result?.text} = (${type})0;`] };
+  }
+
+  /** Declares the array that an input is, from its fields. */
+  #gather(input: StageVariable): string {
+    const places = this.#places.get(input) ?? [];
+    const parts = fieldTypes(input).flatMap((field, index) =>
+      field.kind === 'vector'
+        ? Array.from({ length: field.count }, (_, at) => swizzle(places[index], [at]))
+        : places[index],
+    );
+    const name = this.#dialect.names.local(input.builtin ?? input.name);
+    this.#places.set(input, [atom(name)]);
+    return `${this.#dialect.constant(name, input.type, this.#dialect.construct(input.type, parts))};`;
   }
 
   #outputStruct(entryName: string): string {
@@ -127,27 +144,23 @@ export class Signature {
     return [...(invariant && side === 'output' ? ['precise'] : []), ...qualifiers, ''].join(' ');
   }
 
-  /** An array comes as a list in braces. */
   read(variable: StageVariable): Expression {
     const { type, builtin = '' } = variable;
-    const places = this.#places.get(variable) ?? [];
-    const [place] = places;
+    const [place] = this.#places.get(variable) ?? [];
     // Direct3D gives `w` itself, where the other APIs give its reciprocal.
     if (builtin === 'position') return call('float4', [`${place.text}.xyz`, `1.0f / ${place.text}.w`]);
-    if (type.kind === 'array' && builtin) return this.#dialect.construct(type, places);
-    return WORDS.test(builtin) ? this.#dialect.reinterpret(place, u32, type) : place;
+    return WORDS.test(builtin) && type.kind === 'scalar' ? this.#dialect.reinterpret(place, u32, type) : place;
   }
 
   write(variable: StageVariable, value: Expression): Expression {
-    const { type, builtin = '' } = variable;
     const places = this.#places.get(variable) ?? [];
-    if (type.kind !== 'array' || !builtin) return atom(`${places[0].text} = ${value.text}`);
+    if (!isBuiltinArray(variable)) return atom(`${places[0].text} = ${value.text}`);
     fieldTypes(variable).forEach((field, index) => {
-      const length = field.kind === 'vector' ? field.count : 1;
-      const parts = Array.from({ length }, (_, at) => subscript(value, atom(`${index * REGISTER_WIDTH + at}`)));
-      const isSame = field === scalarOf(type.element);
+      const parts = Array.from({ length: lengthOf(field) }, (_, at) =>
+        subscript(value, atom(`${index * REGISTER_WIDTH + at}`)),
+      );
       this.#dialect.emit(
-        `${places[index].text} = ${(isSame ? parts[0] : call(this.#dialect.type(field), parts)).text};`,
+        `${places[index].text} = ${(field === f32 ? parts[0] : this.#dialect.construct(field, parts)).text};`,
       );
     });
     return NOTHING;
