@@ -22,10 +22,14 @@ type Touched = Map<number, Touched>;
 
 const layoutOf = ({ type }: Value) => (type as PointerType).layout;
 
+function enter<Key>(within: Map<Key, Touched>, key: Key): Touched {
+  const touched = within.get(key) ?? new Map<number, Touched>();
+  within.set(key, touched);
+  return touched;
+}
+
 export function markAtomics(module: Module): Module {
   const roots = new Map<Value, Touched>();
-  const enter = <Key>(within: Map<Key, Touched>, key: Key) =>
-    within.get(key) ?? (within.set(key, new Map()).get(key) as Touched);
   const touch = (place: Value): Touched => {
     if (!isOp(place, 'access')) return enter(roots, place);
     const [base, index] = place.operands;

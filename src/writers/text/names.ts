@@ -12,7 +12,10 @@ export function wordsOf(text: string): (word: string) => boolean {
 /** Every target takes ASCII words with no underscore at the start or beside another. SPIR-V's names are any text. */
 function legalise(hint: string): string {
   const unmangled = hint.replace(/(?<=.)\(.*/s, '').slice(0, LONGEST_NAME);
-  const word = unmangled.replace(/[^A-Za-z0-9]+/g, '_').replace(/^_/, '');
+  const word = unmangled
+    .replace(/[>\]]+$/, '')
+    .replace(/[^A-Za-z0-9]+/g, '_')
+    .replace(/^_/, '');
   return /^[A-Za-z]/.test(word) ? word : `v${word}`;
 }
 
