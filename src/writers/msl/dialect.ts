@@ -210,14 +210,15 @@ export class MetalDialect extends CppDialect {
     const type = `${SPACES[space]} atomic_${this.type(scalar)}*`;
     const address = layout.kind === 'scalar' && layout.atomic ? addressOf(place) : unary(`(${type})`, addressOf(place));
     if (operation === 'compareExchange')
-      return call(this.#compareExchange(type, this.type(scalar)), [address, ...values]);
+      return call(this.#compareExchange(SPACES[space], this.type(scalar)), [address, ...values]);
     const fetches = !/load|store|exchange/.test(operation);
     return call(`atomic_${fetches ? 'fetch_' : ''}${operation}_explicit`, [address, ...values, RELAXED]);
   }
 
   /** Metal's may fail although the values are equal. The IR's does not. */
-  #compareExchange(address: string, scalar: string): string {
-    return this.overload('compare_exchange', scalar, [address, scalar, scalar], () => [
+  #compareExchange(space: string, scalar: string): string {
+    const address = `${space} atomic_${scalar}*`;
+    return this.overload(`compare_exchange_${space}`, scalar, [address, scalar, scalar], () => [
       `${scalar} old = b;`,
       `while (!atomic_compare_exchange_weak_explicit(a, &old, c, ${RELAXED}, ${RELAXED}) && old == b) {}`,
       'return old;',

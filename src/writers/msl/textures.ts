@@ -16,7 +16,8 @@ const isDepth = (texture: Texture) => texture.kind === 'texture' && texture.samp
 
 /** A view prints as what it views, whose type decides what Metal allows. */
 function declaredTexture(value: Value): Texture {
-  return isOp(value, 'viewHandle') ? declaredTexture(value.operands[0]) : textureOf((value.type as HandleType).handle);
+  const isDerived = isOp(value, 'viewHandle') || isOp(value, 'pickHandle');
+  return isDerived ? declaredTexture(value.operands[0]) : textureOf((value.type as HandleType).handle);
 }
 
 /** What Metal has no type for, if this is such a thing. */
