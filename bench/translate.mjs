@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { translate as nagaTranslate } from 'naga-wasm';
 import { HeddleError, translate } from '../dist/index.js';
 
-const ROUNDS = 12;
+const ROUNDS = 30;
 
 const [folder] = process.argv.slice(2);
 if (!folder) {

@@ -29,13 +29,17 @@ export function enumerant(enumeration: Enumeration, number: number): Enumerant {
   return tableOf(enumeration).get(number) ?? { name: `#${number}`, operandCount: undefined };
 }
 
-const numbers: Partial<Record<Enumeration, Map<string, number>>> = {};
+const numbers = new Map<Enumeration, Map<string, number>>();
 
 export function numberOf(enumeration: Enumeration, name: string): number {
-  const table = (numbers[enumeration] ??= new Map(
-    [...tableOf(enumeration)].map(([number, { name }]) => [name, number]),
-  ));
+  let table = numbers.get(enumeration);
+  if (!table) numbers.set(enumeration, (table = invert(tableOf(enumeration))));
   const number = table.get(name);
   if (number === undefined) throw new Error(`SPIR-V has no ${enumeration} '${name}'`);
   return number;
+}
+
+function invert(table: ReadonlyMap<number, Enumerant>): Map<string, number> {
+  // An object's keys are interned, so a look-up by a literal compares no characters.
+  return new Map(Object.entries(Object.fromEntries([...table].map(([number, { name }]) => [name, number]))));
 }
