@@ -1,4 +1,7 @@
-/** Says which tests were skipped. Under CI every tool is installed, so there a skip fails the run. */
+/** CI installs every tool but NVIDIA's. */
+const MAY_SKIP = /\(needs nvcc\)/;
+
+/** Says which tests were skipped. Under CI a skip fails the run. */
 export class SkipReporter {
   #isFiltered = false;
 
@@ -9,9 +12,10 @@ export class SkipReporter {
   onTestRunEnd(modules) {
     const skipped = new Set(modules.flatMap((module) => [...module.children.allTests('skipped')].map(describeSkip)));
     if (skipped.size === 0 || this.#isFiltered) return;
-    console.error(`Skipped${process.env.CI ? ', which CI does not allow' : ''}:`);
+    const isRefused = process.env.CI && [...skipped].some((description) => !MAY_SKIP.test(description));
+    console.error(`Skipped${isRefused ? ', which CI does not allow' : ''}:`);
     for (const description of skipped) console.error(`  ${description}`);
-    if (process.env.CI) process.exitCode = 1;
+    if (isRefused) process.exitCode = 1;
   }
 }
 
