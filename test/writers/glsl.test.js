@@ -81,6 +81,17 @@ withTools('written GLSL', () => {
     expect(total[0]).toBe(60);
   });
 
+  test('a workgroup size that the code reads can still be specialised', async () => {
+    const source = `#version 450
+      layout(local_size_x_id = 3) in;
+      layout(binding = 0) buffer Data { uint total; };
+      void main() { atomicAdd(total, gl_WorkGroupSize.x); }`;
+    const program = await compile(await write(source, { language: 'glsl' }), { language: 'glsl', constants: { 3: 6 } });
+    const total = new Uint32Array(1);
+    await program.kernel().run({ '0:0': total }, { workgroups: [1] });
+    expect(total[0]).toBe(36);
+  });
+
   test('samples, gathers, loads and stores', async () => {
     const source = `
       @group(0) @binding(0) var layers: texture_2d_array<f32>;
@@ -97,7 +108,7 @@ withTools('written GLSL', () => {
           + textureSampleCompareLevel(shadow, nearer, uv.xyx, 0.25) * textureSample(shadow, linear, uv.xyx)
           + textureSampleBaseClampToEdge(video, linear, uv) + textureLoad(layers, vec2(0), layer, 1);
       }`;
-    const glsl = (await accepted(source, 'fragment')).replace(/\s+/g, ' ');
+    const glsl = (await accepted(source, 'fragment')).replace(/,\s+/g, ', ');
     expect(extensionsOf(glsl)).toEqual(['GL_EXT_samplerless_texture_functions']);
     expect(glsl).toContain('textureOffset(sampler2DArray(layers, linear), vec3(uv, layer), ivec2(1, 2), 0.5)');
     expect(glsl).toContain('samplerCubeShadow(shadow, nearer), vec4(uv.xyx, 0.25)');

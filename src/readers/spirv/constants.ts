@@ -51,7 +51,12 @@ export class Constants {
     scope.define(instruction, id, value);
     if (!annotations.of(id).has('BuiltIn')) return;
     if (value.type.kind !== 'vector' || value.type.count !== 3) instruction.fail('a workgroup size has three parts');
-    const part = (axis: number) => this.#derive(instruction, (emitter) => emitter.extract(value, axis));
+    // Where the parts are named, they stay what they are, so that a writer can keep them specialisable.
+    const parts = instruction.name.endsWith('Composite') ? instruction.wordsFrom(2) : undefined;
+    const part = (axis: number) =>
+      parts
+        ? scope.data(instruction, parts[axis])
+        : this.#derive(instruction, (emitter) => emitter.extract(value, axis));
     this.workgroupSize = [0, 1, 2].map((axis) => asSize(instruction, part(axis)));
   }
 

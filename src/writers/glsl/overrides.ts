@@ -1,7 +1,8 @@
 /** Overrides as specialisation constants. */
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import type { Func } from '../../ir/nodes.ts';
-import { isInteger, scalarOf } from '../../ir/types.ts';
+import { INTEGER, isOf } from '../../ir/ops/definition.ts';
+import { scalarOf } from '../../ir/types.ts';
 import type { Override } from '../../ir/values.ts';
 import { constant } from '../../ir/values.ts';
 import { countUses } from '../../ir/walk.ts';
@@ -14,7 +15,7 @@ import type { GlslContext } from './context.ts';
 const MOST_IDS = 2047;
 const LONGEST_DEFINITION = 16;
 /** What Vulkan can specialise, and is defined for all integers. */
-const CONSTANT_OPS = ['add', 'sub', 'mul', 'neg', 'and', 'or', 'xor', 'not', 'bitcast', 'convert'];
+const CONSTANT_OPS = ['add', 'sub', 'mul', 'neg', 'and', 'or', 'xor', 'not', 'bitcast', 'convert', 'construct'];
 
 function isPlainLiteral({ body }: Func): boolean {
   const [value] = body.end.operands;
@@ -28,17 +29,17 @@ function isConstantExpression({ body }: Func): boolean {
     body.nodes.every(
       (node) =>
         node.kind === 'operation' &&
-        CONSTANT_OPS.includes(node.op) &&
+        (CONSTANT_OPS.includes(node.op) || (node.op === 'extract' && node.operands[1].kind === 'constant')) &&
         uses.get(node) === 1 &&
         node.name === undefined &&
-        [node, ...node.operands].every(({ type }) => isInteger(type)),
+        [node, ...node.operands].every(({ type }) => isOf(type, INTEGER)),
     )
   );
 }
 
 /** A constant's default is a literal, and a workgroup's size is a constant's id and no expression. */
 export function keepsOverride({ declaration, type }: Override, { definition, isWorkgroupSize }: OverrideUse): boolean {
-  if (type.kind !== 'scalar') return false;
+  if (type.kind !== 'scalar' && type.kind !== 'vector') return false;
   if (declaration) return !definition || isPlainLiteral(definition);
   return !isWorkgroupSize && !!definition && isConstantExpression(definition);
 }
