@@ -12,3 +12,7 @@ export { abortError } from './request.ts';
 export { Scratch } from './scratch.ts';
 export type { Backend, SettingOptions, Settings } from './settings.ts';
 export { resolveSettings, SETTING_NAMES, settingsFromFlags } from './settings.ts';
+export type { LinearTexels, PlanePlace } from './texture-copies.ts';
+export { copyTexels, readTexels, writeTexels } from './texture-copies.ts';
+export type { Subresources, Surface } from './textures.ts';
+export { Plane, PlaneView } from './textures.ts';
