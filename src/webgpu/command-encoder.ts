@@ -6,7 +6,8 @@ import type { Recording } from './encoder.ts';
 import { Encoder, GPUEncoderBase } from './encoder.ts';
 import { checkMultiple, refuse } from './errors.ts';
 import { GPUBuffer } from './gpu-buffer.ts';
-import { DeviceObject, GPUObjectBase, innerOf, Invalid, toInner, usable } from './objects.ts';
+import type { Invalid } from './objects.ts';
+import { DeviceObject, GPUObjectBase, innerOf, toInner, usable } from './objects.ts';
 import { GPUQuerySet } from './query-set.ts';
 import { unsupported } from './unsupported.ts';
 import type { Dictionary } from './webidl.ts';
@@ -106,12 +107,8 @@ export class GPUCommandEncoder extends GPUEncoderBase<Encoder> implements global
   finish(descriptor?: GPUCommandBufferDescriptor): GPUCommandBuffer {
     const label = toLabel(toDictionary(descriptor, 'descriptor').label);
     const encoder = innerOf(this);
-    const { device, recording, state } = encoder;
-    const failure = encoder.end('finish');
-    if (state !== 'ended' && !failure) return new GPUCommandBuffer(new CommandBuffer(device, label, recording));
-    if (state !== 'ended' && failure) device.report(failure);
-    const reason = failure?.message ?? `${encoder.name} had ended`;
-    return new GPUCommandBuffer(new Invalid(device, 'command buffer', label, reason));
+    const make = () => new CommandBuffer(encoder.device, label, encoder.recording);
+    return new GPUCommandBuffer(encoder.finish('command buffer', label, make));
   }
 
   beginRenderPass(): never {

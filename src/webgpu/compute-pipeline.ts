@@ -3,20 +3,19 @@ import { createPipeline } from '../compiler/shader.ts';
 import { RunnableKernel } from '../runtime/index.ts';
 import type { Device } from './device.ts';
 import type { Failure } from './errors.ts';
-import { GPUPipelineError } from './errors.ts';
 import { ShaderStage } from './flags.ts';
 import type { PipelineLayout } from './layouts.ts';
-import { BindGroupLayout, GPUBindGroupLayout, GPUPipelineLayout, GroupShape } from './layouts.ts';
 import type { Limits } from './limits.ts';
 import { checkLimit } from './limits.ts';
-import type { Invalid } from './objects.ts';
-import { DeviceObject, GPUObjectBase, innerOf, usable } from './objects.ts';
+import { DeviceObject, usable } from './objects.ts';
+import type { GivenLayout } from './pipeline.ts';
+import { GPUPipelineBase, pipelineKey, toPipelineLayout } from './pipeline.ts';
 import type { BindingSource } from './shader-bindings.ts';
 import { automaticLayout, findBindingSources } from './shader-bindings.ts';
 import type { StageDescriptor } from './stage.ts';
 import { findEntryPoint, toOverrideValues, toStageDescriptor } from './stage.ts';
 import type { Dictionary } from './webidl.ts';
-import { toEnum, toLabel, toSize32 } from './webidl.ts';
+import { toLabel } from './webidl.ts';
 
 export class ComputePipeline extends DeviceObject {
   readonly kernel: RunnableKernel;
@@ -24,7 +23,7 @@ export class ComputePipeline extends DeviceObject {
   /** By the kernel's slots. */
   readonly sources: readonly BindingSource[];
 
-  constructor(device: Device, label: string, layout: PipelineLayout | Invalid | 'auto', stage: StageDescriptor) {
+  constructor(device: Device, label: string, layout: GivenLayout, stage: StageDescriptor) {
     super(device, 'compute pipeline', label);
     this.kernel = kernelOf(device, stage);
     const { pipeline } = this.kernel;
@@ -40,9 +39,7 @@ function kernelOf(device: Device, stage: StageDescriptor): RunnableKernel {
   const { module, kernels } = shader.program;
   const entryPoint = findEntryPoint(shader, 'compute', stage.entryPoint);
   const constants = toOverrideValues(module, stage.constants);
-  const key = JSON.stringify([entryPoint.name, constants, device.settings], (_name, value: unknown) =>
-    Object.is(value, -0) ? '-0' : value,
-  );
+  const key = pipelineKey(entryPoint.name, constants, device.settings);
   return kernels.get(key, () => new RunnableKernel(createPipeline(module, entryPoint, constants), device.settings));
 }
 
@@ -54,23 +51,8 @@ function checkWorkgroup(limits: Limits, { workgroupSize: [x, y, z], workgroupByt
   checkLimit(limits, 'maxComputeWorkgroupStorageSize', 'the size of the workgroup variables', workgroupBytes);
 }
 
-export class GPUComputePipeline
-  extends GPUObjectBase<ComputePipeline | Invalid>
-  implements globalThis.GPUComputePipeline
-{
+export class GPUComputePipeline extends GPUPipelineBase<ComputePipeline> implements globalThis.GPUComputePipeline {
   declare readonly __brand: 'GPUComputePipeline';
-
-  getBindGroupLayout(index: number): GPUBindGroupLayout {
-    const group = toSize32(index, 'index');
-    const pipeline = innerOf(this);
-    const { device } = pipeline;
-    const make = () => {
-      const { groups } = usable(pipeline, device).layout;
-      checkLimit(device.limits, 'maxBindGroups', 'the number of bind groups', group + 1);
-      return new BindGroupLayout(device, '', groups.at(group) ?? new GroupShape(device, []));
-    };
-    return new GPUBindGroupLayout(device.create('bind group layout', '', make));
-  }
 }
 
 export function createComputePipeline(
@@ -79,13 +61,8 @@ export function createComputePipeline(
   onFailure?: (failure: Failure) => void,
 ): GPUComputePipeline {
   const label = toLabel(descriptor.label);
-  const given = descriptor.layout;
-  const layout = given instanceof GPUPipelineLayout ? innerOf(given) : toEnum(given, 'layout', ['auto']);
+  const layout = toPipelineLayout(descriptor.layout);
   const stage = toStageDescriptor(descriptor.compute, 'compute');
   const make = () => new ComputePipeline(device, label, layout, stage);
   return new GPUComputePipeline(device.create('compute pipeline', label, make, onFailure));
-}
-
-export function throwPipelineError({ filter, message }: Failure): never {
-  throw new GPUPipelineError(message, { reason: filter === 'validation' ? filter : 'internal' });
 }

@@ -2,7 +2,7 @@
 import type { Device } from './device.ts';
 import type { Failure } from './errors.ts';
 import { refuse, toFailure } from './errors.ts';
-import { DeviceObject, GPUObjectBase, innerOf } from './objects.ts';
+import { DeviceObject, GPUObjectBase, innerOf, Invalid } from './objects.ts';
 import type { Command } from './timeline.ts';
 import { toText } from './webidl.ts';
 
@@ -41,11 +41,23 @@ export class Encoder extends DeviceObject {
 
   /** Ends the encoder, and gives its failure if it has one. */
   end(method: string): Failure | undefined {
-    this.encode(method, () => {
-      if (this.debugGroups > 0) refuse('a debug group has not been popped');
-    });
+    this.encode(method, () => this.conclude());
     this.state = 'ended';
     return this.failure;
+  }
+
+  /** Ends the encoder, and gives what `make` makes of it. If it has failed, that is reported now. */
+  finish<T>(kind: string, label: string, make: () => T): T | Invalid {
+    const hadEnded = this.state === 'ended';
+    const failure = this.end('finish');
+    if (!hadEnded && !failure) return make();
+    if (!hadEnded && failure) this.device.report(failure);
+    return new Invalid(this.device, kind, label, failure?.message ?? `${this.name} had ended`);
+  }
+
+  /** The steps of ending. */
+  protected conclude(): void {
+    if (this.debugGroups > 0) refuse('a debug group has not been popped');
   }
 }
 

@@ -1,6 +1,7 @@
 /** What a browser with WebGPU has on its global object. */
 import { GPU, GPUAdapter, GPUAdapterInfo } from './adapter.ts';
 import { GPUBindGroup } from './bind-group.ts';
+import { GPUBindingEncoderBase } from './binding-commands.ts';
 import { GPUCommandBuffer, GPUCommandEncoder } from './command-encoder.ts';
 import { GPUCompilationInfo, GPUCompilationMessage } from './compilation-info.ts';
 import { GPUComputePassEncoder } from './compute-pass.ts';
@@ -22,6 +23,7 @@ import { GPUDevice } from './gpu-device.ts';
 import { GPUBindGroupLayout, GPUPipelineLayout } from './layouts.ts';
 import { GPUSupportedLimits } from './limits.ts';
 import { GPUObjectBase } from './objects.ts';
+import { GPUPipelineBase } from './pipeline.ts';
 import { GPUQuerySet } from './query-set.ts';
 import { GPUQueue } from './queue.ts';
 import { GPUSampler } from './sampler.ts';
@@ -69,8 +71,9 @@ const NAMESPACES = {
   GPUTextureUsage: TextureUsage,
 };
 
-for (const [name, type] of Object.entries({ GPUObjectBase, GPUEncoderBase, NameSet, ...INTERFACES }))
-  defineInterface(name, type);
+const BASES = { GPUObjectBase, GPUEncoderBase, GPUBindingEncoderBase, GPUPipelineBase, NameSet };
+
+for (const [name, type] of Object.entries({ ...BASES, ...INTERFACES })) defineInterface(name, type);
 
 export const globals: Readonly<Record<keyof typeof INTERFACES, object> & typeof NAMESPACES> = {
   ...INTERFACES,
