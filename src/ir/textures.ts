@@ -162,13 +162,14 @@ export const MOST_LEVELS = 16;
 
 /**
  * The uniform that describes a view, as offsets in bytes of its words. Each level of the view has a record, whose
- * `offset` is that of the view's first layer and whose `depth` counts the view's layers or slices.
+ * `offset` is that of the view's first layer within the view's memory, and whose `depth` counts the view's layers
+ * or slices.
  */
 export const VIEW_UNIFORM = {
   levelCount: 0,
   firstRecord: 32,
   recordBytes: 32,
-  /** Within a record. */
-  fields: { offset: 0, width: 4, height: 8, depth: 12, pitch: 16, imageBytes: 20 },
+  /** Within a record. The first four are what every read needs, and load together. */
+  fields: { offset: 0, width: 4, height: 8, pitch: 12, imageBytes: 16, depth: 20 },
   byteLength: 32 + 32 * MOST_LEVELS,
 } as const;

@@ -30,7 +30,7 @@ export interface Surface {
 }
 
 /** One aspect of a texture, which starts as zeros. It and its views last until `free`. */
-export class Plane implements HeapRange {
+export class Plane {
   readonly shape: PlaneShape;
   readonly levels: readonly LevelLayout[];
   readonly address: number;
@@ -82,14 +82,23 @@ export class Plane implements HeapRange {
     this.#uniforms.clear();
   }
 
+  /** From the first byte of the range to its last, so that one level can be made from another without aliasing. */
+  memoryOf({ baseLevel, levelCount, baseLayer, layerCount }: Subresources): HeapRange {
+    const last = baseLevel + levelCount - 1;
+    const { address } = this.surface(baseLevel, baseLayer);
+    const end = this.surface(last, this.shape.volume ? this.levels[last].depth : baseLayer + layerCount).address;
+    return { address, byteLength: end - address };
+  }
+
   #describe({ baseLevel, levelCount, baseLayer, layerCount }: Subresources): HeapRange {
     const { byteLength, firstRecord, recordBytes, fields } = VIEW_UNIFORM;
     const address = heap.allocateUncleared(byteLength);
     const words = new Int32Array(heap.bytes.buffer, address, byteLength / 4).fill(0);
     words[VIEW_UNIFORM.levelCount / 4] = levelCount;
+    const start = this.surface(baseLevel, baseLayer).address;
     for (let index = 0; index < levelCount; index++) {
       const level = this.levels[baseLevel + index];
-      const offset = level.offset + baseLayer * this.shape.samples * level.imageBytes;
+      const offset = this.surface(baseLevel + index, baseLayer).address - start;
       const record = { ...level, offset, depth: this.shape.volume ? level.depth : layerCount };
       for (const field of Object.keys(fields) as (keyof LevelLayout)[])
         words[(firstRecord + index * recordBytes + fields[field]) / 4] = record[field];
@@ -103,6 +112,7 @@ export class PlaneView {
   readonly plane: Plane;
   readonly range: Subresources;
   readonly state: TextureState;
+  readonly memory: HeapRange;
   #uniform: HeapRange | undefined;
 
   constructor(plane: Plane, range: Subresources, format: TexelFormat) {
@@ -110,11 +120,7 @@ export class PlaneView {
     this.plane = plane;
     this.range = range;
     this.state = { format, order, samples, mipmapped: range.levelCount > 1 };
-  }
-
-  /** The whole plane, whatever the view's range. */
-  get memory(): HeapRange {
-    return this.plane;
+    this.memory = plane.memoryOf(range);
   }
 
   /** Laid out as `VIEW_UNIFORM` says. */
