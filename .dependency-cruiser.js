@@ -13,6 +13,7 @@ const ROOMS = [
   'writers',
   'compiler',
   'runtime',
+  'raster',
   'formats',
   'graph',
   'api',
