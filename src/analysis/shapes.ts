@@ -66,6 +66,7 @@ export class Shapes {
     const { op, operands } = operation;
     if (OPS[op].effect === 'none') return shapeOfPure(operation, this.of, across === 'workgroup' ? MANY_LANES : across);
     const operandsAgree = operands.every((operand) => isUniform(this.of(operand)));
+    if (op === 'inAnyLane') return UNIFORM;
     if (op === 'readUniformly') return operandsAgree ? UNIFORM : VARYING;
     const memory = op === 'read' ? memoryOf(operation) : undefined;
     // One vector reads at one moment, but a workgroup's vectors take turns and may write in between.

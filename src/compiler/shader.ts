@@ -9,6 +9,7 @@ import type { Printing } from '../ir/printing.ts';
 import { findPrinting } from '../ir/printing.ts';
 import type { Literal, Override, Variable } from '../ir/values.ts';
 import { Constant, constant } from '../ir/values.ts';
+import type { Frame } from '../passes/lower/frame.ts';
 import { readWgsl } from '../readers/wgsl/index.ts';
 import { recordOrigin, recordTwinOrigin } from './origins.ts';
 import type { OverrideValues } from './overrides.ts';
@@ -46,6 +47,8 @@ export interface Pipeline {
   readonly bindings: readonly Variable[];
   /** Present if it prints. The buffer for that is then the last of the bindings. */
   readonly printing?: Printing | undefined;
+  /** For a vertex or fragment shader: the kernel round it. */
+  readonly frame?: Frame | undefined;
 }
 
 /** The module with the array lengths that `constants` give it. Its entry points and functions keep their order. */

@@ -148,4 +148,6 @@ export interface Kernel {
   /** What `entry` calls, directly or not. A function comes after those that it calls. */
   readonly callees: readonly Func[];
   readonly workgroupSize: Triple;
+  /** Lowered: a workgroup of 4, 8 or 16 along x that runs as one vector, so its invocations may look at each other. */
+  readonly lockstep?: boolean;
 }

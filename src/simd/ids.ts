@@ -21,6 +21,7 @@ export type Traversal = 'rows' | 'workgroups';
 const NARROWEST_ROW = 4;
 
 export function chooseTraversal(kernel: Kernel): Traversal {
+  if (kernel.lockstep) return 'workgroups';
   const [x, y, z] = kernel.workgroupSize;
   const cooperates = functionsOf(kernel).some(({ body }) =>
     someNode(body, (node) => {

@@ -82,7 +82,8 @@ function chooseWidths(
   kernel: Kernel,
   traversal: Traversal,
   { target, fast, lanes }: VectoriseOptions,
-): { narrow: number; widest: number } {
+): Pick<PhaseContext, 'narrow' | 'widest' | 'tidies'> {
+  if (kernel.lockstep) return { narrow: kernel.workgroupSize[0], widest: 0, tidies: fast };
   const usesSubgroups = functionsOf(kernel).some(({ body }) =>
     someNode(body, (node) => node.kind === 'operation' && isSubgroupOp(node.op)),
   );

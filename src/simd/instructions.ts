@@ -29,6 +29,8 @@ export function vectoriseInstruction(context: InstructionContext, operation: Ope
   if (isSubgroupOp(op)) return vectoriseSubgroupOp(lanes, operation);
   if (op === 'firstLane') return lanes.first(operands[0]);
   if (op === 'inEveryLane') return inEveryLane(lanes, operands[0]);
+  if (op === 'inAnyLane') return inAnyLane(lanes, operands[0]);
+  if (isOp(operation, 'quadShuffle')) return shuffleQuads(lanes, operation);
   if (op === 'extract') return builder.extract(lanes.code(operands[0]), operands[1]);
   if (op === 'assume') {
     if (!context.giveUpIf) throw new Error('general code makes an assumption');
@@ -58,6 +60,16 @@ function inEveryLane(lanes: Lanes, condition: Value): Value {
   if (isDecidable(lanes.shapes.of(condition))) return lanes.everywhere(condition);
   if (!lanes.mask) return builder.emit('all', bool, [lanes.vector(condition)]);
   return builder.not(lanes.any(lanes.where(builder.not(lanes.vector(condition)))));
+}
+
+function inAnyLane(lanes: Lanes, condition: Value): Value {
+  return lanes.isUniform(condition) ? lanes.code(condition) : lanes.any(lanes.where(lanes.vector(condition)));
+}
+
+function shuffleQuads(lanes: Lanes, { operands: [value], attribute }: OperationOf<'quadShuffle'>): Value {
+  if (lanes.isUniform(value)) return lanes.code(value);
+  const sources = Array.from({ length: lanes.width }, (_, lane) => (lane & ~3) + attribute[lane & 3]);
+  return lanes.builder.emit('shuffle', lanes.vectorType(value.type), [lanes.vector(value)], sources);
 }
 
 function vectoriseCall({ lanes, callees, position }: InstructionContext, call: OperationOf<'call'>): Value {

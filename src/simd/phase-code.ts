@@ -17,6 +17,8 @@ export interface PhaseContext extends VersionContext {
   readonly builder: Builder;
   readonly privates: PrivateMemories;
   readonly callees: ReadonlyMap<Func, Func>;
+  /** There is no fast code, so the general code deserves the effort. */
+  readonly tidies?: boolean;
 }
 
 /** The positions from `start` and before `end`, each known to be a multiple of its alignment. */
@@ -32,6 +34,7 @@ export interface Positions {
 export function emitPhase(context: PhaseContext, phase: Phase, uniforms: readonly Value[], positions: Positions): void {
   const loop = new LaneLoop(context, uniforms, positions);
   const { narrow, widest } = context;
+  if (context.tidies) return loop.emitAll(generalVersion(phase, narrow), true);
   if (widest === 0) return loop.emitAll(plainVersion(phase, narrow), false);
   if (positions.usualCount < narrow) return loop.emitAll(generalVersion(phase, narrow), false);
   const fast = fastVersion(context, phase, positions.usualCount);

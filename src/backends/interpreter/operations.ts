@@ -27,6 +27,11 @@ export function compileOperation(operation: Operation, state: State): Step {
     return copying([state.columns(operands[0])[operands[1].value]], [result]);
   // Each invocation counts as a vector of its own.
   if (op === 'firstLane' || op === 'inEveryLane') return copying([state.column(operands[0])], [result]);
+  if (op === 'inAnyLane') return compileAny(state.column(operands[0]), result);
+  if (isOp(operation, 'quadShuffle')) {
+    const values = state.column(operands[0]);
+    return filling(result, (lane) => values[(lane & ~3) + operation.attribute[lane & 3]]);
+  }
   if (op === 'subgroupBallot') return compileBallot(operation, state);
   if (op === 'subgroupShuffle') return compileShuffle(operation, state);
   if (isOp(operation, 'subgroupScan')) return compileScan(operation, state);
@@ -57,6 +62,13 @@ function compileDouble(operation: OperationOf<'double'>, state: State): Step {
 function compileAssume(guess: Column): Step {
   return (lanes) => {
     if (!lanes.every((lane) => guess[lane])) throw new Error("an 'assume' does not hold");
+  };
+}
+
+function compileAny(votes: Column, result: Column): Step {
+  return (lanes) => {
+    const any = Number(lanes.some((lane) => votes[lane]));
+    for (const lane of lanes) result[lane] = any;
   };
 }
 

@@ -104,6 +104,14 @@ export const EXECUTION_OPS = {
   /** In code that guesses: true only if the operand is true in every lane of the vector, and then nearly always. */
   inEveryLane: row(['lowered'], 'none', exactly([bool], bool)),
 
+  /**
+   * In a kernel that runs in lockstep: the operand's value in another invocation of the same four. The attribute says
+   * which, for each of them. What an invocation that is not running gives is left open.
+   */
+  quadShuffle: row(['lowered'], 'none', alike(1, NUMBER)),
+  /** In a kernel that runs in lockstep: whether the operand is true in any running invocation of the workgroup. */
+  inAnyLane: row(['lowered'], 'read', exactly([bool], bool)),
+
   /** A bit for each running invocation of the subgroup whose operand is true. WGSL's result is this and three zeros. */
   subgroupBallot: row(BEFORE_LANES, 'read', exactly([bool], u32)),
   /** `(value, lane)`: the value of that invocation of the subgroup, modulo its size. Zero if it is not running. */

@@ -36,6 +36,7 @@ export const OPS: Readonly<Record<OpName, OpDefinition>> = TABLE;
 interface Attributes {
   double: DoubleOperation;
   shuffle: readonly number[];
+  quadShuffle: readonly number[];
   atomic: AtomicOperation;
   update: AtomicOperation;
   advance: number;

@@ -11,6 +11,7 @@ import { bool, u32 } from '../../ir/types.ts';
 import type { Literal, Override, Variable } from '../../ir/values.ts';
 import { resolveAddresses } from './addresses/index.ts';
 import { AddressSpace } from './addresses/space.ts';
+import type { Frame, StageHooks } from './frame.ts';
 import { chooseRealCalls } from './inlining.ts';
 import type { LoweringContext, RealCallee, SharedMemories } from './instance.ts';
 import { FunctionInstance } from './instance.ts';
@@ -26,6 +27,7 @@ export interface LoweringInput {
   readonly workgroupSize: Triple;
   readonly bindings: readonly Variable[];
   readonly printing?: Printing | undefined;
+  readonly frame?: Frame | undefined;
 }
 
 /** With `aliased`, storage bindings may overlap each other. With `fusesMulAdd`, that op becomes `fma`. */
@@ -42,6 +44,7 @@ class KernelLowering implements LoweringContext {
   readonly variables = new Map<Variable, Place>();
   readonly tables = new Map<Literal, Place>();
   printer: Printer | undefined;
+  hooks: StageHooks | undefined;
   readonly #input: LoweringInput;
   readonly #aliased: boolean;
   /** A callee is lowered once for each set of memories that its pointers point into. */
@@ -61,18 +64,12 @@ class KernelLowering implements LoweringContext {
   }
 
   run(): Kernel {
-    const { module, entryPoint, workgroupSize } = this.#input;
+    const { module, entryPoint, workgroupSize, frame } = this.#input;
     const entry = new Func(entryPoint.name, [], []);
     entry.span = entryPoint.span;
     const builder = new Builder(entry.body);
-    const instance = new FunctionInstance(this, builder, entryPoint.func, undefined);
-    const isWorkgroup = ({ type }: Variable) => Number(type.kind === 'pointer' && type.space === 'workgroup');
-    for (const variable of entryPoint.variables.toSorted((a, b) => isWorkgroup(b) - isWorkgroup(a))) {
-      const place = this.#declare(builder, variable);
-      if (place && variable.initializer) store(builder, place, instance.lower(variable.initializer));
-    }
-    this.printer = this.#startPrinting(builder);
-    instance.inline([]);
+    if (frame) this.#buildFrame(builder, frame);
+    else this.#inlineEntryPoint(builder, entryPoint.variables);
     if (builder.reachable) builder.return();
 
     for (let next = this.#pending.pop(); next; next = this.#pending.pop()) next();
@@ -80,7 +77,32 @@ class KernelLowering implements LoweringContext {
     const kernel: Kernel = { level: 'lowered', entry, callees: module.functions.flatMap(versionsOf), workgroupSize };
     if (module.addressType)
       resolveAddresses(kernel, new AddressSpace(module.addressType, module.variables, this.variables));
-    return kernel;
+    return frame?.finish?.(kernel) ?? kernel;
+  }
+
+  #inlineEntryPoint(builder: Builder, variables: readonly Variable[]): void {
+    const instance = new FunctionInstance(this, builder, this.#input.entryPoint.func, undefined);
+    const isWorkgroup = ({ type }: Variable) => Number(type.kind === 'pointer' && type.space === 'workgroup');
+    for (const variable of variables.toSorted((a, b) => isWorkgroup(b) - isWorkgroup(a))) {
+      const place = this.#declare(builder, variable);
+      if (place && variable.initializer) store(builder, place, instance.lower(variable.initializer));
+    }
+    this.printer = this.#startPrinting(builder);
+    instance.inline([]);
+  }
+
+  #buildFrame(builder: Builder, frame: Frame): void {
+    const { variables } = this.#input.entryPoint;
+    const unbound = variables.filter((variable) => !variable.bindingPoint);
+    for (const variable of variables) if (variable.bindingPoint) this.#declare(builder, variable);
+    frame.build({
+      builder,
+      memoryOf: (variable) => (this.variables.get(variable) as Place).memory,
+      shade: (hooks) => {
+        this.hooks = hooks;
+        this.#inlineEntryPoint(builder, unbound);
+      },
+    });
   }
 
   #startPrinting(builder: Builder): Printer | undefined {

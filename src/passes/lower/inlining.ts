@@ -15,7 +15,15 @@ const MOST_INSTRUCTIONS = 1_000_000;
 const MOST_DEPTH = 400;
 
 /** These work only in the entry function. */
-const NEEDS_INLINING: readonly OpName[] = ['barrier', 'workgroupUniformLoad', 'input', 'subgroup', 'subgroupScan'];
+const NEEDS_INLINING: readonly OpName[] = [
+  'barrier',
+  'workgroupUniformLoad',
+  'input',
+  'interpolate',
+  'discard',
+  'subgroup',
+  'subgroupScan',
+];
 
 interface Measure {
   size: number;

@@ -11,6 +11,7 @@ import { partCount, scalarOf } from '../../ir/types.ts';
 import type { Literal, Memory, Override, Variable } from '../../ir/values.ts';
 import { constantFromBits } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
+import type { StageHooks } from './frame.ts';
 import type { OperandSource } from './operations.ts';
 import { lowerOperation } from './operations.ts';
 import type { Lowered, Place } from './places.ts';
@@ -32,6 +33,7 @@ export interface LoweringContext {
   readonly standIns: ReadonlyMap<StageVariable, Variable> | undefined;
   readonly tables: Map<Literal, Place>;
   readonly printer: Printer | undefined;
+  readonly hooks: StageHooks | undefined;
   realCallee(source: Func, operands: readonly Lowered[]): RealCallee;
 }
 
@@ -48,6 +50,7 @@ export class FunctionInstance implements OperandSource {
   readonly builder: Builder;
   readonly workgroupSize: Triple;
   readonly fusesMulAdd: boolean;
+  readonly hooks: StageHooks | undefined;
   readonly #context: LoweringContext;
   readonly #func: Func;
   readonly #sharedMemories: SharedMemories | undefined;
@@ -61,6 +64,7 @@ export class FunctionInstance implements OperandSource {
     this.builder = builder;
     this.workgroupSize = context.workgroupSize;
     this.fusesMulAdd = context.fusesMulAdd;
+    this.hooks = context.hooks;
     this.#context = context;
     this.#func = func;
     this.#sharedMemories = sharedMemories;

@@ -1,5 +1,6 @@
 /** Lowers one instruction to scalars, primitives and byte offsets. */
 import { errorAt } from '../../base/diagnostics.ts';
+import { expandDerivative } from '../../builtins/derivatives.ts';
 import { expandBuiltin, expandSubgroup } from '../../builtins/index.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Layout } from '../../ir/layout.ts';
@@ -13,6 +14,8 @@ import { OPS } from '../../ir/ops/index.ts';
 import { f16, partCount, scalarOf, u32, u64 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import { lowerAddressOperation } from './addresses/operations.ts';
+import type { StageHooks } from './frame.ts';
+import { lowerStageOperation } from './frame.ts';
 import { lowerInput } from './inputs.ts';
 import type { Lowered, Place } from './places.ts';
 import {
@@ -31,6 +34,7 @@ export interface OperandSource {
   readonly builder: Builder;
   readonly workgroupSize: Triple;
   readonly fusesMulAdd: boolean;
+  readonly hooks: StageHooks | undefined;
   lower(value: Value): Lowered;
   standInFor(variable: StageVariable): Place | undefined;
   /** Where a value lies, which is put in memory if it is not there. */
@@ -51,10 +55,14 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
   if (op === 'variable' || operands[0]?.type.kind === 'pointer') return lowerMemoryOperation(source, operation);
   const standIn = (isOp(operation, 'input') || isOp(operation, 'output')) && source.standInFor(operation.attribute);
   if (standIn) return op === 'input' ? load(source, standIn, 'read') : assign(source, standIn, operands[0]);
+  const staged = source.hooks && lowerStageOperation(source.hooks, operation, () => scalarsOf(source, operands));
+  if (staged) return staged;
   if (isOp(operation, 'input')) return lowerInput(builder, operation.attribute, source.workgroupSize);
 
   const scalars = operands.map((operand) => source.lower(operand) as readonly Value[]);
   if (isOp(operation, 'subgroup')) return expandSubgroup(builder, operation.attribute, scalars, type);
+  if (isOp(operation, 'derivative') && source.hooks)
+    return scalars[0].map((value) => expandDerivative(builder, operation.attribute, value));
   if (isOp(operation, 'shuffle')) return operation.attribute.map((index) => scalars.flat()[index]);
   if (op === 'splat') return new Array<Value>(partCount(type)).fill(scalars[0][0]);
   if (op === 'any' || op === 'all')
@@ -72,8 +80,12 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
   });
 }
 
+function scalarsOf(source: OperandSource, operands: readonly Value[]): Value[] {
+  return operands.flatMap((operand) => source.lower(operand) as readonly Value[]);
+}
+
 function lowerConstruct(source: OperandSource, { type, operands }: Operation): Lowered {
-  if (!isLarge(type)) return operands.flatMap((operand) => source.lower(operand) as readonly Value[]);
+  if (!isLarge(type)) return scalarsOf(source, operands);
   const place = source.declare('a value', naturalLayout(type), false);
   operands.forEach((operand, index) =>
     store(source.builder, fixedPart(source.builder, place, index), source.lower(operand)),

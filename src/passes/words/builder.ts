@@ -43,6 +43,8 @@ export class WordBuilder extends Holder {
       }
       case 'subgroupShuffle':
         return this.held(type, ...this.wordsOf(first).map((word) => this.emit(op, word.type, [word, second])));
+      case 'quadShuffle':
+        return this.held(type, ...this.wordsOf(first).map((word) => this.emit(op, word.type, [word], attribute)));
       case 'subgroupScan':
         return this.#scan(first, attribute as SubgroupScan);
       default:
