@@ -3,6 +3,7 @@
  * For a target whose `discard` ends it, a flag stands in until the entry point returns. Where no neighbour could tell,
  * the `discard` stays as it is.
  */
+import { isSeenOutside, seesNeighbours } from '../../analysis/fragment-traits.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
@@ -15,19 +16,6 @@ import { FunctionCopier, rewriteBodies } from './module-copier.ts';
 import { functionsCalledBy, functionsReaching, variablesReached } from './reach.ts';
 
 const demotes = ({ op, attribute }: Operation) => op === 'discard' && attribute === undefined;
-
-function seesNeighbours(operation: Operation): boolean {
-  if (isOp(operation, 'texture'))
-    return /^texture(Sample(Compare)?(Bias)?|QueryLevel)$/.test(operation.attribute.builtin);
-  return operation.op === 'derivative' || operation.op.startsWith('subgroup');
-}
-
-function isSeenOutside(operation: Operation): boolean {
-  if (isOp(operation, 'texture')) return /^texture(Store|Atomic)/.test(operation.attribute.builtin);
-  if (operation.op !== 'store' && (operation.op !== 'atomic' || operation.attribute === 'load')) return false;
-  const [{ type }] = operation.operands;
-  return type.kind === 'pointer' && type.space === 'storage';
-}
 
 export function demoteDiscards(module: Module): Module {
   const discarding = functionsReaching(module, demotes);
