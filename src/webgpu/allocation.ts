@@ -1,21 +1,25 @@
 import { heap } from '../runtime/index.ts';
-import { Mapping } from './mapping.ts';
 import type { Timeline } from './timeline.ts';
 import { demandTurn } from './turns.ts';
 
-/** Until the heap holds this much, dropped buffers may wait for whenever the collector happens to run. */
+/** Until the heap holds this much, dropped memory may wait for whenever the collector happens to run. */
 const BYTES_BEFORE_BALLAST = 256 << 20;
 const LEAST_BALLAST = 64 << 10;
 
 const collected = new FinalizationRegistry<Allocation>((allocation) => allocation.reclaim());
 
+export interface Memory {
+  /** Ends what JavaScript can see of it. */
+  unmap?(): void;
+  free(): void;
+}
+
 /**
- * A buffer's part of the heap. It lasts until it is destroyed or its owner is collected, and so it must not lead back
- * to that owner, as a reference to the device could.
+ * A buffer's or a texture's part of the heap. It lasts until it is destroyed or its owner is collected, and so it must
+ * not lead back to that owner, as a reference to the device could.
  */
-export class Allocation {
-  readonly address: number;
-  readonly mapping: Mapping;
+export class Allocation<M extends Memory = Memory> {
+  readonly memory: M;
   destroyed = false;
   readonly #siblings: Set<Allocation>;
   /**
@@ -25,27 +29,26 @@ export class Allocation {
   ballast: ArrayBuffer | undefined;
 
   /** It stays in `siblings` while it lasts. */
-  constructor(owner: object, size: number, siblings: Set<Allocation>) {
+  constructor(owner: object, size: number, siblings: Set<Allocation>, allocate: () => M) {
     if (size >= LEAST_BALLAST && heap.allocatedBytes > BYTES_BEFORE_BALLAST) {
       this.ballast = createBallast(size);
       // Finalisers run only between turns.
       demandTurn();
     }
-    this.address = heap.allocate(size);
-    this.mapping = new Mapping(this.address);
+    this.memory = allocate();
     this.#siblings = siblings.add(this);
     collected.register(owner, this);
   }
 
   /** Ends the mapping now, and frees the memory after the work that is on the timeline. */
   destroy(timeline: Timeline): void {
-    this.mapping.unmap();
-    if (this.#retire()) timeline.afterWork(() => heap.free(this.address));
+    this.memory.unmap?.();
+    if (this.#retire()) timeline.afterWork(() => this.memory.free());
   }
 
   /** Work would have kept the owner alive, so there is none. A mapped range is a copy, and stays readable. */
   reclaim(): void {
-    if (this.#retire()) heap.free(this.address);
+    if (this.#retire()) this.memory.free();
   }
 
   #retire(): boolean {

@@ -3,6 +3,7 @@ import type { Device } from './device.ts';
 import { checkMultiple, refuse } from './errors.ts';
 import { GPUBuffer } from './gpu-buffer.ts';
 import type { BufferLayout, LayoutEntry } from './layout-entries.ts';
+import { isWritable } from './layout-entries.ts';
 import type { BindGroupLayout, GroupShape } from './layouts.ts';
 import { GPUBindGroupLayout } from './layouts.ts';
 import type { Limits } from './limits.ts';
@@ -11,22 +12,36 @@ import type { Invalid } from './objects.ts';
 import { DeviceObject, GPUObjectBase, innerOf, toInner, usable } from './objects.ts';
 import type { Sampler } from './sampler.ts';
 import { GPUSampler } from './sampler.ts';
+import { checkViewBinding } from './textures/bindings.ts';
+import { GPUTexture, GPUTextureView, toTextureView } from './textures/gpu-texture.ts';
+import type { TextureView } from './textures/view.ts';
 import type { Dictionary } from './webidl.ts';
 import { optional, required, toDictionary, toLabel, toSequence, toSize32, toSize64 } from './webidl.ts';
 
-export interface BufferBinding {
+interface BufferBinding {
   readonly kind: 'buffer';
   readonly entry: LayoutEntry;
+  readonly writable: boolean;
   readonly layout: BufferLayout;
   readonly buffer: Buffer;
   readonly offset: number;
   readonly size: number;
 }
 
-export type Binding = BufferBinding | { readonly kind: 'sampler'; readonly sampler: Sampler };
+interface TextureBinding {
+  readonly kind: 'texture';
+  readonly entry: LayoutEntry;
+  readonly writable: boolean;
+  readonly view: TextureView;
+}
+
+export type MemoryBinding = BufferBinding | TextureBinding;
+
+export type Binding = MemoryBinding | { readonly kind: 'sampler'; readonly sampler: Sampler };
 
 type Resource =
   | { readonly kind: 'buffer'; readonly buffer: Buffer | Invalid; readonly offset: number; readonly size?: number }
+  | { readonly kind: 'texture'; readonly view: TextureView | Invalid }
   | { readonly kind: 'sampler'; readonly sampler: Sampler | Invalid };
 
 interface Entry {
@@ -57,7 +72,10 @@ export class BindGroup extends DeviceObject {
   }
 
   checkAvailable(): void {
-    for (const binding of this.bindings) if (binding.kind === 'buffer') binding.buffer.checkAvailable();
+    for (const binding of this.bindings) {
+      if (binding.kind === 'buffer') binding.buffer.checkAvailable();
+      else if (binding.kind === 'texture') binding.view.checkAvailable();
+    }
   }
 
   /** The bindings, with each dynamic one moved by the next of the offsets. */
@@ -87,15 +105,21 @@ function offsetAlignment(limits: Limits, { type }: BufferLayout): number {
 
 function bind(device: Device, entry: LayoutEntry, resource: Resource): Binding {
   const { binding, resource: layout } = entry;
+  const writable = isWritable(layout);
   if (layout.kind === 'buffer' && resource.kind === 'buffer') {
     const buffer = usable(resource.buffer, device);
     const { offset, size = Math.max(0, buffer.size - offset) } = resource;
-    return checkBufferBinding(device.limits, { kind: 'buffer', entry, layout, buffer, offset, size });
+    return checkBufferBinding(device.limits, { kind: 'buffer', entry, writable, layout, buffer, offset, size });
   }
   if (layout.kind === 'sampler' && resource.kind === 'sampler') {
     const sampler = usable(resource.sampler, device);
     if (!sampler.suits(layout.type)) refuse(`binding ${binding} takes a '${layout.type}' sampler, not ${sampler.name}`);
     return { kind: 'sampler', sampler };
+  }
+  if (layout.kind !== 'buffer' && layout.kind !== 'sampler' && resource.kind === 'texture') {
+    const view = usable(resource.view, device);
+    checkViewBinding(binding, layout, view);
+    return { kind: 'texture', entry, writable, view };
   }
   refuse(`binding ${binding} is given a ${resource.kind}, but its layout says '${layout.kind}'`);
 }
@@ -138,6 +162,8 @@ function toEntry(value: unknown): Entry {
 function toResource(value: unknown): Resource {
   if (value instanceof GPUSampler) return { kind: 'sampler', sampler: innerOf(value) };
   if (value instanceof GPUBuffer) return { kind: 'buffer', buffer: innerOf(value), offset: 0 };
+  if (value instanceof GPUTextureView || value instanceof GPUTexture)
+    return { kind: 'texture', view: toTextureView(value, 'resource') };
   const { buffer, offset = 0, size } = toDictionary(value, 'resource');
   return {
     kind: 'buffer',

@@ -1,10 +1,11 @@
 /** The bind groups that are set on a pass, and the rules that they must meet together. */
-import type { HeapRange } from '../runtime/index.ts';
-import type { BindGroup, Binding, BufferBinding } from './bind-group.ts';
+import type { DispatchRequest } from '../runtime/index.ts';
+import type { BindGroup, Binding, MemoryBinding } from './bind-group.ts';
 import type { Buffer } from './buffer.ts';
-import type { ComputePipeline } from './compute-pipeline.ts';
 import { refuse } from './errors.ts';
-import { ShaderStage } from './flags.ts';
+import type { PipelineLayout } from './layouts.ts';
+import type { BindingSource } from './shader-bindings.ts';
+import { refuseMixedUse, useOf } from './usage-scope.ts';
 
 /** A bind group with its dynamic offsets applied. */
 export interface BoundGroup {
@@ -12,19 +13,25 @@ export interface BoundGroup {
   readonly bindings: readonly Binding[];
 }
 
-/** What a dispatch runs on. */
-export interface DispatchBindings {
-  /** By the kernel's slots. */
-  readonly ranges: readonly HeapRange[];
-  /** All that the pipeline's layout takes in, used or not. Holding them keeps the ranges allocated. */
-  readonly buffers: readonly BufferBinding[];
+/** All that a pipeline's layout takes in, used or not. Holding it keeps the memory allocated. */
+export type PipelineBindings = readonly (readonly Binding[])[];
+
+/** By a kernel's slots. */
+export type StageBindings = DispatchRequest['bindings'];
+
+interface LaidOutPipeline {
+  readonly name: string;
+  readonly layout: PipelineLayout;
 }
 
-const NO_MEMORY: HeapRange = { address: 0, byteLength: 0 };
-
-export function bindPipeline(pipeline: ComputePipeline, groups: readonly (BoundGroup | undefined)[]): DispatchBindings {
-  const buffers: BufferBinding[] = [];
-  const bindingsByGroup = pipeline.layout.groups.map((shape, index) => {
+/** Checks the groups against a pipeline that has the given stages. */
+export function bindPipeline(
+  pipeline: LaidOutPipeline,
+  groups: readonly (BoundGroup | undefined)[],
+  stages: number,
+): PipelineBindings {
+  const memories: MemoryBinding[] = [];
+  const bound = pipeline.layout.groups.map((shape, index) => {
     if (shape.entries.length === 0) return [];
     const { group, bindings } = groups[index] ?? refuse(`${pipeline.name} needs a bind group at index ${index}`);
     if (!group.shape.matches(shape)) {
@@ -32,41 +39,53 @@ export function bindPipeline(pipeline: ComputePipeline, groups: readonly (BoundG
       const hint = automatic ? "; a layout from a pipeline with layout 'auto' suits only that pipeline" : '';
       refuse(`the layout of ${group.name} is not the one that ${pipeline.name} has at index ${index}${hint}`);
     }
-    for (const binding of bindings) if (binding.kind === 'buffer') buffers.push(binding);
+    for (const binding of bindings) if (binding.kind !== 'sampler') memories.push(binding);
     return bindings;
   });
-  checkHazards(buffers);
-  const ranges = pipeline.sources.map(({ variable, group, index, size }) => {
-    const binding = bindingsByGroup[group][index];
-    if (binding.kind !== 'buffer') return NO_MEMORY;
+  checkHazards(memories, stages);
+  return bound;
+}
+
+export function bindStage(sources: readonly BindingSource[], bound: PipelineBindings): StageBindings {
+  return sources.map(({ variable, group, index, size }) => {
+    const binding = bound[group][index];
+    if (binding.kind === 'sampler') return binding.sampler.state;
+    if (binding.kind === 'texture') return binding.view.planes[0];
     if (binding.size < size)
       refuse(`'${variable.name}' needs at least ${size} bytes, but gets ${binding.size} of ${binding.buffer.name}`);
     return { address: binding.buffer.address + binding.offset, byteLength: binding.size };
   });
-  return { ranges, buffers };
 }
 
-/** A buffer that a dispatch may write can be bound again only for writing, and not over the same bytes. */
-function checkHazards(buffers: readonly BufferBinding[]): void {
-  for (const written of buffers) {
-    if (written.layout.type !== 'storage') continue;
+/** What a shader may write can be bound again only for writing, and not so that one stage sees the same bytes twice. */
+function checkHazards(memories: readonly MemoryBinding[], stages: number): void {
+  for (const written of memories) {
+    if (!written.writable) continue;
+    const resource = written.kind === 'buffer' ? written.buffer : written.view.texture;
     let sightings = 0;
-    for (const other of buffers) {
-      if (other.buffer !== written.buffer) continue;
-      if (other.layout.type !== 'storage')
-        refuse(`${other.buffer.name} is bound both as 'storage' and as '${other.layout.type}'`);
+    for (const other of memories) {
+      if (!shareSubresource(written, other)) continue;
+      if (!other.writable) refuseMixedUse(resource, useOf(written), useOf(other));
+      const visible = (written.entry.visibility & other.entry.visibility & stages) !== 0;
       // It meets itself once. Being the same object proves nothing, since one group may be set at two indices.
-      if (aliases(written, other) && ++sightings > 1) refuse(`two writable bindings overlap in ${other.buffer.name}`);
+      if (visible && shareBytes(written, other) && ++sightings > 1)
+        refuse(`two writable bindings overlap in ${resource.name}`);
     }
   }
 }
 
-function aliases(a: BufferBinding, b: BufferBinding): boolean {
-  const visible = (a.entry.visibility & b.entry.visibility & ShaderStage.COMPUTE) !== 0;
-  return visible && a.offset < b.offset + b.size && b.offset < a.offset + a.size;
+/** A whole buffer is one subresource. A format that can be written has only one aspect. */
+function shareSubresource(a: MemoryBinding, b: MemoryBinding): boolean {
+  if (a.kind === 'buffer') return b.kind === 'buffer' && a.buffer === b.buffer;
+  return b.kind === 'texture' && a.view.overlaps(b.view);
 }
 
-export function checkNotWritten({ buffers }: DispatchBindings, indirect: Buffer): void {
-  if (buffers.some(({ buffer, layout }) => buffer === indirect && layout.type === 'storage'))
+function shareBytes(a: MemoryBinding, b: MemoryBinding): boolean {
+  return a.kind !== 'buffer' || b.kind !== 'buffer' || (a.offset < b.offset + b.size && b.offset < a.offset + a.size);
+}
+
+export function checkNotWritten(bound: PipelineBindings, indirect: Buffer): void {
+  const writes = (binding: Binding) => binding.kind === 'buffer' && binding.buffer === indirect && binding.writable;
+  if (bound.some((bindings) => bindings.some(writes)))
     refuse(`${indirect.name} is both the indirect buffer and bound as 'storage'`);
 }

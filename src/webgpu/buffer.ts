@@ -1,17 +1,38 @@
+import { heap } from '../runtime/index.ts';
+import type { Memory } from './allocation.ts';
 import { Allocation } from './allocation.ts';
 import type { Device } from './device.ts';
 import { checkMultiple, refuse } from './errors.ts';
 import { allFlags, BufferUsage, MapMode } from './flags.ts';
 import { checkLimit } from './limits.ts';
+import { Mapping } from './mapping.ts';
 import { DeviceObject } from './objects.ts';
 
 const ALL_USAGES = allFlags(BufferUsage);
+
+class BufferMemory implements Memory {
+  readonly address: number;
+  readonly mapping: Mapping;
+
+  constructor(size: number) {
+    this.address = heap.allocate(size);
+    this.mapping = new Mapping(this.address);
+  }
+
+  unmap(): void {
+    this.mapping.unmap();
+  }
+
+  free(): void {
+    heap.free(this.address);
+  }
+}
 
 /** Whatever will use a buffer's memory must hold this object, because the memory is freed when it is collected. */
 export class Buffer extends DeviceObject {
   readonly size: number;
   readonly usage: number;
-  readonly allocation: Allocation;
+  readonly allocation: Allocation<BufferMemory>;
 
   constructor(device: Device, label: string, size: number, usage: number) {
     super(device, 'buffer', label);
@@ -22,16 +43,16 @@ export class Buffer extends DeviceObject {
     checkLimit(device.limits, 'maxBufferSize', 'the size', size);
     this.size = size;
     this.usage = usage;
-    this.allocation = new Allocation(this, size, device.allocations);
+    this.allocation = new Allocation(this, size, device.allocations, () => new BufferMemory(size));
   }
 
   get address(): number {
-    return this.allocation.address;
+    return this.allocation.memory.address;
   }
 
   checkAvailable(): void {
     if (this.allocation.destroyed) refuse(`${this.name} is destroyed`);
-    if (this.allocation.mapping.holdsBuffer) refuse(`${this.name} is mapped, or is waiting to be`);
+    if (this.allocation.memory.mapping.holdsBuffer) refuse(`${this.name} is mapped, or is waiting to be`);
   }
 
   checkUsage(usage: keyof typeof BufferUsage): void {

@@ -10,6 +10,14 @@ import type { Invalid } from './objects.ts';
 import { DeviceObject, GPUObjectBase, innerOf, toInner, usable } from './objects.ts';
 import { GPUQuerySet } from './query-set.ts';
 import { unsupported } from './unsupported.ts';
+import {
+  copyBufferToTexture,
+  copyTextureToBuffer,
+  copyTextureToTexture,
+  toBufferSide,
+  toTextureSide,
+} from './textures/copies.ts';
+import { toExtent } from './textures/shapes.ts';
 import type { Dictionary } from './webidl.ts';
 import { optional, toDictionary, toLabel, toSize32, toSize64 } from './webidl.ts';
 
@@ -115,16 +123,40 @@ export class GPUCommandEncoder extends GPUEncoderBase<Encoder> implements global
     unsupported('beginRenderPass');
   }
 
-  copyBufferToTexture(): never {
-    unsupported('copyBufferToTexture');
+  copyBufferToTexture(
+    source: GPUTexelCopyBufferInfo,
+    destination: GPUTexelCopyTextureInfo,
+    copySize: GPUExtent3DStrict,
+  ): undefined {
+    const from = toBufferSide(source, 'source');
+    const to = toTextureSide(destination, 'destination');
+    const size = toExtent(copySize, 'copySize');
+    const encoder = innerOf(this);
+    encoder.encode('copyBufferToTexture', () => copyBufferToTexture(encoder, from, to, size));
   }
 
-  copyTextureToBuffer(): never {
-    unsupported('copyTextureToBuffer');
+  copyTextureToBuffer(
+    source: GPUTexelCopyTextureInfo,
+    destination: GPUTexelCopyBufferInfo,
+    copySize: GPUExtent3DStrict,
+  ): undefined {
+    const from = toTextureSide(source, 'source');
+    const to = toBufferSide(destination, 'destination');
+    const size = toExtent(copySize, 'copySize');
+    const encoder = innerOf(this);
+    encoder.encode('copyTextureToBuffer', () => copyTextureToBuffer(encoder, from, to, size));
   }
 
-  copyTextureToTexture(): never {
-    unsupported('copyTextureToTexture');
+  copyTextureToTexture(
+    source: GPUTexelCopyTextureInfo,
+    destination: GPUTexelCopyTextureInfo,
+    copySize: GPUExtent3DStrict,
+  ): undefined {
+    const from = toTextureSide(source, 'source');
+    const to = toTextureSide(destination, 'destination');
+    const size = toExtent(copySize, 'copySize');
+    const encoder = innerOf(this);
+    encoder.encode('copyTextureToTexture', () => copyTextureToTexture(encoder, from, to, size));
   }
 }
 

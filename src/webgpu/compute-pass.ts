@@ -1,13 +1,14 @@
 import type { Triple } from '../ir/module.ts';
 import { heap } from '../runtime/index.ts';
 import { BindingEncoder, GPUBindingEncoderBase } from './binding-commands.ts';
-import type { DispatchBindings } from './bound-groups.ts';
-import { bindPipeline, checkNotWritten } from './bound-groups.ts';
+import type { PipelineBindings, StageBindings } from './bound-groups.ts';
+import { bindPipeline, bindStage, checkNotWritten } from './bound-groups.ts';
 import type { Buffer } from './buffer.ts';
 import type { ComputePipeline } from './compute-pipeline.ts';
 import { GPUComputePipeline } from './compute-pipeline.ts';
 import type { Encoder } from './encoder.ts';
 import { refuse } from './errors.ts';
+import { ShaderStage } from './flags.ts';
 import { GPUBuffer } from './gpu-buffer.ts';
 import { checkLimit } from './limits.ts';
 import { innerOf, toInner, usable } from './objects.ts';
@@ -17,6 +18,11 @@ import type { Dictionary } from './webidl.ts';
 import { optional, toLabel, toSize32, toSize64 } from './webidl.ts';
 
 const INDIRECT_BYTES = 12;
+
+interface DispatchBindings {
+  readonly bound: PipelineBindings;
+  readonly slots: StageBindings;
+}
 
 class ComputePass extends BindingEncoder<DispatchBindings> {
   readonly span: PassSpan;
@@ -37,7 +43,7 @@ class ComputePass extends BindingEncoder<DispatchBindings> {
     const bindings = this.#currentBindings();
     const longest = Math.max(workgroups[0], workgroups[1], workgroups[2]);
     checkLimit(this.device.limits, 'maxComputeWorkgroupsPerDimension', 'a count of workgroups', longest);
-    this.recording.commands.push((signal) => kernel.dispatch({ bindings: bindings.ranges, workgroups, signal }));
+    this.recording.commands.push((signal) => kernel.dispatch({ bindings: bindings.slots, workgroups, signal }));
   }
 
   dispatchIndirect(buffer: Buffer, offset: number): void {
@@ -45,12 +51,12 @@ class ComputePass extends BindingEncoder<DispatchBindings> {
     const bindings = this.#currentBindings();
     const { maxComputeWorkgroupsPerDimension } = this.device.limits;
     buffer.checkAccess('INDIRECT', offset, INDIRECT_BYTES);
-    checkNotWritten(bindings, buffer);
+    checkNotWritten(bindings.bound, buffer);
     this.recording.resources.push(buffer);
     this.recording.commands.push((signal) => {
       const [x, y, z] = new Uint32Array(heap.bytes.buffer, buffer.address + offset, 3);
       if (Math.max(x, y, z) > maxComputeWorkgroupsPerDimension) return;
-      return kernel.dispatch({ bindings: bindings.ranges, workgroups: [x, y, z], signal });
+      return kernel.dispatch({ bindings: bindings.slots, workgroups: [x, y, z], signal });
     });
   }
 
@@ -59,7 +65,10 @@ class ComputePass extends BindingEncoder<DispatchBindings> {
   }
 
   #currentBindings(): DispatchBindings {
-    return (this.bindings ??= bindPipeline(this.#currentPipeline(), this.groups));
+    if (this.bindings) return this.bindings;
+    const pipeline = this.#currentPipeline();
+    const bound = bindPipeline(pipeline, this.groups, ShaderStage.COMPUTE);
+    return (this.bindings = { bound, slots: bindStage(pipeline.sources, bound) });
   }
 }
 

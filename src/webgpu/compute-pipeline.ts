@@ -29,7 +29,8 @@ export class ComputePipeline extends DeviceObject {
     const { pipeline } = this.kernel;
     checkWorkgroup(device.limits, pipeline);
     const { COMPUTE } = ShaderStage;
-    this.layout = layout === 'auto' ? automaticLayout(device, pipeline, COMPUTE) : usable(layout, device);
+    this.layout =
+      layout === 'auto' ? automaticLayout(device, [{ pipeline, visibility: COMPUTE }]) : usable(layout, device);
     this.sources = findBindingSources(this.layout, pipeline, COMPUTE);
   }
 }

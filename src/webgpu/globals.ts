@@ -28,6 +28,7 @@ import { GPUQuerySet } from './query-set.ts';
 import { GPUQueue } from './queue.ts';
 import { GPUSampler } from './sampler.ts';
 import { GPUShaderModule } from './shader-module.ts';
+import { GPUTexture, GPUTextureView } from './textures/gpu-texture.ts';
 import { GRAPHICS_INTERFACES } from './unsupported.ts';
 import { defineInterface } from './webidl.ts';
 
@@ -57,6 +58,8 @@ const INTERFACES = {
   GPUShaderModule,
   GPUSupportedFeatures,
   GPUSupportedLimits,
+  GPUTexture,
+  GPUTextureView,
   GPUUncapturedErrorEvent,
   GPUValidationError,
   WGSLLanguageFeatures,

@@ -22,7 +22,7 @@ export class GPUBuffer extends GPUObjectBase<Buffer | Invalid> implements global
     super(inner);
     this.#size = size;
     this.#usage = usage;
-    this.#mapping = inner instanceof Buffer ? inner.allocation.mapping : new Mapping(undefined);
+    this.#mapping = inner instanceof Buffer ? inner.allocation.memory.mapping : new Mapping(undefined);
     if (mapped) this.#mapping.map({ start: 0, end: size, purpose: 'creation' });
   }
 

@@ -21,6 +21,8 @@ import type { GPUSampler } from './sampler.ts';
 import { createSampler } from './sampler.ts';
 import type { GPUShaderModule } from './shader-module.ts';
 import { createShaderModule } from './shader-module.ts';
+import type { GPUTexture } from './textures/gpu-texture.ts';
+import { createTexture } from './textures/gpu-texture.ts';
 import { spend, takeTurn } from './turns.ts';
 import { unsupported } from './unsupported.ts';
 import { checkConstructorKey, promising, toDictionary, toEnum, toLabel } from './webidl.ts';
@@ -155,8 +157,8 @@ export class GPUDevice extends EventTarget implements globalThis.GPUDevice {
     return createQuerySet(this.#device, toDictionary(descriptor, 'descriptor'));
   }
 
-  createTexture(): never {
-    unsupported('createTexture');
+  createTexture(descriptor: GPUTextureDescriptor): GPUTexture {
+    return createTexture(this.#device, toDictionary(descriptor, 'descriptor'));
   }
 
   importExternalTexture(): never {

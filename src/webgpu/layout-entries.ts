@@ -1,20 +1,23 @@
 /** The entries of a bind group layout: what they say, and the rules for them. */
+import type { Capabilities } from './device.ts';
 import { refuse } from './errors.ts';
 import { allFlags, ShaderStage } from './flags.ts';
 import type { LimitName, Limits } from './limits.ts';
 import { checkLimit } from './limits.ts';
-import { allowsStorage, TEXTURE_FORMATS } from './texture-formats.ts';
+import { formatOf, toTextureFormat } from './textures/formats.ts';
+import { toViewDimension } from './textures/shapes.ts';
 import type { Dictionary } from './webidl.ts';
 import { toDictionary, toEnum, toSize32, toSize64 } from './webidl.ts';
 
 export type BufferLayout = { readonly kind: 'buffer' } & Required<GPUBufferBindingLayout>;
 
-export type ResourceLayout =
-  | BufferLayout
-  | ({ readonly kind: 'sampler' } & Required<GPUSamplerBindingLayout>)
+export type TextureLayout =
   | ({ readonly kind: 'texture' } & Required<GPUTextureBindingLayout>)
   | ({ readonly kind: 'storageTexture' } & Required<GPUStorageTextureBindingLayout>)
   | { readonly kind: 'externalTexture' };
+
+export type ResourceLayout =
+  BufferLayout | TextureLayout | ({ readonly kind: 'sampler' } & Required<GPUSamplerBindingLayout>);
 
 export interface LayoutEntry {
   readonly binding: number;
@@ -28,20 +31,23 @@ export interface LayoutEntryDescriptor extends Omit<LayoutEntry, 'resource'> {
 }
 
 const RESOURCE_KINDS = ['buffer', 'sampler', 'texture', 'storageTexture', 'externalTexture'] as const;
-const VIEW_DIMENSIONS = ['1d', '2d', '2d-array', 'cube', 'cube-array', '3d'] as const;
 const ALL_STAGES = allFlags(ShaderStage);
 
-export function toLayoutEntry(value: unknown): LayoutEntryDescriptor {
+export function toLayoutEntry(features: ReadonlySet<string>, value: unknown): LayoutEntryDescriptor {
   const entry = toDictionary(value, 'an entry');
   const given = RESOURCE_KINDS.filter((kind) => entry[kind] !== undefined);
   return {
     binding: toSize32(entry.binding, 'binding'),
     visibility: toSize32(entry.visibility, 'visibility'),
-    resources: given.map((kind) => toResourceLayout(kind, toDictionary(entry[kind], kind))),
+    resources: given.map((kind) => toResourceLayout(features, kind, toDictionary(entry[kind], kind))),
   };
 }
 
-function toResourceLayout(kind: ResourceLayout['kind'], layout: Dictionary): ResourceLayout {
+function toResourceLayout(
+  features: ReadonlySet<string>,
+  kind: ResourceLayout['kind'],
+  layout: Dictionary,
+): ResourceLayout {
   switch (kind) {
     case 'buffer': {
       const { type = 'uniform', hasDynamicOffset, minBindingSize = 0 } = layout;
@@ -61,7 +67,7 @@ function toResourceLayout(kind: ResourceLayout['kind'], layout: Dictionary): Res
       return {
         kind,
         sampleType: toEnum(sampleType, 'sampleType', ['float', 'unfilterable-float', 'depth', 'sint', 'uint']),
-        viewDimension: toEnum(viewDimension, 'viewDimension', VIEW_DIMENSIONS),
+        viewDimension: toViewDimension(viewDimension, 'viewDimension'),
         multisampled: Boolean(multisampled),
       };
     }
@@ -70,8 +76,8 @@ function toResourceLayout(kind: ResourceLayout['kind'], layout: Dictionary): Res
       return {
         kind,
         access: toEnum(access, 'access', ['write-only', 'read-only', 'read-write']),
-        format: toEnum(format, 'format', TEXTURE_FORMATS),
-        viewDimension: toEnum(viewDimension, 'viewDimension', VIEW_DIMENSIONS),
+        format: toTextureFormat(features, format, 'format'),
+        viewDimension: toViewDimension(viewDimension, 'viewDimension'),
       };
     }
     case 'externalTexture':
@@ -79,7 +85,7 @@ function toResourceLayout(kind: ResourceLayout['kind'], layout: Dictionary): Res
   }
 }
 
-export function checkLayoutEntry(limits: Limits, entry: LayoutEntryDescriptor): LayoutEntry {
+export function checkLayoutEntry({ features, limits }: Capabilities, entry: LayoutEntryDescriptor): LayoutEntry {
   const { binding, visibility, resources } = entry;
   if (binding >= limits.maxBindingsPerBindGroup)
     refuse(`binding ${binding} is not below the device's maxBindingsPerBindGroup of ${limits.maxBindingsPerBindGroup}`);
@@ -95,12 +101,13 @@ export function checkLayoutEntry(limits: Limits, entry: LayoutEntryDescriptor): 
   if (resource.kind === 'storageTexture') {
     const { viewDimension, format, access } = resource;
     if (viewDimension.startsWith('cube')) refuse(`binding ${binding} is a storage texture, which cannot be a cube`);
-    if (!allowsStorage(format, access)) refuse(`binding ${binding} asks for ${access} storage, which ${format} lacks`);
+    if (!formatOf(features, format).storage.includes(access))
+      refuse(`binding ${binding} asks for ${access} storage, which ${format} lacks`);
   }
   return { binding, visibility, resource };
 }
 
-function isWritable(resource: ResourceLayout): boolean {
+export function isWritable(resource: ResourceLayout): boolean {
   if (resource.kind === 'buffer') return resource.type === 'storage';
   return resource.kind === 'storageTexture' && resource.access !== 'read-only';
 }

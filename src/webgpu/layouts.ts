@@ -18,7 +18,7 @@ export class GroupShape {
   #text: string | undefined;
 
   constructor(device: Device, entries: readonly LayoutEntryDescriptor[], owner?: symbol) {
-    this.entries = entries.map((entry) => checkLayoutEntry(device.limits, entry)).sort((a, b) => a.binding - b.binding);
+    this.entries = entries.map((entry) => checkLayoutEntry(device, entry)).sort((a, b) => a.binding - b.binding);
     this.owner = owner;
     this.entries.forEach(({ binding }, index) => {
       if (index > 0 && this.entries[index - 1].binding === binding) refuse(`binding ${binding} is listed twice`);
@@ -55,7 +55,7 @@ export class GPUBindGroupLayout
 
 export function createBindGroupLayout(device: Device, descriptor: Dictionary): GPUBindGroupLayout {
   const label = toLabel(descriptor.label);
-  const entries = toSequence(descriptor.entries, 'entries', toLayoutEntry);
+  const entries = toSequence(descriptor.entries, 'entries', (entry) => toLayoutEntry(device.features, entry));
   const make = () => new BindGroupLayout(device, label, new GroupShape(device, entries));
   return new GPUBindGroupLayout(device.create('bind group layout', label, make));
 }

@@ -7,8 +7,10 @@ import { refuse } from './errors.ts';
 import { GPUBuffer } from './gpu-buffer.ts';
 import type { DeviceObject, Invalid } from './objects.ts';
 import { GPUObjectBase, innerOf, toInner, usable } from './objects.ts';
+import { toDataLayout, toTextureSide, writeTexture } from './textures/copies.ts';
+import { toExtent } from './textures/shapes.ts';
 import { unsupported } from './unsupported.ts';
-import { toDataRange, toSequence, toSize64 } from './webidl.ts';
+import { toBufferSource, toDataRange, toSequence, toSize64 } from './webidl.ts';
 
 export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.GPUQueue {
   declare readonly __brand: 'GPUQueue';
@@ -45,8 +47,18 @@ export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.
     device.attempt('writeBuffer', () => write(device, usable(target, device), offset, bytes));
   }
 
-  writeTexture(): never {
-    unsupported('writeTexture');
+  writeTexture(
+    destination: GPUTexelCopyTextureInfo,
+    data: GPUAllowSharedBufferSource,
+    dataLayout: GPUTexelCopyBufferLayout,
+    size: GPUExtent3DStrict,
+  ): undefined {
+    const target = toTextureSide(destination, 'destination');
+    const { bytes } = toBufferSource(data, 'data');
+    const layout = toDataLayout(dataLayout, 'dataLayout');
+    const extent = toExtent(size, 'size');
+    const { device } = innerOf(this);
+    device.attempt('writeTexture', () => writeTexture(device, target, bytes, layout, extent));
   }
 
   copyExternalImageToTexture(): never {

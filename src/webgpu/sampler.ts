@@ -1,3 +1,4 @@
+import type { SamplerState } from '../ir/textures.ts';
 import type { Device } from './device.ts';
 import { refuse } from './errors.ts';
 import type { Invalid } from './objects.ts';
@@ -18,33 +19,25 @@ const COMPARISONS = [
   'always',
 ] as const;
 
-interface SamplerState {
-  /** For u, v and w. */
-  readonly addressModes: readonly GPUAddressMode[];
-  /** For magnifying, for minifying, and between mip levels. */
-  readonly filters: readonly GPUFilterMode[];
-  readonly lodMinClamp: number;
-  readonly lodMaxClamp: number;
-  readonly compare: GPUCompareFunction | undefined;
-  readonly maxAnisotropy: number;
-}
-
 export class Sampler extends DeviceObject {
   readonly state: SamplerState;
+  readonly #isFiltering: boolean;
 
   constructor(device: Device, label: string, state: SamplerState) {
     super(device, 'sampler', label);
-    const { lodMinClamp, lodMaxClamp, maxAnisotropy, filters } = state;
+    const { lodMinClamp, lodMaxClamp, maxAnisotropy } = state;
+    const filters = [state.magFilter, state.minFilter, state.mipmapFilter];
     if (lodMinClamp < 0) refuse(`lodMinClamp, ${lodMinClamp}, is negative`);
     if (lodMaxClamp < lodMinClamp) refuse(`lodMaxClamp, ${lodMaxClamp}, is less than lodMinClamp, ${lodMinClamp}`);
     if (maxAnisotropy < 1) refuse('maxAnisotropy must be at least 1');
     if (maxAnisotropy > 1 && filters.includes('nearest')) refuse("with anisotropy, every filter must be 'linear'");
     this.state = state;
+    this.#isFiltering = filters.includes('linear');
   }
 
   suits(type: GPUSamplerBindingType): boolean {
     if (this.state.compare !== undefined) return type === 'comparison';
-    return type === 'filtering' || (type === 'non-filtering' && !this.state.filters.includes('linear'));
+    return type === 'filtering' || (type === 'non-filtering' && !this.#isFiltering);
   }
 }
 
@@ -57,8 +50,14 @@ export function createSampler(device: Device, descriptor: Dictionary): GPUSample
   const choose = <T extends string>(name: string, choices: readonly T[]): T =>
     descriptor[name] === undefined ? choices[0] : toEnum(descriptor[name], name, choices);
   const state: SamplerState = {
-    addressModes: ['addressModeU', 'addressModeV', 'addressModeW'].map((name) => choose(name, ADDRESS_MODES)),
-    filters: ['magFilter', 'minFilter', 'mipmapFilter'].map((name) => choose(name, FILTERS)),
+    addressModes: [
+      choose('addressModeU', ADDRESS_MODES),
+      choose('addressModeV', ADDRESS_MODES),
+      choose('addressModeW', ADDRESS_MODES),
+    ],
+    magFilter: choose('magFilter', FILTERS),
+    minFilter: choose('minFilter', FILTERS),
+    mipmapFilter: choose('mipmapFilter', FILTERS),
     lodMinClamp: toFloat(lodMinClamp, 'lodMinClamp'),
     lodMaxClamp: toFloat(lodMaxClamp, 'lodMaxClamp'),
     compare: compare === undefined ? undefined : toEnum(compare, 'compare', COMPARISONS),

@@ -7,7 +7,7 @@ import type { BindingPoint, Variable } from '../ir/values.ts';
 import { PUSH_CONSTANTS } from '../ir/values.ts';
 import type { Device } from './device.ts';
 import { refuse } from './errors.ts';
-import type { LayoutEntryDescriptor, ResourceLayout } from './layout-entries.ts';
+import type { LayoutEntry, ResourceLayout } from './layout-entries.ts';
 import { GroupShape, PipelineLayout } from './layouts.ts';
 import { checkLimit } from './limits.ts';
 
@@ -55,21 +55,46 @@ function bindingPointOf({ bindingPoint, name }: Variable): BindingPoint {
   return bindingPoint;
 }
 
-export function automaticLayout(device: Device, pipeline: Pipeline, visibility: number): PipelineLayout {
-  const sampled = new Set(samplingsOf(pipeline).map(({ texture }) => texture));
-  const groups: LayoutEntryDescriptor[][] = [];
-  for (const variable of pipeline.bindings) {
-    const { group, binding } = bindingPointOf(variable);
-    checkLimit(device.limits, 'maxBindGroups', 'the number of bind groups', group + 1);
-    while (groups.length <= group) groups.push([]);
-    const resource = impliedLayout(variable);
-    // SPIR-V may see one buffer through several variables. The others are checked against the first one's entry.
-    if (groups[group].some((entry) => entry.binding === binding)) continue;
-    groups[group].push({ binding, visibility, resources: [sampled.has(variable) ? filterable(resource) : resource] });
+export interface ShaderInStage {
+  readonly pipeline: Pipeline;
+  readonly visibility: number;
+}
+
+export function automaticLayout(device: Device, stages: readonly ShaderInStage[]): PipelineLayout {
+  const groups: Map<number, LayoutEntry>[] = [];
+  for (const { pipeline, visibility } of stages) {
+    const sampled = new Set(samplingsOf(pipeline).map(({ texture }) => texture));
+    for (const variable of pipeline.bindings) {
+      const { group, binding } = bindingPointOf(variable);
+      checkLimit(device.limits, 'maxBindGroups', 'the number of bind groups', group + 1);
+      while (groups.length <= group) groups.push(new Map());
+      const implied = impliedLayout(variable);
+      const entry = { binding, visibility, resource: sampled.has(variable) ? filterable(implied) : implied };
+      const earlier = groups[group].get(binding);
+      groups[group].set(binding, earlier ? mergeEntries(earlier, entry) : entry);
+    }
   }
   const owner = Symbol();
-  const shapes = groups.map((entries) => new GroupShape(device, entries, owner));
+  const shapes = groups.map((entries) => {
+    const descriptors = Array.from(entries.values(), (entry) => ({ ...entry, resources: [entry.resource] }));
+    return new GroupShape(device, descriptors, owner);
+  });
   return new PipelineLayout(device, '', shapes);
+}
+
+/**
+ * Two stages may use one binding, and so may two variables of SPIR-V. It gets the greater of their needs. Where they
+ * disagree otherwise, one of them will not suit the result.
+ */
+function mergeEntries(earlier: LayoutEntry, later: LayoutEntry): LayoutEntry {
+  const resource = needsMore(later.resource, earlier.resource) ? later.resource : earlier.resource;
+  return { binding: earlier.binding, visibility: earlier.visibility | later.visibility, resource };
+}
+
+function needsMore(a: ResourceLayout, b: ResourceLayout): boolean {
+  if (a.kind === 'buffer') return b.kind === 'buffer' && a.minBindingSize > b.minBindingSize;
+  if (a.kind === 'texture') return a.sampleType === 'float';
+  return a.kind === 'storageTexture' && a.access === 'read-write';
 }
 
 function filterable(resource: ResourceLayout): ResourceLayout {

@@ -22,6 +22,4 @@ export const GRAPHICS_INTERFACES = {
   GPURenderBundleEncoder: emptyInterface(),
   GPURenderPassEncoder: emptyInterface(),
   GPURenderPipeline: emptyInterface(),
-  GPUTexture: emptyInterface(),
-  GPUTextureView: emptyInterface(),
 };
