@@ -10,6 +10,7 @@ import { findPrinting } from '../ir/printing.ts';
 import type { Literal, Override, Variable } from '../ir/values.ts';
 import { Constant, constant } from '../ir/values.ts';
 import type { Frame } from '../passes/lower/frame.ts';
+import type { BoundHandle } from '../passes/lower/handles.ts';
 import { readWgsl } from '../readers/wgsl/index.ts';
 import { recordOrigin, recordTwinOrigin } from './origins.ts';
 import type { OverrideValues } from './overrides.ts';
@@ -47,6 +48,9 @@ export interface Pipeline {
   readonly bindings: readonly Variable[];
   /** Present if it prints. The buffer for that is then the last of the bindings. */
   readonly printing?: Printing | undefined;
+  /** Set by `withStates`, without which textures and samplers cannot be compiled: what is bound, and that as text. */
+  readonly handles?: ReadonlyMap<Variable, readonly BoundHandle[]> | undefined;
+  readonly boundStates?: string | undefined;
   /** For a vertex or fragment shader: the kernel round it. */
   readonly frame?: Frame | undefined;
 }

@@ -86,8 +86,7 @@ export interface TextureState {
   readonly mipmapped: boolean;
 }
 
-/** Only OpenCL has `clamp-to-border`, whose border is zero. */
-export type AddressMode = 'clamp-to-edge' | 'repeat' | 'mirror-repeat' | 'clamp-to-border';
+export type AddressMode = 'clamp-to-edge' | 'repeat' | 'mirror-repeat';
 export type Filter = 'nearest' | 'linear';
 export type CompareFunction =
   'never' | 'less' | 'equal' | 'less-equal' | 'greater' | 'not-equal' | 'greater-equal' | 'always';

@@ -172,6 +172,11 @@ export function partCount(type: Type): number {
   throw new Error(`${typeName(type)} has no fixed number of parts`);
 }
 
+/** How many textures or samplers a handle, or an array of them, stands for. */
+export function handleCount(type: Type): number {
+  return (type.kind === 'handle' ? type.lengths : undefined)?.reduce((count, length) => count * length, 1) ?? 1;
+}
+
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true;
   if (a.kind === 'pointer')

@@ -9,6 +9,7 @@ export { emitCode } from './inspection.ts';
 export { prepareRuntime, RunnableKernel } from './kernel.ts';
 export type { Binding, DispatchRequest } from './request.ts';
 export { abortError } from './request.ts';
+export type { HandleResource, Resource, SampledView, TextureView } from './resources.ts';
 export { Scratch } from './scratch.ts';
 export type { Backend, SettingOptions, Settings } from './settings.ts';
 export { resolveSettings, SETTING_NAMES, settingsFromFlags } from './settings.ts';

@@ -1,5 +1,7 @@
 /** A pipeline that can be dispatched, on whichever back end the settings name. */
 import { HeddleError } from '../base/diagnostics.ts';
+import { Recent } from '../base/recent.ts';
+import { spellStates, withStates } from '../compiler/bound-states.ts';
 import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { lowerPipeline } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
@@ -12,14 +14,21 @@ import type { GpuKernel } from './gpu/index.ts';
 import { dispatchInterpreted, interpretNow } from './interpreted.ts';
 import type { Binding, DispatchRequest } from './request.ts';
 import { abortError, workgroupTotal } from './request.ts';
+import type { Resource, ResourceRequest } from './resources.ts';
+import { separateStates } from './resources.ts';
 import type { Settings } from './settings.ts';
 
 const ONE_WORKGROUP: Triple = [1, 1, 1];
+
+/** An engine binds textures of a few formats to one pipeline, with a few samplers. */
+const MOST_BOUND_STATES = 64;
 
 /** Its code is compiled when first needed, and freed once the kernel is collected. */
 export class RunnableKernel {
   readonly pipeline: Pipeline;
   readonly #settings: Settings;
+  /** Where the code depends on the textures and samplers that are bound. */
+  readonly #byStates: Recent<RunnableKernel> | undefined;
   #lowered: Kernel | undefined;
   #compiled: CompiledKernel | undefined;
   #onGpu: Promise<GpuKernel> | undefined;
@@ -27,18 +36,41 @@ export class RunnableKernel {
   constructor(pipeline: Pipeline, settings: Settings) {
     this.pipeline = pipeline;
     this.#settings = settings;
+    const awaitsStates = !pipeline.handles && pipeline.bindings.some(({ type }) => type.kind === 'handle');
+    this.#byStates = awaitsStates ? new Recent(MOST_BOUND_STATES) : undefined;
   }
 
   /** The variants that have been compiled, in order. */
   get variants(): readonly VariantOptions[] {
-    return this.#compiled?.compiled ?? [];
+    return this.#compiled?.compiled ?? [...(this.#byStates?.values() ?? [])].flatMap(({ variants }) => variants);
   }
 
   /**
    * Gives `undefined` if the work is done already, and otherwise a promise. A failure is thrown or is the promise's,
    * and in both cases no thread touches the bindings afterwards.
    */
-  dispatch(request: DispatchRequest): Promise<void> | undefined {
+  dispatch(request: ResourceRequest): Promise<void> | undefined {
+    if (!this.#byStates) return this.#dispatch(request as DispatchRequest);
+    const { kernel, bindings } = this.#bind(this.#byStates, request.bindings);
+    return kernel.#dispatch({ ...request, bindings });
+  }
+
+  /** Runs one workgroup to its end on the calling thread, however long that takes. */
+  runNow(resources: readonly Resource[]): void {
+    if (!this.#byStates) return this.#runNow(resources as readonly Binding[]);
+    const { kernel, bindings } = this.#bind(this.#byStates, resources);
+    kernel.#runNow(bindings);
+  }
+
+  #bind(kernels: Recent<RunnableKernel>, resources: readonly Resource[]) {
+    if (this.#settings.backend === 'gpu')
+      throw new HeddleError('unsupported', "the 'gpu' back end cannot bind textures or samplers");
+    const { states, bindings } = separateStates(this.pipeline.bindings, resources);
+    const make = () => new RunnableKernel(withStates(this.pipeline, states), this.#settings);
+    return { kernel: kernels.get(spellStates(states), make), bindings };
+  }
+
+  #dispatch(request: DispatchRequest): Promise<void> | undefined {
     const { pipeline } = this;
     checkLengths(pipeline.bindings, request.bindings);
     if (request.signal?.aborted) throw abortError(request.signal);
@@ -52,8 +84,7 @@ export class RunnableKernel {
     return this.#compile().dispatch(request);
   }
 
-  /** Runs one workgroup to its end on the calling thread, however long that takes. */
-  runNow(bindings: readonly Binding[]): void {
+  #runNow(bindings: readonly Binding[]): void {
     if (this.#settings.backend === 'gpu')
       throw new HeddleError('unsupported', "call is synchronous, and the 'gpu' back end is not: await map instead");
     checkLengths(this.pipeline.bindings, bindings);

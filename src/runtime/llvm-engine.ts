@@ -87,7 +87,7 @@ export class LlvmEngine implements Engine {
     });
     const compiler = [HEDDLE_SOURCE_HASH, this.#llvm.identity, this.#math];
     const input = origin.map((part) => sha256(part));
-    return sha256(JSON.stringify([compiler, options, input, constants]));
+    return sha256(JSON.stringify([compiler, options, input, constants, pipeline.boundStates]));
   }
 
   #link({ scratchBytes, constants, object }: CachedCode): Compiled {

@@ -12,6 +12,8 @@ import type { Literal, Override, Variable } from '../../ir/values.ts';
 import { resolveAddresses } from './addresses/index.ts';
 import { AddressSpace } from './addresses/space.ts';
 import type { Frame, StageHooks } from './frame.ts';
+import type { BoundHandle } from './handles.ts';
+import { Handles } from './handles.ts';
 import { chooseRealCalls } from './inlining.ts';
 import type { LoweringContext, RealCallee, SharedMemories } from './instance.ts';
 import { FunctionInstance } from './instance.ts';
@@ -28,12 +30,15 @@ export interface LoweringInput {
   readonly bindings: readonly Variable[];
   readonly printing?: Printing | undefined;
   readonly frame?: Frame | undefined;
+  readonly handles?: ReadonlyMap<Variable, readonly BoundHandle[]> | undefined;
 }
 
 /** With `aliased`, storage bindings may overlap each other. With `fusesMulAdd`, that op becomes `fma`. */
 export function lower(input: LoweringInput, aliased: boolean, fusesMulAdd = false): Kernel {
   return new KernelLowering(input, aliased, fusesMulAdd).run();
 }
+
+const takesHandle = ({ parameters }: Func, index: number) => parameters[index].type.kind === 'handle';
 
 class KernelLowering implements LoweringContext {
   readonly overrides: ReadonlyMap<Override, Literal>;
@@ -43,11 +48,12 @@ class KernelLowering implements LoweringContext {
   readonly standIns: EntryPoint['standIns'];
   readonly variables = new Map<Variable, Place>();
   readonly tables = new Map<Literal, Place>();
+  readonly handles = new Handles();
   printer: Printer | undefined;
   hooks: StageHooks | undefined;
   readonly #input: LoweringInput;
   readonly #aliased: boolean;
-  /** A callee is lowered once for each set of memories that its pointers point into. */
+  /** A callee is lowered once for each set of handles, and of memories that its pointers point into. */
   readonly #callees = new Map<Func, Map<string, RealCallee>>();
   readonly #pending: (() => void)[] = [];
   /** No function is running twice at once, so all the versions of one share its variables. */
@@ -68,6 +74,8 @@ class KernelLowering implements LoweringContext {
     const entry = new Func(entryPoint.name, [], []);
     entry.span = entryPoint.span;
     const builder = new Builder(entry.body);
+    for (const [variable, elements] of this.#input.handles ?? [])
+      this.handles.declare(variable, elements, (buffer) => (this.#declare(builder, buffer) as Place).memory);
     if (frame) this.#buildFrame(builder, frame);
     else this.#inlineEntryPoint(builder, entryPoint.variables);
     if (builder.reachable) builder.return();
@@ -133,7 +141,9 @@ class KernelLowering implements LoweringContext {
   realCallee(source: Func, operands: readonly Lowered[]): RealCallee {
     const versions = this.#callees.get(source) ?? new Map<string, RealCallee>();
     this.#callees.set(source, versions);
-    const key = operands.map((operand) => (isPlace(operand) ? this.#keyOf(operand) : '')).join();
+    const keyOf = (operand: Lowered, index: number) =>
+      isPlace(operand) ? this.#keyOf(operand) : takesHandle(source, index) ? this.handles.keyOf(operand) : '';
+    const key = operands.map(keyOf).join();
     const callee = versions.get(key) ?? this.#planCallee(source, operands, versions.size);
     versions.set(key, callee);
     return callee;
@@ -150,11 +160,11 @@ class KernelLowering implements LoweringContext {
   #planCallee(source: Func, operands: readonly Lowered[], version: number): RealCallee {
     const parameters: Parameter[] = [];
     const parameter = (type: Parameter['type']) => parameters[parameters.push(new Parameter(type)) - 1];
-    const received = operands.map((operand) =>
-      isPlace(operand)
-        ? { ...operand, offset: parameter(u32), valid: parameter(bool) }
-        : operand.map((scalar) => parameter(scalar.type)),
-    );
+    const received = operands.map((operand, index) => {
+      if (isPlace(operand)) return { ...operand, offset: parameter(u32), valid: parameter(bool) };
+      const scalars = operand.map((scalar) => parameter(scalar.type));
+      return takesHandle(source, index) ? this.handles.receive(operand, scalars) : scalars;
+    });
     const large = source.resultTypes.find(isLarge);
     const name = version === 0 ? source.name : `${source.name}.${version}`;
     const func = new Func(name, parameters, large ? [] : source.resultTypes.flatMap(scalarTypes));

@@ -12,6 +12,7 @@ import type { Literal, Memory, Override, Variable } from '../../ir/values.ts';
 import { constantFromBits } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
 import type { StageHooks } from './frame.ts';
+import type { Handles } from './handles.ts';
 import type { OperandSource } from './operations.ts';
 import { lowerOperation } from './operations.ts';
 import type { Lowered, Place } from './places.ts';
@@ -32,6 +33,7 @@ export interface LoweringContext {
   readonly variables: ReadonlyMap<Variable, Place>;
   readonly standIns: ReadonlyMap<StageVariable, Variable> | undefined;
   readonly tables: Map<Literal, Place>;
+  readonly handles: Handles;
   readonly printer: Printer | undefined;
   readonly hooks: StageHooks | undefined;
   realCallee(source: Func, operands: readonly Lowered[]): RealCallee;
@@ -51,6 +53,7 @@ export class FunctionInstance implements OperandSource {
   readonly workgroupSize: Triple;
   readonly fusesMulAdd: boolean;
   readonly hooks: StageHooks | undefined;
+  readonly handles: Handles;
   readonly #context: LoweringContext;
   readonly #func: Func;
   readonly #sharedMemories: SharedMemories | undefined;
@@ -65,6 +68,7 @@ export class FunctionInstance implements OperandSource {
     this.workgroupSize = context.workgroupSize;
     this.fusesMulAdd = context.fusesMulAdd;
     this.hooks = context.hooks;
+    this.handles = context.handles;
     this.#context = context;
     this.#func = func;
     this.#sharedMemories = sharedMemories;
@@ -97,8 +101,8 @@ export class FunctionInstance implements OperandSource {
     }
     const literal = value.kind === 'override' ? this.#context.overrides.get(value) : undefined;
     if (literal) return this.lower(literal);
-    if (value.type.kind === 'handle')
-      throw errorAt('unsupported', 'textures and samplers cannot run yet', this.builder.span);
+    if (value.kind === 'variable' && value.type.kind === 'handle')
+      return this.handles.lowerVariable(this.builder, value);
     const lowered = value.kind === 'variable' ? this.#context.variables.get(value) : this.#values.get(value);
     if (!lowered) throw new Error(`a ${value.kind} is used in ${this.#func.name} but has no value`);
     return lowered;

@@ -16,6 +16,7 @@ import { constant } from '../../ir/values.ts';
 import { lowerAddressOperation } from './addresses/operations.ts';
 import type { StageHooks } from './frame.ts';
 import { lowerStageOperation } from './frame.ts';
+import type { Handles } from './handles.ts';
 import { lowerInput } from './inputs.ts';
 import type { Lowered, Place } from './places.ts';
 import {
@@ -35,6 +36,7 @@ export interface OperandSource {
   readonly workgroupSize: Triple;
   readonly fusesMulAdd: boolean;
   readonly hooks: StageHooks | undefined;
+  readonly handles: Handles;
   lower(value: Value): Lowered;
   standInFor(variable: StageVariable): Place | undefined;
   /** Where a value lies, which is put in memory if it is not there. */
@@ -60,6 +62,7 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
   if (isOp(operation, 'input')) return lowerInput(builder, operation.attribute, source.workgroupSize);
 
   const scalars = operands.map((operand) => source.lower(operand) as readonly Value[]);
+  if (op === 'texture' || type.kind === 'handle') return source.handles.lowerOperation(builder, operation, scalars);
   if (isOp(operation, 'subgroup')) return expandSubgroup(builder, operation.attribute, scalars, type);
   if (isOp(operation, 'derivative') && source.hooks)
     return scalars[0].map((value) => expandDerivative(builder, operation.attribute, value));

@@ -36,6 +36,7 @@ const scalarCounts = new WeakMap<Type, number>();
 export function scalarCount(type: Type): number {
   if (type.kind === 'scalar') return 1;
   if (type.kind === 'void') return 0;
+  if (type.kind === 'handle') return 2;
   if (type.kind !== 'struct') return partCount(type) * scalarCount(partType(type, 0));
   let count = scalarCounts.get(type);
   if (count === undefined) {
@@ -52,6 +53,7 @@ export function isLarge(type: Type): boolean {
 export function scalarTypes(type: Type): Type[] {
   if (type.kind === 'void') return [];
   if (type.kind === 'scalar') return [type];
+  if (type.kind === 'handle') return [u32, u32];
   return Array.from({ length: partCount(type) }, (_, index) => scalarTypes(partType(type, index))).flat();
 }
 

@@ -1,0 +1,60 @@
+/** Reading a footprint's texels, comparing them and blending them. */
+import { errorAt } from '../../base/diagnostics.ts';
+import type { Builder, Comparison } from '../../ir/builder.ts';
+import type { Value } from '../../ir/nodes.ts';
+import type { CompareFunction } from '../../ir/textures.ts';
+import type { Scalars } from '../expansion.ts';
+import { clamp, float } from '../expansion.ts';
+import type { TexelPlace } from '../texels/index.ts';
+import { decodeUnscaled, readTexel, readWords, scaleChannels } from '../texels/index.ts';
+import type { Sampling } from './call.ts';
+import type { Footprint } from './footprints.ts';
+
+/** `finish` is linear, so it may come after all blending. */
+export interface TexelReader {
+  read(place: TexelPlace): Scalars;
+  finish(blended: Scalars): Scalars;
+}
+
+const COMPARISONS: Readonly<Record<CompareFunction, Comparison | 0 | 1>> = {
+  never: 0,
+  less: 'lt',
+  equal: 'eq',
+  'less-equal': 'le',
+  greater: 'gt',
+  'not-equal': 'ne',
+  'greater-equal': 'ge',
+  always: 1,
+};
+
+const unchanged = (channels: Scalars) => channels;
+
+/** Unless it `blends`, a texel is just what `textureLoad` gives. */
+export function texelReader(builder: Builder, { texture, sampler, operands }: Sampling, blends: boolean): TexelReader {
+  const { format } = texture.state;
+  const given = operands.depth_ref?.[0];
+  if (given) {
+    const reference = format.encoding === 'unorm' ? clamp(builder, given, 0, 1) : given;
+    if (!sampler.compare) throw errorAt('invalid-binding', 'a comparison needs a sampler with `compare`', builder.span);
+    const comparison = COMPARISONS[sampler.compare];
+    if (typeof comparison === 'number') return { read: () => [float(comparison)], finish: unchanged };
+    const passes = (place: TexelPlace) => builder.compare(comparison, reference, readTexel(builder, format, place)[0]);
+    return { read: (place) => [builder.select(passes(place), float(1), 0)], finish: unchanged };
+  }
+  if (!blends) return { read: (place) => readTexel(builder, format, place), finish: unchanged };
+  return {
+    read: (place) => decodeUnscaled(builder, format, readWords(builder, format, place)),
+    finish: (blended) => scaleChannels(builder, format, blended),
+  };
+}
+
+export function filter(builder: Builder, footprint: Footprint, reader: TexelReader): Scalars {
+  if (!('weight' in footprint)) return reader.read(footprint);
+  const { near, far, weight } = footprint;
+  return blend(builder, filter(builder, near, reader), filter(builder, far, reader), weight);
+}
+
+/** In this form equal texels give exactly their value, and those that are not negative give nothing negative. */
+export function blend(builder: Builder, near: Scalars, far: Scalars, weight: Value): Value[] {
+  return near.map((start, channel) => builder.add(builder.mul(builder.sub(far[channel], start), weight), start));
+}

@@ -1,0 +1,86 @@
+/** A pipeline that has textures or samplers is compiled for the states of those that are bound to it. */
+import { HeddleError } from '../base/diagnostics.ts';
+import { channelType } from '../builtins/texels/index.ts';
+import { naturalLayout } from '../ir/layout.ts';
+import type { SamplerState, TextureState } from '../ir/textures.ts';
+import { findTexelFormat, VIEW_UNIFORM } from '../ir/textures.ts';
+import type { AddressSpace, Type } from '../ir/types.ts';
+import { array, handleCount, pointer, typeName, u32, u8 } from '../ir/types.ts';
+import { Variable } from '../ir/values.ts';
+import type { BoundHandle } from '../passes/lower/handles.ts';
+import type { Pipeline } from './shader.ts';
+
+/** A combined texture and sampler has both. */
+export interface HandleState {
+  readonly texture?: TextureState | undefined;
+  readonly sampler?: SamplerState | undefined;
+}
+
+const spellings = new WeakMap<TextureState | SamplerState, string>();
+
+function spell(state: TextureState | SamplerState | undefined): string {
+  if (!state) return '';
+  let spelling = spellings.get(state);
+  if (spelling === undefined) spellings.set(state, (spelling = partsOf(state).join(' ')));
+  return spelling;
+}
+
+/** All that affects the code. */
+function partsOf(state: TextureState | SamplerState): unknown[] {
+  if ('format' in state) return [state.format.name, state.order, state.samples, state.mipmapped];
+  const { addressModes, magFilter, minFilter, mipmapFilter, lodMinClamp, lodMaxClamp, compare } = state;
+  return [...addressModes, magFilter, minFilter, mipmapFilter, lodMinClamp, lodMaxClamp, compare];
+}
+
+/** Equal only where the code is. */
+export function spellStates(states: readonly HandleState[]): string {
+  let spelling = '';
+  for (const { texture, sampler } of states) spelling += `${spell(texture)},${spell(sampler)};`;
+  return spelling;
+}
+
+/**
+ * `states` has one for each handle, in the order of the slots and then of an array's elements. The handles' own slots
+ * stay, empty. Each texture adds two at the end, in the same order: its texels, and the uniform of its view.
+ */
+export function withStates(pipeline: Pipeline, states: readonly HandleState[]): Pipeline {
+  const bindings = [...pipeline.bindings];
+  const handles = new Map<Variable, BoundHandle[]>();
+  let next = 0;
+  for (const variable of pipeline.bindings) {
+    if (variable.type.kind !== 'handle') continue;
+    const elements = states.slice(next, (next += handleCount(variable.type))).map((state) => bind(variable, state));
+    for (const { texture } of elements) if (texture) bindings.push(texture.texels, texture.view);
+    handles.set(variable, elements);
+  }
+  return { ...pipeline, bindings, handles, boundStates: spellStates(states) };
+}
+
+function bind(variable: Variable, { texture: state, sampler }: HandleState): BoundHandle {
+  if (!state) return { sampler };
+  const { type, name } = variable;
+  const handle = type.kind === 'handle' ? type.handle : undefined;
+  const channel = channelOf(variable);
+  if (channel && channelType(state.format).name !== channel)
+    throw new HeddleError(
+      'invalid-binding',
+      `'${name}' is a ${typeName(type)}, which cannot hold ${state.format.name}`,
+    );
+  const writable = handle?.kind === 'storage-texture' && handle.access !== 'read';
+  const texels = bufferFor(variable, 'storage', array(u8, undefined), writable);
+  const view = bufferFor(variable, 'uniform', array(u32, VIEW_UNIFORM.byteLength / 4), false);
+  return { texture: { state, texels, view }, sampler };
+}
+
+/** What the shader takes a texel to be made of, if its type says. */
+function channelOf({ type }: Variable): string | undefined {
+  const handle = type.kind === 'handle' ? type.handle : undefined;
+  if (handle?.kind === 'texture') return handle.sampleType === 'depth' ? 'f32' : handle.sampleType;
+  if (handle?.kind !== 'storage-texture') return 'f32';
+  const format = findTexelFormat(handle.format);
+  return format && channelType(format).name;
+}
+
+function bufferFor({ name, bindingPoint, span }: Variable, space: AddressSpace, type: Type, writable: boolean) {
+  return Object.assign(new Variable(pointer(space, naturalLayout(type)), name, writable), { bindingPoint, span });
+}
