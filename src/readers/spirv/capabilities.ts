@@ -12,10 +12,11 @@ const CAPABILITIES = `Matrix Shader Linkage VulkanMemoryModel VulkanMemoryModelD
   StorageImageMultisample StorageImageExtendedFormats StorageImageReadWithoutFormat StorageImageWriteWithoutFormat
   ImageGatherExtended ImageQuery MinLod
   Int64Atomics SampleRateShading ClipDistance CullDistance DerivativeControl DrawParameters InterpolationFunction
-  DemoteToHelperInvocation`;
+  DemoteToHelperInvocation Geometry`;
 
 const KERNEL_CAPABILITIES = `Kernel Addresses Linkage GenericPointer Vector16 Float16Buffer Float16 Float64 Int8 Int16 Int64
-  Int64Atomics Groups ExpectAssumeKHR`;
+  Int64Atomics Groups ExpectAssumeKHR ImageBasic ImageReadWrite LiteralSampler Sampled1D Image1D SampledBuffer
+  ImageBuffer`;
 
 const OPENCL_MEMORY_MODEL = 2;
 const VULKAN_MEMORY_MODEL = 3;
@@ -31,7 +32,6 @@ export function checkCapabilities(instructions: readonly Instruction[], isKernel
   const supported = (isKernel ? KERNEL_CAPABILITIES : CAPABILITIES).split(/\s+/);
   const nameOf = (instruction: Instruction) => instruction.enumerant('Capability', 0);
   const missing = instructions.filter((each) => each.name === 'Capability' && !supported.includes(nameOf(each)));
-  if (isKernel) missing.find((each) => /Image|Sampl/.test(nameOf(each)))?.refuse('in a kernel, an image or a sampler');
   const names = new Set(missing.map((instruction) => `the capability ${nameOf(instruction)}`));
   if (names.size > 0)
     missing[0].fail(`${[...names].join(' and ')} ${names.size > 1 ? 'are' : 'is'} not supported`, 'unsupported');

@@ -37,6 +37,7 @@ export const BUILTINS: Readonly<Record<string, readonly [string, number?] | unde
   PointCoord: ['point_coord'],
   FrontFacing: ['front_facing'],
   HelperInvocation: ['helper_invocation'],
+  PrimitiveId: ['primitive_index'],
   SampleId: ['sample_index'],
   SamplePosition: ['sample_position'],
   SampleMask: ['sample_mask'],

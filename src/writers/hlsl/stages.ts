@@ -14,7 +14,7 @@ import type { HlslTypes } from './types.ts';
 const SEMANTICS: Readonly<Record<string, string | undefined>> = {
   position: 'SV_Position', vertex_index: 'SV_VertexID', instance_index: 'SV_InstanceID', point_size: 'PSIZE',
   clip_distances: 'SV_ClipDistance', cull_distances: 'SV_CullDistance', front_facing: 'SV_IsFrontFace',
-  frag_depth: 'SV_Depth', sample_index: 'SV_SampleIndex', sample_mask: 'SV_Coverage',
+  primitive_index: 'SV_PrimitiveID', frag_depth: 'SV_Depth', sample_index: 'SV_SampleIndex', sample_mask: 'SV_Coverage',
   global_invocation_id: 'SV_DispatchThreadID', local_invocation_id: 'SV_GroupThreadID', workgroup_id: 'SV_GroupID',
   local_invocation_index: 'SV_GroupIndex',
 };
@@ -33,7 +33,7 @@ const INTERPOLATIONS: Readonly<Record<string, string | undefined>> = {
   sample: 'sample',
 };
 
-const WORDS = /^(vertex_index|instance_index|sample_index|sample_mask)$/;
+const WORDS = /^(vertex_index|instance_index|primitive_index|sample_index|sample_mask)$/;
 const REGISTER_WIDTH = 4;
 
 const isDistances = ({ builtin }: StageVariable) => builtin?.endsWith('_distances') ?? false;

@@ -28,6 +28,7 @@ const BUILTINS: Readonly<Record<string, readonly [string, Type] | undefined>> = 
   point_size: ['point_size', f32],
   point_coord: ['point_coord', vector(f32, 2)],
   front_facing: ['front_facing', bool],
+  primitive_index: ['primitive_id', u32],
   sample_index: ['sample_id', u32],
   sample_mask: ['sample_mask', u32],
   frag_depth: ['depth', f32],

@@ -24,6 +24,7 @@ const BUILTIN_CAPABILITIES: readonly (readonly [RegExp, string])[] = [
   [/Subgroup/, 'GroupNonUniform'],
   [/^(Base|Draw)/, 'DrawParameters'],
   [/^Sample(Id|Position)/, 'SampleRateShading'],
+  [/^Primitive/, 'Geometry'],
   [/^Clip/, 'ClipDistance'],
   [/^Cull/, 'CullDistance'],
 ];

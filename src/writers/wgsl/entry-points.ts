@@ -9,7 +9,7 @@ import { signatureOf } from './signature.ts';
 
 const isBuiltinValue = wordsOf(`vertex_index instance_index clip_distances position front_facing frag_depth sample_index
 sample_mask local_invocation_id local_invocation_index global_invocation_id workgroup_id num_workgroups
-subgroup_invocation_id subgroup_size subgroup_id num_subgroups`);
+subgroup_invocation_id subgroup_size subgroup_id num_subgroups primitive_index`);
 
 const LONGEST_HEADER = 100;
 
@@ -21,7 +21,7 @@ function attributesOf(dialect: WgslDialect, variable: StageVariable, { stage, in
     if (builtin === 'clip_distances' && stage !== 'vertex')
       throw dialect.unsupported('WGSL cannot read clip distances');
     if (builtin.includes('subgroup')) dialect.extensions.add('subgroups');
-    if (builtin === 'clip_distances') dialect.extensions.add(builtin);
+    if (builtin === 'clip_distances' || builtin === 'primitive_index') dialect.extensions.add(builtin);
     return `@builtin(${builtin}) ${invariant && builtin === 'position' ? '@invariant ' : ''}`;
   }
   const blends = outputs.includes(variable) && outputs.some(({ blendSource }) => blendSource);

@@ -20,7 +20,7 @@ export const WGSL_LANGUAGE_FEATURES: readonly string[] = [
   'pointer_composite_access',
 ];
 
-const ENABLE_EXTENSIONS = ['f16', 'subgroups', 'clip_distances', 'dual_source_blending'];
+const ENABLE_EXTENSIONS = ['f16', 'subgroups', 'clip_distances', 'dual_source_blending', 'primitive_index'];
 
 function checkDirectives(context: Context, unit: ast.TranslationUnit, features: ReadonlySet<string> | undefined): void {
   for (const name of unit.enables) {

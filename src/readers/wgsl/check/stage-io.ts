@@ -29,6 +29,7 @@ const BUILTIN_VALUES: Record<string, BuiltinValue> = {
   position: { type: 'vec4<f32>', uses: ['vertex output', 'fragment input'] },
   front_facing: { type: 'bool', uses: ['fragment input'] },
   frag_depth: { type: 'f32', uses: ['fragment output'] },
+  primitive_index: { type: 'u32', uses: ['fragment input'], extension: 'primitive_index' },
   sample_index: { type: 'u32', uses: ['fragment input'] },
   sample_mask: { type: 'u32', uses: ['fragment input', 'fragment output'] },
   local_invocation_id: { type: 'vec3<u32>', uses: ['compute input'] },
