@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 // Runs the kernels on the engines and prints the results. See README.md, or pass --help.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
+import { createScratch } from './lib/engine-process.mjs';
 import { checkOnly, measureCold, measureRoundTrip, measureSteady } from './lib/measure.mjs';
 import { USAGE, parseOptions } from './lib/options.mjs';
 import { formatReport } from './lib/report.mjs';
@@ -64,12 +65,7 @@ try {
 if (options.help) {
   console.log(USAGE);
 } else {
-  const scratch = mkdtempSync(join(tmpdir(), 'heddle-bench-'));
-  process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-  process.on('SIGINT', () => process.exit(130));
-  process.on('SIGTERM', () => process.exit(143));
-
-  const results = await benchmark({ ...options, scratch });
+  const results = await benchmark({ ...options, scratch: createScratch() });
   const json = JSON.stringify(results, null, 2);
   console.log(options.json ? json : formatReport(results));
   if (options.out) writeFileSync(options.out, `${json}\n`);

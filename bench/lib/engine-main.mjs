@@ -2,20 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadProblem, readExpected } from './problem.mjs';
-
-class WrongResult extends Error {}
+import { serve, timed, WrongResult } from './serve.mjs';
 
 let problem, job, expectedFolder;
-
-/** Elapsed time, and processor time summed over all threads, in milliseconds. */
-async function timed(action) {
-  const before = process.cpuUsage();
-  const start = performance.now();
-  await action();
-  const wall = performance.now() - start;
-  const { user, system } = process.cpuUsage(before);
-  return { wall, cpu: (user + system) / 1000 };
-}
 
 async function restore() {
   for (const buffer of problem.written) await job.restore(buffer);
@@ -77,14 +66,4 @@ const commands = {
   },
 };
 
-process.on('disconnect', () => process.exit());
-process.on('message', async ({ command, args }) => {
-  try {
-    process.send({ value: await commands[command](args) });
-  } catch (error) {
-    process.send({
-      status: error instanceof WrongResult ? 'wrong' : 'failed',
-      detail: String(error?.message ?? error),
-    });
-  }
-});
+serve(commands);

@@ -17,7 +17,7 @@ function table(title, rows) {
   return [title, ...rows.map((row) => row.map(pad).join('   ').trimEnd())].join('\n');
 }
 
-function kernelTable(title, labels, { kernels, speedups }, extraRows = []) {
+export function kernelTable(title, labels, { kernels, speedups }, extraRows = []) {
   return table(title, [
     ['', ...labels],
     ...Object.entries(kernels).map(([name, { cells }]) => [name, ...labels.map((label) => cellText(cells[label]))]),
@@ -28,7 +28,7 @@ function kernelTable(title, labels, { kernels, speedups }, extraRows = []) {
   ]);
 }
 
-function startupRow(labels, { kernels }) {
+export function startupRow(labels, { kernels }) {
   const times = (label) => Object.values(kernels).flatMap(({ cells }) => cells[label].startup ?? []);
   return ['(start-up, not counted)', ...labels.map(times).map((list) => (list.length ? number(median(list)) : '-'))];
 }
