@@ -3,7 +3,7 @@ import { WGSL_LANGUAGE_FEATURES } from '../compiler/shader.ts';
 import { SUBGROUP_SIZE } from '../ir/module.ts';
 import type { Settings } from '../runtime/index.ts';
 import { prepareRuntime } from '../runtime/index.ts';
-import { ADAPTER_FEATURES, GPUSupportedFeatures, WGSLLanguageFeatures } from './features.ts';
+import { ADAPTER_FEATURES, GPUSupportedFeatures, grantFeatures, WGSLLanguageFeatures } from './features.ts';
 import { GPUDevice } from './gpu-device.ts';
 import { ADAPTER_LIMITS, exposeLimits, grantLimits } from './limits.ts';
 import type { Dictionary } from './webidl.ts';
@@ -95,7 +95,7 @@ export class GPUAdapter implements globalThis.GPUAdapter {
 
   #createDevice({ label, defaultQueue, requiredFeatures = [], requiredLimits }: Dictionary): GPUDevice {
     const labels = { label: toLabel(label), queueLabel: toLabel(toDictionary(defaultQueue, 'defaultQueue').label) };
-    const features = new Set(
+    const features = grantFeatures(
       toSequence(requiredFeatures, 'requiredFeatures', (name) => toEnum(name, 'a feature', ADAPTER_FEATURES)),
     );
     const requests = toEntries(requiredLimits, 'requiredLimits').map(

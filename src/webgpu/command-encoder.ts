@@ -9,7 +9,8 @@ import { GPUBuffer } from './gpu-buffer.ts';
 import type { Invalid } from './objects.ts';
 import { DeviceObject, GPUObjectBase, innerOf, toInner, usable } from './objects.ts';
 import { GPUQuerySet } from './query-set.ts';
-import { unsupported } from './unsupported.ts';
+import type { GPURenderPassEncoder } from './render/gpu-render-pass.ts';
+import { beginRenderPass } from './render/gpu-render-pass.ts';
 import {
   copyBufferToTexture,
   copyTextureToBuffer,
@@ -43,6 +44,10 @@ export class GPUCommandEncoder extends GPUEncoderBase<Encoder> implements global
 
   beginComputePass(descriptor?: GPUComputePassDescriptor): GPUComputePassEncoder {
     return beginComputePass(innerOf(this), toDictionary(descriptor, 'descriptor'));
+  }
+
+  beginRenderPass(descriptor: GPURenderPassDescriptor): GPURenderPassEncoder {
+    return beginRenderPass(innerOf(this), toDictionary(descriptor, 'descriptor'));
   }
 
   /** Takes `(source, destination, size?)` or `(source, sourceOffset, destination, destinationOffset, size?)`. */
@@ -117,10 +122,6 @@ export class GPUCommandEncoder extends GPUEncoderBase<Encoder> implements global
     const encoder = innerOf(this);
     const make = () => new CommandBuffer(encoder.device, label, encoder.recording);
     return new GPUCommandBuffer(encoder.finish('command buffer', label, make));
-  }
-
-  beginRenderPass(): never {
-    unsupported('beginRenderPass');
   }
 
   copyBufferToTexture(

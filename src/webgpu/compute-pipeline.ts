@@ -1,5 +1,4 @@
 import type { Pipeline } from '../compiler/shader.ts';
-import { createPipeline } from '../compiler/shader.ts';
 import { RunnableKernel } from '../runtime/index.ts';
 import type { Device } from './device.ts';
 import type { Failure } from './errors.ts';
@@ -9,11 +8,11 @@ import type { Limits } from './limits.ts';
 import { checkLimit } from './limits.ts';
 import { DeviceObject, usable } from './objects.ts';
 import type { GivenLayout } from './pipeline.ts';
-import { GPUPipelineBase, pipelineKey, toPipelineLayout } from './pipeline.ts';
+import { GPUPipelineBase, toPipelineLayout } from './pipeline.ts';
 import type { BindingSource } from './shader-bindings.ts';
 import { automaticLayout, findBindingSources } from './shader-bindings.ts';
 import type { StageDescriptor } from './stage.ts';
-import { findEntryPoint, toOverrideValues, toStageDescriptor } from './stage.ts';
+import { resolveStage, toStageDescriptor } from './stage.ts';
 import type { Dictionary } from './webidl.ts';
 import { toLabel } from './webidl.ts';
 
@@ -36,12 +35,11 @@ export class ComputePipeline extends DeviceObject {
 }
 
 function kernelOf(device: Device, stage: StageDescriptor): RunnableKernel {
-  const shader = usable(stage.module, device);
-  const { module, kernels } = shader.program;
-  const entryPoint = findEntryPoint(shader, 'compute', stage.entryPoint);
-  const constants = toOverrideValues(module, stage.constants);
-  const key = pipelineKey(entryPoint.name, constants, device.settings);
-  return kernels.get(key, () => new RunnableKernel(createPipeline(module, entryPoint, constants), device.settings));
+  const { program, pipeline, key } = resolveStage(device, 'compute', stage);
+  return program.kernels.get(
+    key + JSON.stringify(device.settings),
+    () => new RunnableKernel(pipeline, device.settings),
+  );
 }
 
 function checkWorkgroup(limits: Limits, { workgroupSize: [x, y, z], workgroupBytes }: Pipeline): void {

@@ -1,17 +1,36 @@
 /** The optional features, and the read-only sets that list them. */
 import { checkConstructorKey, toText } from './webidl.ts';
 
-/**
- * Clients change their shaders for each feature that they see, so each of these must work wherever it can be used.
- * The last two can be used only in shader modules while there are no render pipelines.
- */
-export const ADAPTER_FEATURES: readonly GPUFeatureName[] = [
+/** Every device has it, asked for or not. */
+const CORE_FEATURE = 'core-features-and-limits';
+
+/** Clients change their shaders for each feature that they see, so each of these must work wherever it can be used. */
+export const ADAPTER_FEATURES: readonly string[] = [
+  CORE_FEATURE,
   'shader-f16',
   'subgroups',
   'timestamp-query',
   'clip-distances',
   'dual-source-blending',
+  'depth-clip-control',
+  'indirect-first-instance',
+  'primitive-index',
+  'depth32float-stencil8',
+  'float32-filterable',
+  'float32-blendable',
+  'rg11b10ufloat-renderable',
+  'bgra8unorm-storage',
+  'texture-formats-tier1',
+  'texture-formats-tier2',
 ];
+
+/** What a device gets that asks for these: some features bring others with them. */
+export function grantFeatures(requests: readonly string[]): Set<string> {
+  const features = new Set(requests).add(CORE_FEATURE);
+  if (features.has('texture-formats-tier2')) features.add('texture-formats-tier1');
+  if (features.has('texture-formats-tier1')) features.add('rg11b10ufloat-renderable');
+  return features;
+}
 
 /** The WGSL extension that each feature lets a shader enable. */
 const EXTENSIONS: Readonly<Record<string, string | undefined>> = {
@@ -19,6 +38,7 @@ const EXTENSIONS: Readonly<Record<string, string | undefined>> = {
   subgroups: 'subgroups',
   'clip-distances': 'clip_distances',
   'dual-source-blending': 'dual_source_blending',
+  'primitive-index': 'primitive_index',
 };
 
 export function shaderExtensions(features: ReadonlySet<string>): Set<string> {

@@ -26,6 +26,10 @@ import { GPUObjectBase } from './objects.ts';
 import { GPUPipelineBase } from './pipeline.ts';
 import { GPUQuerySet } from './query-set.ts';
 import { GPUQueue } from './queue.ts';
+import { GPURenderEncoderBase } from './render/gpu-render-commands.ts';
+import { GPURenderPassEncoder } from './render/gpu-render-pass.ts';
+import { GPURenderBundle, GPURenderBundleEncoder } from './render/render-bundle.ts';
+import { GPURenderPipeline } from './render/render-pipeline.ts';
 import { GPUSampler } from './sampler.ts';
 import { GPUShaderModule } from './shader-module.ts';
 import { GPUTexture, GPUTextureView } from './textures/gpu-texture.ts';
@@ -54,6 +58,10 @@ const INTERFACES = {
   GPUPipelineLayout,
   GPUQuerySet,
   GPUQueue,
+  GPURenderBundle,
+  GPURenderBundleEncoder,
+  GPURenderPassEncoder,
+  GPURenderPipeline,
   GPUSampler,
   GPUShaderModule,
   GPUSupportedFeatures,
@@ -74,7 +82,7 @@ const NAMESPACES = {
   GPUTextureUsage: TextureUsage,
 };
 
-const BASES = { GPUObjectBase, GPUEncoderBase, GPUBindingEncoderBase, GPUPipelineBase, NameSet };
+const BASES = { GPUObjectBase, GPUEncoderBase, GPUBindingEncoderBase, GPURenderEncoderBase, GPUPipelineBase, NameSet };
 
 for (const [name, type] of Object.entries({ ...BASES, ...INTERFACES })) defineInterface(name, type);
 

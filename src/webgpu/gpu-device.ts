@@ -17,6 +17,10 @@ import { throwPipelineError } from './pipeline.ts';
 import type { GPUQuerySet } from './query-set.ts';
 import { createQuerySet } from './query-set.ts';
 import { GPUQueue } from './queue.ts';
+import type { GPURenderBundleEncoder } from './render/render-bundle.ts';
+import { createRenderBundleEncoder } from './render/render-bundle.ts';
+import type { GPURenderPipeline } from './render/render-pipeline.ts';
+import { createRenderPipeline } from './render/render-pipeline.ts';
 import type { GPUSampler } from './sampler.ts';
 import { createSampler } from './sampler.ts';
 import type { GPUShaderModule } from './shader-module.ts';
@@ -165,15 +169,17 @@ export class GPUDevice extends EventTarget implements globalThis.GPUDevice {
     unsupported('importExternalTexture');
   }
 
-  createRenderPipeline(): never {
-    unsupported('createRenderPipeline');
+  createRenderPipeline(descriptor: GPURenderPipelineDescriptor): GPURenderPipeline {
+    return createRenderPipeline(this.#device, toDictionary(descriptor, 'descriptor'));
   }
 
-  createRenderPipelineAsync(): Promise<never> {
-    return promising(() => unsupported('createRenderPipelineAsync'));
+  createRenderPipelineAsync(descriptor: GPURenderPipelineDescriptor): Promise<GPURenderPipeline> {
+    return promising(() =>
+      Promise.resolve(createRenderPipeline(this.#device, toDictionary(descriptor, 'descriptor'), throwPipelineError)),
+    );
   }
 
-  createRenderBundleEncoder(): never {
-    unsupported('createRenderBundleEncoder');
+  createRenderBundleEncoder(descriptor: GPURenderBundleEncoderDescriptor): GPURenderBundleEncoder {
+    return createRenderBundleEncoder(this.#device, toDictionary(descriptor, 'descriptor'));
   }
 }

@@ -52,7 +52,20 @@ export const DEFAULT_LIMITS: Limits = {
 
 export const ADAPTER_LIMITS: Limits = {
   ...DEFAULT_LIMITS,
+  maxTextureDimension1D: 16384,
+  maxTextureDimension2D: 16384,
+  maxTextureArrayLayers: 2048,
+  // These two add up to maxBindGroupsPlusVertexBuffers, which therefore needs no check.
   maxBindGroups: 8,
+  maxVertexBuffers: 16,
+  maxVertexAttributes: 32,
+  maxInterStageShaderVariables: 32,
+  maxColorAttachmentBytesPerSample: 128,
+  maxSampledTexturesPerShaderStage: 64,
+  maxSamplersPerShaderStage: 64,
+  maxStorageTexturesPerShaderStage: 16,
+  maxStorageTexturesInVertexStage: 16,
+  maxStorageTexturesInFragmentStage: 16,
   maxDynamicUniformBuffersPerPipelineLayout: 16,
   maxDynamicStorageBuffersPerPipelineLayout: 16,
   maxStorageBuffersPerShaderStage: 64,

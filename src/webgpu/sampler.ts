@@ -4,7 +4,7 @@ import { refuse } from './errors.ts';
 import type { Invalid } from './objects.ts';
 import { DeviceObject, GPUObjectBase } from './objects.ts';
 import type { Dictionary } from './webidl.ts';
-import { toEnum, toFloat, toLabel } from './webidl.ts';
+import { optional, toEnum, toFloat, toLabel } from './webidl.ts';
 
 const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'] as const;
 const FILTERS = ['nearest', 'linear'] as const;
@@ -18,6 +18,10 @@ const COMPARISONS = [
   'greater-equal',
   'always',
 ] as const;
+
+export function toCompareFunction(value: unknown, name: string): GPUCompareFunction {
+  return toEnum(value, name, COMPARISONS);
+}
 
 export class Sampler extends DeviceObject {
   readonly state: SamplerState;
@@ -60,7 +64,7 @@ export function createSampler(device: Device, descriptor: Dictionary): GPUSample
     mipmapFilter: choose('mipmapFilter', FILTERS),
     lodMinClamp: toFloat(lodMinClamp, 'lodMinClamp'),
     lodMaxClamp: toFloat(lodMaxClamp, 'lodMaxClamp'),
-    compare: compare === undefined ? undefined : toEnum(compare, 'compare', COMPARISONS),
+    compare: optional(compare, 'compare', toCompareFunction),
     // WebIDL clamps this one, and rounds a half to the even neighbour, which is how a clamped array stores.
     maxAnisotropy: Uint8ClampedArray.of(Number(maxAnisotropy))[0],
   };

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../base/diagnostics.ts';
 import { HeddleError } from '../base/diagnostics.ts';
 import { Recent } from '../base/recent.ts';
 import { readSpirvShader } from '../compiler/languages.ts';
-import type { Shader } from '../compiler/shader.ts';
+import type { Pipeline, Shader } from '../compiler/shader.ts';
 import { readShader } from '../compiler/shader.ts';
 import { sha256 } from '../host/files.ts';
 import type { RunnableKernel } from '../runtime/index.ts';
@@ -15,15 +15,20 @@ import { DeviceObject, GPUObjectBase } from './objects.ts';
 import type { Dictionary } from './webidl.ts';
 import { CONSTRUCTOR_KEY, toLabel, toText } from './webidl.ts';
 
-/** A source that has been read, and the kernels that were made from it. */
-interface Program extends Shader {
+/** A source that has been read, and what was made from it. */
+export interface Program extends Shader {
+  /** No other program has it. */
+  readonly id: number;
+  readonly isWgsl: boolean;
+  readonly stages: Recent<Pipeline>;
   readonly kernels: Recent<RunnableKernel>;
 }
 
-const KERNELS_PER_PROGRAM = 16;
+const PIPELINES_PER_PROGRAM = 16;
 
 /** Test suites make a device for each test, and would compile the same shaders for each. */
 const programs = new Recent<Program>(128);
+let programCount = 0;
 
 /** WGSL, or the words of SPIR-V. */
 type Code = string | Uint32Array;
@@ -42,7 +47,10 @@ function readProgram(code: Code, features: ReadonlySet<string>): Program {
   const key = isText ? `${[...features].join()};${code}` : sha256(code);
   return programs.get(key, () => ({
     ...(isText ? readShader(code, { features }) : readVulkanShader(code)),
-    kernels: new Recent(KERNELS_PER_PROGRAM),
+    id: programCount++,
+    isWgsl: isText,
+    stages: new Recent(PIPELINES_PER_PROGRAM),
+    kernels: new Recent(PIPELINES_PER_PROGRAM),
   }));
 }
 

@@ -1,10 +1,14 @@
 /** One stage of a pipeline: a module, an entry point and the values of overrides. */
+import type { Pipeline } from '../compiler/shader.ts';
+import { createPipeline } from '../compiler/shader.ts';
 import type { EntryPoint, Module, Stage } from '../ir/module.ts';
 import { isInteger } from '../ir/types.ts';
+import type { Device } from './device.ts';
 import { refuse } from './errors.ts';
 import type { Invalid } from './objects.ts';
-import { toInner } from './objects.ts';
-import type { ShaderModule } from './shader-module.ts';
+import { toInner, usable } from './objects.ts';
+import { pipelineKey } from './pipeline.ts';
+import type { Program, ShaderModule } from './shader-module.ts';
 import { GPUShaderModule } from './shader-module.ts';
 import { optional, required, toDictionary, toDouble, toEntries, toText } from './webidl.ts';
 
@@ -23,7 +27,24 @@ export function toStageDescriptor(value: unknown, name: string): StageDescriptor
   };
 }
 
-export function findEntryPoint(shader: ShaderModule, stage: Stage, name: string | undefined): EntryPoint {
+export interface ResolvedStage {
+  readonly program: Program;
+  readonly pipeline: Pipeline;
+  /** Equal for stages of the same source, entry point and values. */
+  readonly key: string;
+}
+
+export function resolveStage(device: Device, stage: Stage, descriptor: StageDescriptor): ResolvedStage {
+  const shader = usable(descriptor.module, device);
+  const { program } = shader;
+  const entryPoint = findEntryPoint(shader, stage, descriptor.entryPoint);
+  const constants = toOverrideValues(program.module, descriptor.constants);
+  const key = pipelineKey(program.id, stage, entryPoint.name, constants);
+  const pipeline = program.stages.get(key, () => createPipeline(program.module, entryPoint, constants));
+  return { program, pipeline, key };
+}
+
+function findEntryPoint(shader: ShaderModule, stage: Stage, name: string | undefined): EntryPoint {
   const candidates = shader.program.module.entryPoints.filter((entryPoint) => entryPoint.stage === stage);
   const found = candidates.filter((entryPoint) => name === undefined || entryPoint.name === name);
   if (found.length === 1) return found[0];
@@ -33,7 +54,7 @@ export function findEntryPoint(shader: ShaderModule, stage: Stage, name: string 
 }
 
 /** WebGPU is stricter than the compiler about keys, since an id replaces the name, and laxer about fractions. */
-export function toOverrideValues(module: Module, constants: StageDescriptor['constants']): Record<string, number> {
+function toOverrideValues(module: Module, constants: StageDescriptor['constants']): Record<string, number> {
   if (constants.length === 0) return {};
   const byKey = new Map(module.overrides.map((override) => [`${override.declaration?.id ?? override.name}`, override]));
   const known = () => [...byKey.keys()].map((key) => `'${key}'`).join(', ') || 'none';

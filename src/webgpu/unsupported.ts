@@ -18,8 +18,4 @@ function emptyInterface(): new () => object {
 export const GRAPHICS_INTERFACES = {
   GPUCanvasContext: emptyInterface(),
   GPUExternalTexture: emptyInterface(),
-  GPURenderBundle: emptyInterface(),
-  GPURenderBundleEncoder: emptyInterface(),
-  GPURenderPassEncoder: emptyInterface(),
-  GPURenderPipeline: emptyInterface(),
 };

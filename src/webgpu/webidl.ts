@@ -66,6 +66,16 @@ export function toSize64(value: unknown, name: string): number {
   return isWord(value) ? value >>> 0 : enforceRange(value, name, Number.MAX_SAFE_INTEGER);
 }
 
+export function toSigned32(value: unknown, name: string): number {
+  const whole = Math.trunc(toDouble(value, name));
+  if ((whole | 0) !== whole) throw new TypeError(`${name} must fit in a signed 32-bit integer, and ${whole} does not`);
+  return whole | 0;
+}
+
+export function nullable<T>(value: unknown, name: string, convert: (value: unknown, name: string) => T): T | undefined {
+  return value === undefined || value === null ? undefined : convert(value, name);
+}
+
 export function optional<T>(value: unknown, name: string, convert: (value: unknown, name: string) => T): T | undefined {
   return value === undefined ? undefined : convert(value, name);
 }

@@ -4,7 +4,7 @@ import type { Value } from '../../ir/nodes.ts';
 import type { Scalars } from '../expansion.ts';
 import { float, subtractFrom } from '../expansion.ts';
 import { ALPHA } from '../texels/fields.ts';
-import type { Blend, BlendComponent } from './state.ts';
+import type { Blend, BlendFactor, BlendComponent } from './state.ts';
 
 /** Four channels of each colour, by the name that factors have for it. */
 export type BlendInputs = Readonly<Record<'src' | 'src1' | 'dst' | 'constant', Scalars>>;
@@ -20,7 +20,7 @@ export function blendChannel(builder: Builder, blend: Blend, inputs: BlendInputs
   if (operation === 'min' || operation === 'max')
     return builder.apply(operation, inputs.src[channel], inputs.dst[channel]);
   // A term whose factor is `zero` is left out, so that an infinity in it does not make a NaN.
-  const term = (color: Scalars, factor: GPUBlendFactor) =>
+  const term = (color: Scalars, factor: BlendFactor) =>
     factor === 'zero' ? undefined : builder.mul(color[channel], blendFactor(builder, factor, inputs, channel));
   const terms = [term(inputs.src, srcFactor), term(inputs.dst, dstFactor)];
   const [first, second] = operation === 'reverse-subtract' ? terms.reverse() : terms;
@@ -28,7 +28,7 @@ export function blendChannel(builder: Builder, blend: Blend, inputs: BlendInputs
   return operation === 'add' ? (first ? builder.add(first, second) : second) : builder.sub(first ?? float(0), second);
 }
 
-export function blendFactor(builder: Builder, factor: GPUBlendFactor, inputs: BlendInputs, channel: number): Value {
+export function blendFactor(builder: Builder, factor: BlendFactor, inputs: BlendInputs, channel: number): Value {
   if (factor === 'zero' || factor === 'one') return float(Number(factor === 'one'));
   if (factor === 'src-alpha-saturated') {
     if (channel === ALPHA) return float(1);
@@ -39,7 +39,7 @@ export function blendFactor(builder: Builder, factor: GPUBlendFactor, inputs: Bl
   return factor.startsWith(COMPLEMENT) ? subtractFrom(builder, 1, value) : value;
 }
 
-export function dependsOnDestination(factor: GPUBlendFactor): boolean {
+export function dependsOnDestination(factor: BlendFactor): boolean {
   return factor.includes('dst') || factor === 'src-alpha-saturated';
 }
 

@@ -1,10 +1,13 @@
 /** What the output stages are specialised on. It is plain data, with WebGPU's names and every default filled in. */
 import type { CompareFunction, TexelFormat } from '../../ir/textures.ts';
 
+/** TypeScript's own list lacks the factors of the second source. */
+export type BlendFactor = GPUBlendFactor | `${'' | 'one-minus-'}src1${'' | '-alpha'}`;
+
 export interface BlendComponent {
   readonly operation: GPUBlendOperation;
-  readonly srcFactor: GPUBlendFactor;
-  readonly dstFactor: GPUBlendFactor;
+  readonly srcFactor: BlendFactor;
+  readonly dstFactor: BlendFactor;
 }
 
 export interface Blend {
