@@ -1,5 +1,5 @@
 /** The bind groups that are set on a pass, and the rules that they must meet together. */
-import type { DispatchRequest } from '../runtime/index.ts';
+import type { Resource } from '../runtime/index.ts';
 import type { BindGroup, Binding, MemoryBinding } from './bind-group.ts';
 import type { Buffer } from './buffer.ts';
 import { refuse } from './errors.ts';
@@ -17,7 +17,7 @@ export interface BoundGroup {
 export type PipelineBindings = readonly (readonly Binding[])[];
 
 /** By a kernel's slots. */
-export type StageBindings = DispatchRequest['bindings'];
+export type StageBindings = readonly Resource[];
 
 interface LaidOutPipeline {
   readonly name: string;
