@@ -21,7 +21,7 @@ export type { TileState } from './tile/plan.ts';
  * depends on `target`, which the interpreter does not have.
  */
 export function tilePipeline(fragment: Pipeline | undefined, state: TileState, target: Target | undefined): Pipeline {
-  const shader = fragment ?? fixedPipeline('no fragment shader', [], [1, 1, 1], () => undefined);
+  const shader = fragment ?? fixedPipeline('no fragment shader', [], SUBGROUP_SIZE, () => undefined);
   const { module } = shader;
   const traits = findFragmentTraits(shader.entryPoint);
   const lanes = traits.usesSubgroups || !target ? SUBGROUP_SIZE : target.lanes;
