@@ -10,6 +10,7 @@ import { hasLlvm } from '../support/llvm.js';
 import * as reference from './output-reference.js';
 
 const PIXELS = 64;
+const LANES = 4;
 const BLEND_CONSTANT = [0.25, 1.5, -0.5, 0.625];
 const DEPTH_RANGE = [0.125, 0.875];
 const STENCIL_REFERENCE = 0x1a5;
@@ -22,7 +23,7 @@ function randomFragments(random) {
   // Both ends of the range, what lies outside it, and ties between two weights.
   const channel = () => Math.fround([0, 1, 1.25, -0.25, 0.5 / 256, 0.5][Math.floor(random() * 16)] ?? random());
   return Array.from({ length: PIXELS }, () => ({
-    coverage: random() < 0.5 ? 15 : Math.floor(random() * 16),
+    coverage: random() < 0.7 ? 15 : Math.floor(random() * 16),
     front: Number(random() < 0.5),
     depth: Math.floor(random() * 6) / 5,
     integer: Math.floor(random() * 4),
@@ -45,7 +46,7 @@ function packFragments(fragments) {
 
 /** Runs all the stages for one pixel, and stores which samples passed, without writes and then with them. */
 function merge(builder, state, [inputs, passed, ...attachments]) {
-  const pixel = builder.emit('id', u32, [], { of: 'index', axis: 0, below: PIXELS });
+  const pixel = builder.emit('id', u32, [], { of: 'global', axis: 0, below: PIXELS });
   const wordAt = (row) => builder.add(builder.mul(pixel, 4), 4 * PIXELS * row);
   const read = (name, type) => builder.read(type, inputs, wordAt(INPUTS.indexOf(name)));
   const [minDepth, maxDepth, ...blendConstant] = [...DEPTH_RANGE, ...BLEND_CONSTANT].map((x) => constant(f32, x));
@@ -72,12 +73,12 @@ function merge(builder, state, [inputs, passed, ...attachments]) {
 async function run(backend, state, fragments, attachments) {
   const names = usedAttachments(state);
   const variables = ['inputs', 'passed', ...names].map((name) => boundWords(`${name}`, name !== 'inputs'));
-  const pipeline = fixedPipeline('merge', variables, [PIXELS, 1, 1], (builder, all) => merge(builder, state, all));
+  const pipeline = fixedPipeline('merge', variables, LANES, (builder, all) => merge(builder, state, all));
   const texels = PIXELS * state.sampleCount;
   const passed = new Uint32Array(2 * texels);
   const bindings = [packFragments(fragments), new Uint8Array(passed.buffer), ...names.map((name) => attachments[name])];
   const settings = resolveSettings({ backend, effort: 'full', cache: false });
-  await new RunnableKernel(pipeline, settings).dispatch({ bindings, workgroups: [1, 1, 1] });
+  await new RunnableKernel(pipeline, settings).dispatch({ bindings, workgroups: [PIXELS / LANES, 1, 1] });
   expect(passed.subarray(0, texels)).toEqual(passed.subarray(texels));
   return [...passed.subarray(texels)].map(Boolean);
 }

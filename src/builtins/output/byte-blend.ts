@@ -9,6 +9,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { TexelFormat } from '../../ir/textures.ts';
 import { u32 } from '../../ir/types.ts';
+import type { Scalars } from '../expansion.ts';
 import { FRACTION_BITS, ROUNDER } from '../expansion.ts';
 import { ALPHA } from '../texels/fields.ts';
 import type { BlendInputs } from './blend.ts';
@@ -35,13 +36,15 @@ export function prepareByteBlend(
 ): (stored: Value) => Value {
   const saturates = !staysInRange(blend.color, false) || !staysInRange(blend.alpha, true);
   const inputs = saturates ? exactInputs : withRoundedAlpha(builder, exactInputs);
+  // Alpha times one stands in for a weight. Otherwise rounding it would add to the error.
+  const source = blend.alpha.srcFactor === 'one' ? inputs.src : exactInputs.src;
   // A sum that may overflow gives up a place after the point, for its carry.
   const places = saturates ? WEIGHT_BITS - 1 : WEIGHT_BITS;
   const [even, odd] = [swapped ? [2, 0] : [0, 2], [1, ALPHA]].map((channels) => {
-    const source = sourcePair(builder, blend, inputs, channels, places);
+    const terms = sourcePair(builder, blend, inputs, source, channels, places);
     const weigh = prepareWeighing(builder, blend, inputs, channels, places);
     return (word: Value) => {
-      const sum = builder.add(source, weigh(builder.and(word, EVEN_BYTES)));
+      const sum = builder.add(terms, weigh(builder.and(word, EVEN_BYTES)));
       return saturates ? saturatePair(builder, sum) : sum;
     };
   });
@@ -65,10 +68,17 @@ function withRoundedAlpha(builder: Builder, inputs: BlendInputs): BlendInputs {
 }
 
 /** The source's terms in the halves of a word, with the half step that makes the sums round to nearest. */
-function sourcePair(builder: Builder, blend: Blend, inputs: BlendInputs, channels: number[], places: number): Value {
+function sourcePair(
+  builder: Builder,
+  blend: Blend,
+  inputs: BlendInputs,
+  source: Scalars,
+  channels: number[],
+  places: number,
+): Value {
   const [low, high] = channels.map((channel) => {
     const factor = blendFactor(builder, componentOf(blend, channel).srcFactor, inputs, channel);
-    const term = builder.mul(inputs.src[channel], builder.mul(factor, 255 * 2 ** places));
+    const term = builder.mul(source[channel], builder.mul(factor, 255 * 2 ** places));
     return inLowBits(builder, term, 2 ** (places - 1));
   });
   return builder.or(builder.and(low, LOW_HALF), builder.shl(high, 16));

@@ -2,6 +2,7 @@
 import type { Builder } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { TexelFormat } from '../../ir/textures.ts';
+import { bool } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import { zeroIfNaN } from '../conversion.ts';
 import type { Scalars } from '../expansion.ts';
@@ -24,16 +25,42 @@ export interface ColorSources {
 
 const CHANNELS = [0, 1, 2, 3];
 
-/** Gives the function from a sample's texel to its new words. What does not depend on the texel is emitted now. */
-export function prepareColor(builder: Builder, target: ColorTarget, sources: ColorSources): (texel: Texel) => Scalars {
-  const { format, writeMask } = target;
-  const wordsOf = prepareWords(builder, target, sources);
-  if (writtenChannels(target).length === format.bits.length) return wordsOf;
-  const masks = channelMasks(format, writeMask);
-  return (texel) => wordsOf(texel).map((word, index) => mergeBits(builder, word, texel.words[index], masks[index]));
+export interface ColorSample {
+  readonly texel: Texel;
+  readonly covered: Value;
 }
 
-function prepareWords(builder: Builder, target: ColorTarget, sources: ColorSources): (texel: Texel) => Scalars {
+/** A texel's new words, or if they depend on what it holds, the function that gives them. */
+type Words = Scalars | ((texel: Texel) => Scalars);
+
+/** What does not depend on the texel is done once for all the samples. */
+export function writeColor(
+  builder: Builder,
+  target: ColorTarget,
+  sources: ColorSources,
+  samples: readonly ColorSample[],
+): void {
+  const words = underWriteMask(builder, target, prepareWords(builder, target, sources));
+  const writeCovered = () => samples.forEach(({ texel, covered }) => texel.replace(wordsFor(words, texel), covered));
+  if (typeof words === 'function' || samples.length === 1) return writeCovered();
+  // Inside a primitive every sample is replaced, so none need be loaded.
+  const isWhole = samples.map(({ covered }) => covered).reduce((a, b) => builder.and(a, b));
+  const writeAll = () => samples.forEach(({ texel }) => texel.replace(words));
+  builder.if(builder.emit('inAnyLane', bool, [builder.not(isWhole)]), [], writeCovered, writeAll);
+}
+
+function wordsFor(words: Words, texel: Texel): Scalars {
+  return typeof words === 'function' ? words(texel) : words;
+}
+
+function underWriteMask(builder: Builder, target: ColorTarget, words: Words): Words {
+  if (writtenChannels(target).length === target.format.bits.length) return words;
+  const masks = channelMasks(target.format, target.writeMask);
+  return (texel) =>
+    wordsFor(words, texel).map((word, index) => mergeBits(builder, word, texel.words[index], masks[index]));
+}
+
+function prepareWords(builder: Builder, target: ColorTarget, sources: ColorSources): Words {
   const { format, blend } = target;
   const written = writtenChannels(target);
   const nothing = constant(channelType(format), 0);
@@ -43,11 +70,11 @@ function prepareWords(builder: Builder, target: ColorTarget, sources: ColorSourc
       format,
       CHANNELS.map((channel) => (written.includes(channel) ? valueOf(channel) : nothing)),
     );
-  if (!blend) return always(encode((channel) => channelOf(builder, format, sources.source, channel)));
+  if (!blend) return encode((channel) => channelOf(builder, format, sources.source, channel));
 
   const inputs = blendInputs(builder, format, sources);
   if (written.every((channel) => ignoresDestination(componentOf(blend, channel))))
-    return always(encode((channel) => blendChannel(builder, blend, inputs, channel)));
+    return encode((channel) => blendChannel(builder, blend, inputs, channel));
   if (blendsInBytes(format, blend)) {
     const blendWord = prepareByteBlend(builder, format, blend, inputs);
     return ({ words }) => words.map(blendWord);
@@ -56,10 +83,6 @@ function prepareWords(builder: Builder, target: ColorTarget, sources: ColorSourc
     const dst = decodeTexel(builder, format, words);
     return encode((channel) => blendChannel(builder, blend, { ...inputs, dst }, channel));
   };
-}
-
-function always(words: Scalars): () => Scalars {
-  return () => words;
 }
 
 /** The destination is left for each sample to fill in. */

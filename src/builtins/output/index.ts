@@ -2,7 +2,7 @@
  * The stages after the fragment shader, as lowered IR for one pixel.
  *
  * One thread owns the pixel's tile, so a sample that is not covered is loaded and stored again as it was. Called in
- * uniform control flow, all of this is whole vectors with no mask and no branch.
+ * uniform control flow of a kernel that runs in lockstep, all of this is whole vectors with no mask.
  */
 import type { Builder } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
@@ -11,7 +11,7 @@ import { texelFormat } from '../../ir/textures.ts';
 import { f32, u32 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import type { Scalars } from '../expansion.ts';
-import { prepareColor } from './color.ts';
+import { writeColor } from './color.ts';
 import { both, testSample } from './depth-stencil.ts';
 import type { AttachmentName, OutputState } from './state.ts';
 import { usedAttachments } from './state.ts';
@@ -91,11 +91,9 @@ export class OutputMerger {
       const source = colors[location];
       if (!target || !source || !this.#memories.has(location)) continue;
       const { blendConstant } = this.#dynamic;
-      const wordsOf = prepareColor(this.#builder, target, { source, secondSource, blendConstant });
-      for (const sample of samples) {
-        const texel = this.#texel(location, target.format, pixel, sample) as Texel;
-        texel.replace(wordsOf(texel), sample.covered);
-      }
+      const texelOf = (sample: Sample) => this.#texel(location, target.format, pixel, sample) as Texel;
+      const texels = samples.map((sample) => ({ texel: texelOf(sample), covered: sample.covered }));
+      writeColor(this.#builder, target, { source, secondSource, blendConstant }, texels);
     }
   }
 

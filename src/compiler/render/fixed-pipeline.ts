@@ -1,7 +1,7 @@
 /** Kernels that have no shader in them. */
 import { Builder } from '../../ir/builder.ts';
 import { scalarLayout } from '../../ir/layout.ts';
-import type { EntryPoint, Module, Triple } from '../../ir/module.ts';
+import type { EntryPoint, Module } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
 import { Func } from '../../ir/nodes.ts';
 import { pointer, u32 } from '../../ir/types.ts';
@@ -19,11 +19,14 @@ export function boundWords(name: string, writable: boolean): Variable {
   return variable;
 }
 
-/** `build` emits lowered code on the variables' memories. `name` tells it from all other code, in the disk cache. */
+/**
+ * `build` emits lowered code on the variables' memories, for a workgroup of `lanes` that runs in lockstep. `name` tells
+ * it from all other code, in the disk cache.
+ */
 export function fixedPipeline(
   name: string,
   variables: readonly Variable[],
-  workgroupSize: Triple,
+  lanes: number,
   build: (builder: Builder, memories: Value[]) => void,
 ): Pipeline {
   const func = new Func(name, [], []);
@@ -34,7 +37,7 @@ export function fixedPipeline(
     func,
     inputs: [],
     outputs: [],
-    workgroupSize: workgroupSize.map((count) => constant(u32, count)),
+    workgroupSize: [lanes, 1, 1].map((count) => constant(u32, count)),
     variables,
     overrides: [],
     span: undefined,
@@ -47,6 +50,9 @@ export function fixedPipeline(
     resolveOverrides: () => new Map(),
   };
   recordOrigin(module, 'fixed', name);
-  const frame: Frame = { build: ({ builder, memoryOf }) => build(builder, variables.map(memoryOf)) };
+  const frame: Frame = {
+    build: ({ builder, memoryOf }) => build(builder, variables.map(memoryOf)),
+    finish: (kernel) => ({ ...kernel, lockstep: true }),
+  };
   return { ...createPipeline(module, entryPoint), frame };
 }
