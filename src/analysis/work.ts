@@ -29,6 +29,15 @@ export class Work {
     return (this.valuation.trips(loop).greatest + 1) * this.ofBody(loop);
   }
 
+  /** As if each loop down to that depth ran once. */
+  ofOnePass(body: Body, depth: number): number {
+    if (depth === 0) return this.ofBody(body);
+    let work = body.cost;
+    for (const loop of body.loops) work += this.ofOnePass(loop, depth - 1);
+    for (const callee of body.calls) work += this.ofCall(callee);
+    return work;
+  }
+
   private ofBody(body: Body): number {
     let work = this.known.get(body);
     if (work === undefined) {
@@ -43,9 +52,10 @@ export class Work {
 
 /**
  * Bounds the scalar instructions of one invocation of a lowered kernel. It remembers which facts its last answer
- * rested on, so a dispatch that repeats them costs only their comparison.
+ * rested on, so a dispatch that repeats them costs only their comparison. Loops down to `uncountedDepth` count as
+ * one pass, for a caller that knows how often they run.
  */
-export function workEstimator(kernel: Kernel): (dispatch: DispatchFacts) => number {
+export function workEstimator(kernel: Kernel, uncountedDepth = 0): (dispatch: DispatchFacts) => number {
   const functions = functionsOf(kernel);
   const nest = new LoopNest(functions);
   const { workgroupSize } = kernel;
@@ -63,7 +73,7 @@ export function workEstimator(kernel: Kernel): (dispatch: DispatchFacts) => numb
     const work = new Work(nest, new Valuation(nest, { workgroupSize, uniform }));
     // Callees first, so that a long chain of calls needs no recursion.
     for (const callee of kernel.callees) work.ofCall(callee);
-    last = { work: work.ofCall(kernel.entry) + Math.ceil(shareOfFills), facts };
+    last = { work: work.ofOnePass(nest.bodyOf(kernel.entry), uncountedDepth) + Math.ceil(shareOfFills), facts };
     return last.work;
   };
 }

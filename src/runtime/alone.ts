@@ -13,11 +13,11 @@ const scratch = new Scratch();
 /** Takes over the bindings, and frees them. Gives the milliseconds that the code ran for. */
 export function runAlone(code: Code, bindings: PlacedBindings, workgroups: Triple): number {
   try {
-    const { entry, compiled } = code;
+    const entry = code.link();
     const address = block.reserve(argumentBytes(bindings));
     writeArguments(address, code, bindings, workgroups);
     const start = now();
-    entry(address, scratch.reserve(compiled.scratchBytes), 0, 0, 0, workgroupTotal(workgroups));
+    entry(address, scratch.reserve(code.compiled.scratchBytes), 0, 0, 0, workgroupTotal(workgroups));
     const milliseconds = now() - start;
     bindings.copyBack();
     return milliseconds;

@@ -7,7 +7,7 @@ import { heap } from './heap.ts';
 export interface Compiled extends KernelData {
   /** Sent to a worker, which makes its own entry from it. */
   readonly shipment: unknown;
-  /** The text of a function `(shipment, memory, require) => Entry`. */
+  /** The text of a function `(shipment, memory, require, entries) => Entry`, where `entries` are by id. */
   readonly linker: string;
   /** Makes this thread's entry. */
   link(): Entry;
@@ -17,12 +17,14 @@ export interface Compiled extends KernelData {
 
 let nextId = 1;
 
+/** By id, the code that this thread has linked. */
+export const linkedEntries = new Map<number, Entry>();
+
 export class Code {
   readonly id = nextId++;
   readonly compiled: Compiled;
   /** The heap address of the kernel's constants, or 0 if it has none. */
   readonly constants: number = 0;
-  #entry: Entry | undefined;
 
   constructor(compiled: Compiled) {
     this.compiled = compiled;
@@ -31,12 +33,16 @@ export class Code {
     heap.bytes.set(compiled.constants, this.constants);
   }
 
-  get entry(): Entry {
-    return (this.#entry ??= this.compiled.link());
+  /** This thread's entry. */
+  link(): Entry {
+    let entry = linkedEntries.get(this.id);
+    if (!entry) linkedEntries.set(this.id, (entry = this.compiled.link()));
+    return entry;
   }
 
   /** No job may be running it. */
   free(): void {
+    linkedEntries.delete(this.id);
     if (this.constants !== 0) heap.free(this.constants);
     this.compiled.free?.();
   }

@@ -15,18 +15,31 @@ import type { Engine, KernelSource } from './engine.ts';
 import { execute } from './execution.ts';
 import { Job } from './job.ts';
 import { PlacedBindings } from './placement.ts';
+import type { Plan } from './plan.ts';
 import { planDispatch, suitsCaller } from './plan.ts';
 import { pool } from './pool.ts';
 import type { DispatchRequest } from './request.ts';
 import { workgroupTotal } from './request.ts';
 import type { Settings } from './settings.ts';
-import type { VariantMaker } from './variants.ts';
+import type { Choice, VariantMaker } from './variants.ts';
 import { Variants } from './variants.ts';
 
 interface Variant {
   readonly code: Code;
   /** One thread's milliseconds for each instruction of the estimated work, lately. */
   pace: number;
+}
+
+/** A dispatch that has its code and its bindings, and that something else runs. */
+export interface PreparedDispatch {
+  readonly code: Code;
+  readonly bindings: PlacedBindings;
+  /** A proved bound on the scalar instructions of one pass of a workgroup, or Infinity. */
+  readonly passBound: number;
+  /** A guess at how long one thread would take. */
+  readonly milliseconds: number;
+  /** Tells how long all threads together took. It holds the variant, whose code is not reaped until it is dropped. */
+  readonly record: (busyMilliseconds: number, plan: Plan) => void;
 }
 
 /** Until it is measured. Several lanes run at once, and the estimate counts both arms of every branch. */
@@ -62,7 +75,7 @@ export class CompiledKernel {
     this.#settings = settings;
     this.#source = { pipeline, compiler };
     this.#variables = pipeline.module.addressType ? asUsed(pipeline.bindings, compiler.general) : pipeline.bindings;
-    this.#boundOf = workEstimator(compiler.general);
+    this.#boundOf = workEstimator(compiler.general, pipeline.frame?.loopDepth);
     this.#nodes = functionsOf(compiler.general).reduce((sum, func) => sum + countNodes(func.body), 1);
   }
 
@@ -75,12 +88,13 @@ export class CompiledKernel {
     const workgroups = workgroupTotal(request.workgroups);
     const invocations = workgroupTotal(workgroupSize);
     const bound = this.#bound(request, facts, aliased);
-    const work = workgroups * invocations * (bound >= LEAST_VACUOUS_BOUND ? this.#nodes * GUESSED_REPEATS : bound);
+    const work = workgroups * invocations * this.#likelyWork(bound);
     const workgroupBound = invocations * bound;
     const callerRuns = suitsCaller(workgroupBound, workgroups);
     if (work * GUESSED_PACE >= LONG_MILLISECONDS) pool.grow(Math.min(threads, workgroups) - (callerRuns ? 1 : 0));
 
-    const { variant, record } = this.#variants(aliased).choose(facts, work * GUESSED_PACE);
+    const choice = this.#variants(aliased).choose(facts, work * GUESSED_PACE);
+    const { variant } = choice;
     const milliseconds = work * variant.pace;
     const plan = planDispatch({ workgroups, workgroupWidth: workgroupSize[0], workgroupBound, milliseconds, threads });
     const bindings = new PlacedBindings(
@@ -91,12 +105,25 @@ export class CompiledKernel {
       request.overwritten,
     );
     // The job holds the variant through this closure, so its code is not reaped while it runs.
-    const job = new Job(variant.code, plan, bindings, request, (busy) => {
-      // It falls slowly, because work that depends on the data may be heavy again next time.
-      variant.pace = Math.max(busy / work, variant.pace / 2);
-      record(plan.brief ? busy : busy / plan.threads);
-    });
+    const job = new Job(variant.code, plan, bindings, request, (busy) => account(choice, work, busy, plan));
     return execute(job, this.#engine.interruptible && milliseconds < LONG_MILLISECONDS);
+  }
+
+  /** With `isApart`, bindings that overlap are taken not to affect each other. */
+  prepare(request: DispatchRequest, passes: number, isApart: boolean): PreparedDispatch {
+    const facts = new RequestFacts(request);
+    const aliased = !isApart && areAliased(this.#variables, request.bindings);
+    const invocations = workgroupTotal(this.#source.pipeline.workgroupSize);
+    const bound = this.#bound(request, facts, aliased);
+    const work = passes * invocations * this.#likelyWork(bound);
+    const choice = this.#variants(aliased).choose(facts, work * GUESSED_PACE);
+    return {
+      code: choice.variant.code,
+      bindings: new PlacedBindings(this.#variables, request.bindings, this.#engine.space, false),
+      passBound: invocations * bound,
+      milliseconds: work * choice.variant.pace,
+      record: (busy, plan) => account(choice, work, busy, plan),
+    };
   }
 
   runNow(request: DispatchRequest): void {
@@ -107,12 +134,16 @@ export class CompiledKernel {
     record(runAlone(variant.code, bindings, request.workgroups));
   }
 
+  #likelyWork(bound: number): number {
+    return bound >= LEAST_VACUOUS_BOUND ? this.#nodes * GUESSED_REPEATS : bound;
+  }
+
   #bound(request: DispatchRequest, facts: DispatchFacts, aliased: boolean): number {
-    const { compiler } = this.#source;
+    const { compiler, pipeline } = this.#source;
     if (!aliased) return Math.max(1, this.#boundOf(facts));
     // A bound rests on the uniforms, and on what the optimiser has concluded from bindings being apart.
     if (writesUniforms(this.#variables, request.bindings)) return Infinity;
-    this.#aliasedBoundOf ??= workEstimator(compiler.optimised({ effort: 'quick', aliased }));
+    this.#aliasedBoundOf ??= workEstimator(compiler.optimised({ effort: 'quick', aliased }), pipeline.frame?.loopDepth);
     return Math.max(1, this.#aliasedBoundOf(facts));
   }
 
@@ -139,4 +170,10 @@ export class CompiledKernel {
     this.compiled.push(options);
     return variant;
   }
+}
+
+function account({ variant, record }: Choice<Variant>, work: number, busy: number, plan: Plan): void {
+  // It falls slowly, because work that depends on the data may be heavy again next time.
+  variant.pace = Math.max(busy / work, variant.pace / 2);
+  record(plan.brief ? busy : busy / plan.threads);
 }

@@ -1,4 +1,5 @@
 /** One dispatch of compiled code: its record in the heap, which the threads share, and how it ends. */
+import { ARGUMENTS } from '../backends/abi.ts';
 import { now } from '../host/clock.ts';
 import { argumentBytes, writeArguments } from './argument-block.ts';
 import type { ChunkContext } from './chunks.ts';
@@ -15,7 +16,17 @@ import { Scratch } from './scratch.ts';
 const CHUNK_CONTEXT: ChunkContext = { JOB, chunkMilliseconds: CHUNK_MILLISECONDS, now };
 const callerScratch = new Scratch();
 
+/** What a job's code calls, and the argument blocks that it passes. */
+export interface Callees {
+  readonly codes: readonly Code[];
+  readonly blocks: readonly number[];
+}
+
+const NO_CALLEES: Callees = { codes: [], blocks: [] };
+
 export class Job {
+  readonly callees: Callees;
+  readonly scratchBytes: number;
   readonly code: Code;
   readonly plan: Plan;
   readonly bindings: PlacedBindings;
@@ -39,7 +50,11 @@ export class Job {
     bindings: PlacedBindings,
     request: DispatchRequest,
     onSuccess: (busyMilliseconds: number) => void,
+    callees = NO_CALLEES,
   ) {
+    this.callees = callees;
+    this.scratchBytes = code.compiled.scratchBytes;
+    for (const { compiled } of callees.codes) this.scratchBytes = Math.max(this.scratchBytes, compiled.scratchBytes);
     this.code = code;
     this.plan = plan;
     this.bindings = bindings;
@@ -68,8 +83,9 @@ export class Job {
 
   /** The calling thread's part, which gives the milliseconds that it took. It is safe to stop it anywhere. */
   callerWork(): (deadline: number) => number {
-    const { entry, compiled } = this.code;
-    const scratch = callerScratch.reserve(compiled.scratchBytes);
+    const entry = this.code.link();
+    for (const callee of this.callees.codes) callee.link();
+    const scratch = callerScratch.reserve(this.scratchBytes);
     return (deadline) => {
       const milliseconds = runChunks(CHUNK_CONTEXT, heap.words, this.address, entry, scratch, deadline);
       this.busyMilliseconds += milliseconds;
@@ -92,6 +108,7 @@ export class Job {
     this.#failure ??= { error };
     this.setPaused(true);
     Atomics.store(heap.words, this.#record + JOB.cancelled, 1);
+    for (const block of this.callees.blocks) Atomics.store(heap.words, (block + ARGUMENTS.cancelled) >>> 2, 1);
   }
 
   /** For a job that outlives the call that started it. */

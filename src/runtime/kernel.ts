@@ -8,6 +8,7 @@ import type { Pipeline } from '../compiler/shader.ts';
 import type { Kernel, Triple } from '../ir/module.ts';
 import { MOST_INVOCATIONS_ALONG_AXIS } from '../ir/module.ts';
 import { checkLengths } from './bindings.ts';
+import type { PreparedDispatch } from './compiled-kernel.ts';
 import { CompiledKernel } from './compiled-kernel.ts';
 import { engineFor } from './engines.ts';
 import type { GpuKernel } from './gpu/index.ts';
@@ -60,6 +61,15 @@ export class RunnableKernel {
     if (!this.#byStates) return this.#runNow(resources as readonly Binding[]);
     const { kernel, bindings } = this.#bind(this.#byStates, resources);
     kernel.#runNow(bindings);
+  }
+
+  /** For a `Sequence`, on a back end that compiles. */
+  prepare({ bindings: resources, workgroups }: ResourceRequest, passes: number, isApart: boolean): PreparedDispatch {
+    const { kernel, bindings } = this.#byStates
+      ? this.#bind(this.#byStates, resources)
+      : { kernel: this, bindings: resources as readonly Binding[] };
+    checkLengths(kernel.pipeline.bindings, bindings);
+    return kernel.#compile().prepare({ bindings, workgroups }, passes, isApart);
   }
 
   #bind(kernels: Recent<RunnableKernel>, resources: readonly Resource[]) {

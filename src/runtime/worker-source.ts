@@ -20,6 +20,8 @@ export const MAILBOX = {
   spinMicroseconds: 6,
   /** Written by the worker: how long it computed for the job. */
   busyMicroseconds: 7,
+  /** Set when code has been sent, and cleared by the worker when it takes a job. */
+  hasNewCode: 8,
   /** A cache line, so that two mailboxes never share one. */
   size: 16,
 } as const;
@@ -42,7 +44,12 @@ export interface WorkerMessage {
 }
 
 type Scope = ThreadScope<WorkerData, WorkerMessage>;
-type Linker = (shipment: unknown, memory: WebAssembly.Memory, require: Scope['require']) => Entry;
+type Linker = (
+  shipment: unknown,
+  memory: WebAssembly.Memory,
+  require: Scope['require'],
+  entries: Map<number, Entry>,
+) => Entry;
 
 interface Parts extends Omit<ChunkContext, 'now'> {
   readonly MAILBOX: typeof MAILBOX;
@@ -57,7 +64,7 @@ function readMessages(scope: Scope, entries: Map<number, Entry>): void {
     if (message.linker === undefined) entries.delete(message.id);
     else {
       const link = (0, eval)(`(${message.linker})`) as Linker;
-      entries.set(message.id, link(message.shipment, scope.data.memory, scope.require));
+      entries.set(message.id, link(message.shipment, scope.data.memory, scope.require, entries));
     }
   }
 }
@@ -89,7 +96,8 @@ function serve(scope: Scope, parts: Parts): never {
     }
     let outcome: number = parts.STATE.failed;
     try {
-      if (!entries.has(mailbox[fields.code])) parts.readMessages(scope, entries);
+      if (mailbox[fields.hasNewCode] !== 0) parts.readMessages(scope, entries);
+      mailbox[fields.hasNewCode] = 0;
       if (words.length < mailbox[fields.heapWords]) {
         // Growing by nothing brings this thread's idea of the size up to date at once.
         scope.data.memory.grow(0);

@@ -39,15 +39,12 @@ export class PoolWorker {
   }
 
   offer(job: Job, spinMicroseconds: number): void {
-    const { id, compiled } = job.code;
     const mailbox = this.#mailbox;
-    mailbox[MAILBOX.scratch] = this.#scratch.reserve(compiled.scratchBytes);
-    if (!this.#codeIds.has(id)) {
-      this.#thread.post({ id, linker: compiled.linker, shipment: compiled.shipment });
-      this.#codeIds.add(id);
-    }
+    mailbox[MAILBOX.scratch] = this.#scratch.reserve(job.scratchBytes);
+    this.#ship(job.code);
+    for (const callee of job.callees.codes) this.#ship(callee);
     mailbox[MAILBOX.job] = job.address;
-    mailbox[MAILBOX.code] = id;
+    mailbox[MAILBOX.code] = job.code.id;
     mailbox[MAILBOX.heapWords] = heap.words.length;
     mailbox[MAILBOX.spinMicroseconds] = spinMicroseconds;
     mailbox[MAILBOX.busyMicroseconds] = 0;
@@ -55,6 +52,13 @@ export class PoolWorker {
     job.workers++;
     Atomics.store(mailbox, MAILBOX.state, STATE.offered);
     Atomics.notify(mailbox, MAILBOX.state);
+  }
+
+  #ship({ id, compiled }: Code): void {
+    if (this.#codeIds.has(id)) return;
+    this.#thread.post({ id, linker: compiled.linker, shipment: compiled.shipment });
+    this.#codeIds.add(id);
+    this.#mailbox[MAILBOX.hasNewCode] = 1;
   }
 
   /**

@@ -24,6 +24,8 @@ export interface FrameTools {
 }
 
 export interface Frame {
+  /** How many of its loops, whose trips only its caller can bound, lie round the shader. */
+  readonly loopDepth?: number;
   /** Emits the kernel's body, but for its `return`. */
   build(tools: FrameTools): void;
   /** May change the kernel once all its functions are lowered. */

@@ -25,6 +25,8 @@ export function tileFrame(plan: TilePlan, bindings: readonly Variable[]): Frame 
   const liveness = new Liveness();
   let memories: Memory[] = [];
   return {
+    // Over primitives, rows and blocks.
+    loopDepth: 3,
     build(tools) {
       memories = bindings.map(tools.memoryOf);
       new TileKernel(tools, plan, memories, liveness).drawList();
