@@ -42,7 +42,10 @@ export const VERTEX = {
   varyings: 9,
 } as const;
 
-/** Bit numbers. `notFinite` discards every primitive that has the vertex. */
+/**
+ * Bit numbers, in the order of clipping. The guard band leaves nothing behind the eye, so that plane has only rounding
+ * left to cut. `notFinite` discards every primitive that has the vertex.
+ */
 export const CLIP_PLANE = {
   near: 0,
   far: 1,
@@ -50,8 +53,24 @@ export const CLIP_PLANE = {
   right: 3,
   top: 4,
   bottom: 5,
-  notFinite: 6,
-  distances: 7,
+  eye: 6,
+  notFinite: 7,
+  distances: 8,
+} as const;
+
+/** Where the plane `eye` lies, so that 1/w is finite. */
+export const LEAST_W = 2 ** -100;
+
+/** What the vertex kernel shades. Invocation (x, y) writes vertex number `y * count + x`. */
+export const VERTEX_JOB = {
+  count: 0,
+  /** It is added to each of the indices. */
+  baseVertex: 1,
+  /** The instance of row 0. */
+  instance: 2,
+  baseInstance: 3,
+  /** For each buffer that is bound, how many elements it holds. Then come `count` indices. */
+  limits: 4,
 } as const;
 
 /**
