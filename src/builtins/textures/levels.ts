@@ -28,14 +28,15 @@ export function layerCount(builder: Builder, texture: BoundTexture): Value {
 export class Level {
   readonly #builder: Builder;
   readonly #texture: BoundTexture;
-  readonly #record: Value;
+  /** Absent for the first level. */
+  readonly #record: Value | undefined;
   readonly #exists: Value;
 
   /** `index` must be one of the view's levels, except where `exists` is false: such a level has no texels. */
   constructor(builder: Builder, texture: BoundTexture, index?: Value, exists: Value = TRUE) {
     this.#builder = builder;
     this.#texture = texture;
-    this.#record = index && texture.state.mipmapped ? builder.mul(index, VIEW_UNIFORM.recordBytes) : constant(u32, 0);
+    this.#record = index && texture.state.mipmapped ? builder.mul(index, VIEW_UNIFORM.recordBytes) : undefined;
     this.#exists = exists;
   }
 
@@ -47,7 +48,7 @@ export class Level {
   /** Of the level's first image, or of the one with this number. */
   imageOffset(image?: Value): Value {
     const builder = this.#builder;
-    const start = this.#record.kind === 'constant' ? constant(u32, 0) : this.#field('offset');
+    const start = this.#record ? this.#field('offset') : constant(u32, 0);
     return image ? builder.add(builder.mul(image, this.#field('imageBytes')), start) : start;
   }
 
@@ -71,7 +72,8 @@ export class Level {
   }
 
   #field(name: Field): Value {
-    const offset = this.#builder.add(this.#record, VIEW_UNIFORM.firstRecord + VIEW_UNIFORM.fields[name]);
+    const inFirst = VIEW_UNIFORM.firstRecord + VIEW_UNIFORM.fields[name];
+    const offset = this.#record ? this.#builder.add(this.#record, inFirst) : inFirst;
     return this.#builder.read(u32, this.#texture.view, offset, this.#exists);
   }
 }
