@@ -32,6 +32,7 @@ import { GPURenderBundle, GPURenderBundleEncoder } from './render/render-bundle.
 import { GPURenderPipeline } from './render/render-pipeline.ts';
 import { GPUSampler } from './sampler.ts';
 import { GPUShaderModule } from './shader-module.ts';
+import { GPUExternalTexture } from './textures/external-images.ts';
 import { GPUTexture, GPUTextureView } from './textures/gpu-texture.ts';
 import { GRAPHICS_INTERFACES } from './unsupported.ts';
 import { defineInterface } from './webidl.ts';
@@ -52,6 +53,7 @@ const INTERFACES = {
   GPUDevice,
   GPUDeviceLostInfo,
   GPUError,
+  GPUExternalTexture,
   GPUInternalError,
   GPUOutOfMemoryError,
   GPUPipelineError,

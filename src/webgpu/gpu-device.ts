@@ -25,10 +25,10 @@ import type { GPUSampler } from './sampler.ts';
 import { createSampler } from './sampler.ts';
 import type { GPUShaderModule } from './shader-module.ts';
 import { createShaderModule } from './shader-module.ts';
+import { refuseVideo } from './textures/external-images.ts';
 import type { GPUTexture } from './textures/gpu-texture.ts';
 import { createTexture } from './textures/gpu-texture.ts';
 import { spend, takeTurn } from './turns.ts';
-import { unsupported } from './unsupported.ts';
 import { checkConstructorKey, promising, toDictionary, toEnum, toLabel } from './webidl.ts';
 
 export interface DeviceRequest extends Capabilities {
@@ -166,7 +166,7 @@ export class GPUDevice extends EventTarget implements globalThis.GPUDevice {
   }
 
   importExternalTexture(): never {
-    unsupported('importExternalTexture');
+    refuseVideo();
   }
 
   createRenderPipeline(descriptor: GPURenderPipelineDescriptor): GPURenderPipeline {

@@ -8,8 +8,8 @@ import { GPUBuffer } from './gpu-buffer.ts';
 import type { DeviceObject, Invalid } from './objects.ts';
 import { GPUObjectBase, innerOf, toInner, usable } from './objects.ts';
 import { toDataLayout, toTextureSide, writeTexture } from './textures/copies.ts';
+import { copyImage, toImageDestination, toImageSource } from './textures/external-images.ts';
 import { toExtent } from './textures/shapes.ts';
-import { unsupported } from './unsupported.ts';
 import { toBufferSource, toDataRange, toSequence, toSize64 } from './webidl.ts';
 
 export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.GPUQueue {
@@ -61,8 +61,16 @@ export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.
     device.attempt('writeTexture', () => writeTexture(device, target, bytes, layout, extent));
   }
 
-  copyExternalImageToTexture(): never {
-    unsupported('copyExternalImageToTexture');
+  copyExternalImageToTexture(
+    source: GPUCopyExternalImageSourceInfo,
+    destination: GPUCopyExternalImageDestInfo,
+    copySize: GPUExtent3DStrict,
+  ): undefined {
+    const target = toImageDestination(destination);
+    const size = toExtent(copySize, 'copySize');
+    const image = toImageSource(source, size);
+    const { device } = innerOf(this);
+    device.attempt('copyExternalImageToTexture', () => copyImage(device, image, target, size));
   }
 }
 

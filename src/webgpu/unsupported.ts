@@ -1,10 +1,4 @@
 /** Textures and rendering, which Heddle does not have. */
-import { HeddleError } from '../base/diagnostics.ts';
-
-export function unsupported(method: string): never {
-  throw new HeddleError('unsupported', `${method}: Heddle has no textures or rendering yet, only compute on buffers`);
-}
-
 /** An interface that has no instances, because clients of the compute side still name it after `instanceof`. */
 function emptyInterface(): new () => object {
   return class extends Object {
@@ -17,5 +11,4 @@ function emptyInterface(): new () => object {
 
 export const GRAPHICS_INTERFACES = {
   GPUCanvasContext: emptyInterface(),
-  GPUExternalTexture: emptyInterface(),
 };

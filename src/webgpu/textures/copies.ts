@@ -149,7 +149,7 @@ export function writeTexture(
   device.timeline.run([() => writeTexels(placeOf(side, aspect), { bytes, ...strides }, size)]);
 }
 
-function placeOf({ texture, level, origin }: TextureSide<Texture>, aspect: Aspect): PlanePlace {
+export function placeOf({ texture, level, origin }: TextureSide<Texture>, aspect: Aspect): PlanePlace {
   return { plane: texture.plane(aspect), level, origin };
 }
 
