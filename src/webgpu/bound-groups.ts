@@ -65,7 +65,7 @@ function checkHazards(memories: readonly MemoryBinding[], stages: number): void 
     let sightings = 0;
     for (const other of memories) {
       if (!shareSubresource(written, other)) continue;
-      if (!other.writable) refuseMixedUse(resource, useOf(written), useOf(other));
+      if (useOf(other) !== useOf(written)) refuseMixedUse(resource, useOf(written), useOf(other));
       const visible = (written.entry.visibility & other.entry.visibility & stages) !== 0;
       // It meets itself once. Being the same object proves nothing, since one group may be set at two indices.
       if (visible && shareBytes(written, other) && ++sightings > 1)

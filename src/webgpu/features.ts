@@ -20,16 +20,10 @@ export const ADAPTER_FEATURES: readonly string[] = [
   'float32-blendable',
   'rg11b10ufloat-renderable',
   'bgra8unorm-storage',
-  'texture-formats-tier1',
-  'texture-formats-tier2',
 ];
 
-/** What a device gets that asks for these: some features bring others with them. */
 export function grantFeatures(requests: readonly string[]): Set<string> {
-  const features = new Set(requests).add(CORE_FEATURE);
-  if (features.has('texture-formats-tier2')) features.add('texture-formats-tier1');
-  if (features.has('texture-formats-tier1')) features.add('rg11b10ufloat-renderable');
-  return features;
+  return new Set(requests).add(CORE_FEATURE);
 }
 
 /** The WGSL extension that each feature lets a shader enable. */

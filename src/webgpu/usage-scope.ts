@@ -7,7 +7,7 @@ import type { Texture } from './textures/texture.ts';
 import type { TextureView } from './textures/view.ts';
 
 /** Two uses go together only if they are the same. All that leave the contents alone are `reading`. */
-export type Use = 'reading' | 'writable storage' | 'an attachment';
+export type Use = 'reading' | 'writable storage' | 'write-only storage' | 'an attachment';
 
 interface ViewUse {
   readonly view: TextureView;
@@ -15,8 +15,11 @@ interface ViewUse {
   readonly use: Use;
 }
 
-export function useOf({ writable }: MemoryBinding): Use {
-  return writable ? 'writable storage' : 'reading';
+export function useOf({ writable, entry: { resource } }: MemoryBinding): Use {
+  if (!writable) return 'reading';
+  return resource.kind === 'storageTexture' && resource.access === 'write-only'
+    ? 'write-only storage'
+    : 'writable storage';
 }
 
 export function refuseMixedUse({ name }: Buffer | Texture, first: Use, second: Use): never {

@@ -27,26 +27,21 @@ export interface Format {
   readonly targetAlignment: number;
 }
 
-const TIER_1 = 'texture-formats-tier1';
 const DEPTH_STENCIL = /^(stencil8|depth16unorm|(depth24plus|depth32float)(-stencil8)?)$/;
-const NORMALISED_16 = /^(r|rg|rgba)16[su]norm$/;
 
-const COMPRESSED: readonly (readonly [GPUFeatureName, RegExp])[] = [
+/** The formats that need a feature. Heddle offers only the first. */
+const OPTIONAL_FORMATS: readonly (readonly [GPUFeatureName, RegExp])[] = [
+  ['depth32float-stencil8', /^depth32float-stencil8$/],
+  ['texture-formats-tier1', /^(r|rg|rgba)16[su]norm$/],
   ['texture-compression-bc', /^bc([1237]-rgba-unorm(-srgb)?|(4-r|5-rg)-[su]norm|6h-rgb-u?float)$/],
   ['texture-compression-etc2', /^(etc2-(rgb8|rgb8a1|rgba8)unorm(-srgb)?|eac-rg?11[su]norm)$/],
   ['texture-compression-astc', /^astc-(4x4|5x[45]|6x[56]|8x[568]|10x([568]|10)|12x1[02])-unorm(-srgb)?$/],
 ];
 
-function requiredFeature(name: string): GPUFeatureName | undefined {
-  if (name === 'depth32float-stencil8') return name;
-  if (NORMALISED_16.test(name)) return TIER_1;
-  return COMPRESSED.find(([, pattern]) => pattern.test(name))?.[0];
-}
-
 /** A format whose feature the device lacks is a `TypeError`, as one that does not exist is. */
 export function toTextureFormat(features: Features, value: unknown, name: string): GPUTextureFormat {
   const text = toText(value, name);
-  const feature = requiredFeature(text);
+  const feature = OPTIONAL_FORMATS.find(([, pattern]) => pattern.test(text))?.[0];
   if (feature && !features.has(feature))
     throw new TypeError(`${name} cannot be '${text}' without the feature '${feature}'`);
   if (!isUncompressed(text)) throw new TypeError(`${name} cannot be '${text}', which is not a texture format`);
@@ -93,7 +88,7 @@ function color(features: Features, name: GPUTextureFormat): Format {
   const isInteger = encoding === 'uint' || encoding === 'sint';
   const isWide = bits[0] === 32;
   const isPacked = bits[0] % 8 !== 0;
-  const filters = !isInteger && !isWide && !NORMALISED_16.test(name);
+  const filters = !isInteger && !isWide;
   const filterable = filters || (isWide && features.has('float32-filterable'));
   const renderable = isRenderable(features, texels);
   return {
@@ -112,19 +107,14 @@ function color(features: Features, name: GPUTextureFormat): Format {
 }
 
 function isRenderable(features: Features, { encoding }: TexelFormat): boolean {
-  if (encoding === 'snorm') return features.has(TIER_1);
   if (encoding === 'ufloat') return features.has('rg11b10ufloat-renderable');
-  return encoding !== 'shared-exponent';
+  return encoding !== 'snorm' && encoding !== 'shared-exponent';
 }
 
 function storageAccesses(features: Features, name: string): GPUStorageTextureAccess[] {
   if (name === 'bgra8unorm') return features.has('bgra8unorm-storage') ? ['write-only'] : [];
-  if (name.endsWith('-srgb') || name === 'rgb9e5ufloat') return [];
-  const isCore = /^(rgba8|r32|rg32|rgba32|rgba16(?!.norm))/.test(name);
-  if (!isCore && !features.has(TIER_1)) return [];
-  const inTier2 = /^(r|rgba)(8unorm|\d+([su]int|float))$/.test(name);
-  const both = name.startsWith('r32') || (inTier2 && features.has('texture-formats-tier2'));
-  return both ? ['write-only', 'read-only', 'read-write'] : ['write-only', 'read-only'];
+  if (name.endsWith('-srgb') || !/^(rgba|rg?32)/.test(name)) return [];
+  return name.startsWith('r32') ? ['write-only', 'read-only', 'read-write'] : ['write-only', 'read-only'];
 }
 
 /** The aspects that are both in the format and asked for, which may be none. */
