@@ -2,9 +2,9 @@
 import { HeddleError } from '../base/diagnostics.ts';
 import { channelType } from '../builtins/texels/index.ts';
 import { naturalLayout } from '../ir/layout.ts';
-import type { SamplerState, TextureState } from '../ir/textures.ts';
-import { findTexelFormat, VIEW_UNIFORM } from '../ir/textures.ts';
-import type { AddressSpace, Type } from '../ir/types.ts';
+import type { SamplerState, TexelFormat, TextureState } from '../ir/textures.ts';
+import { findTexelFormat, texelFormat, VIEW_UNIFORM } from '../ir/textures.ts';
+import type { AddressSpace, Handle, Type } from '../ir/types.ts';
 import { array, handleCount, pointer, typeName, u32, u8 } from '../ir/types.ts';
 import { Variable } from '../ir/values.ts';
 import type { BoundHandle } from '../passes/lower/handles.ts';
@@ -49,36 +49,75 @@ export function withStates(pipeline: Pipeline, states: readonly HandleState[]): 
   let next = 0;
   for (const variable of pipeline.bindings) {
     if (variable.type.kind !== 'handle') continue;
-    const elements = states.slice(next, (next += handleCount(variable.type))).map((state) => bind(variable, state));
+    const own = states.slice(next, (next += handleCount(variable.type)));
+    // An OpenCL image has no type of channel, and a kernel may ask which it has been given.
+    if (!pipeline.entryPoint.signature) for (const { texture } of own) if (texture) checkChannels(variable, texture);
+    const elements = own.map((state) => bind(variable, state));
     for (const { texture } of elements) if (texture) bindings.push(texture.texels, texture.view);
     handles.set(variable, elements);
   }
   return { ...pipeline, bindings, handles, boundStates: spellStates(states) };
 }
 
+const USUAL_FORMATS: Readonly<Record<string, string>> = {
+  f32: 'rgba8unorm',
+  u32: 'rgba8uint',
+  i32: 'rgba8sint',
+  depth: 'depth32float',
+};
+
+const USUAL_SAMPLER: SamplerState = {
+  addressModes: ['clamp-to-edge', 'clamp-to-edge', 'clamp-to-edge'],
+  magFilter: 'linear',
+  minFilter: 'linear',
+  mipmapFilter: 'linear',
+  lodMinClamp: 0,
+  lodMaxClamp: 32,
+  compare: 'less',
+  maxAnisotropy: 1,
+};
+
+/** The format that a storage texture declares, or else the commonest that suits the type. */
+export function usualFormat(handle: Handle): TexelFormat {
+  const told =
+    handle.kind === 'storage-texture' ? handle.format : handle.kind === 'texture' ? handle.sampleType : 'f32';
+  return findTexelFormat(told) ?? texelFormat(USUAL_FORMATS[told]);
+}
+
+/** For showing code where nothing is bound: textures of one level in their usual formats, and linear samplers. */
+export function withUsualStates(pipeline: Pipeline): Pipeline {
+  const states = pipeline.bindings.flatMap(({ type }) => {
+    if (type.kind !== 'handle') return [];
+    const { handle } = type;
+    const samples = 'multisampled' in handle && handle.multisampled ? 4 : 1;
+    const texture = { format: usualFormat(handle), order: 'rows', samples, mipmapped: false } as const;
+    const state = { texture: handle.kind === 'sampler' ? undefined : texture, sampler: USUAL_SAMPLER };
+    return Array<HandleState>(handleCount(type)).fill(state);
+  });
+  return states.length > 0 ? withStates(pipeline, states) : pipeline;
+}
+
 function bind(variable: Variable, { texture: state, sampler }: HandleState): BoundHandle {
   if (!state) return { sampler };
-  const { type, name } = variable;
-  const handle = type.kind === 'handle' ? type.handle : undefined;
-  const channel = channelOf(variable);
-  if (channel && channelType(state.format).name !== channel)
-    throw new HeddleError(
-      'invalid-binding',
-      `'${name}' is a ${typeName(type)}, which cannot hold ${state.format.name}`,
-    );
+  const handle = variable.type.kind === 'handle' ? variable.type.handle : undefined;
   const writable = handle?.kind === 'storage-texture' && handle.access !== 'read';
   const texels = bufferFor(variable, 'storage', array(u8, undefined), writable);
   const view = bufferFor(variable, 'uniform', array(u32, VIEW_UNIFORM.byteLength / 4), false);
   return { texture: { state, texels, view }, sampler };
 }
 
-/** What the shader takes a texel to be made of, if its type says. */
-function channelOf({ type }: Variable): string | undefined {
+function checkChannels({ name, type }: Variable, { format }: TextureState): void {
+  if (channelType(format).name !== channelOf(type))
+    throw new HeddleError('invalid-binding', `'${name}' is a ${typeName(type)}, which cannot hold ${format.name}`);
+}
+
+/** What the shader takes a texel to be made of. A storage image without a format has that in the format's place. */
+function channelOf(type: Type): string {
   const handle = type.kind === 'handle' ? type.handle : undefined;
   if (handle?.kind === 'texture') return handle.sampleType === 'depth' ? 'f32' : handle.sampleType;
   if (handle?.kind !== 'storage-texture') return 'f32';
   const format = findTexelFormat(handle.format);
-  return format && channelType(format).name;
+  return format ? channelType(format).name : handle.format;
 }
 
 function bufferFor({ name, bindingPoint, span }: Variable, space: AddressSpace, type: Type, writable: boolean) {

@@ -33,7 +33,7 @@ export interface ArgumentReflection {
   readonly kind: KernelArgument['kind'];
   /** As OpenCL C spells it. */
   readonly type: string;
-  /** Of the value, or of the array that a pointer points into. A `local` one has none. */
+  /** Of the value, or of the array that a pointer points into. A `local` one, an image and a sampler have none. */
   readonly layout?: LayoutReflection;
 }
 
@@ -118,7 +118,7 @@ function reflectEntryPoint(entryPoint: EntryPoint, module: Module): EntryPointRe
 }
 
 function reflectArgument({ name, kind, typeName: type, variable }: KernelArgument): ArgumentReflection {
-  if (kind === 'local' || variable.type.kind !== 'pointer') return { name, kind, type };
+  if (kind === 'local' || kind === 'sampler' || variable.type.kind !== 'pointer') return { name, kind, type };
   return { name, kind, type, layout: reflectLayout(variable.type.layout) };
 }
 

@@ -26,7 +26,7 @@ export const ELEMENT_INDEX: StageVariable = { name: 'index', type: u32, builtin:
 /** An argument of an OpenCL kernel. Its variable is bound at its position, in group 0, unless it is `local`. */
 export interface KernelArgument {
   readonly name: string;
-  readonly kind: 'global' | 'constant' | 'local' | 'value';
+  readonly kind: 'global' | 'constant' | 'local' | 'value' | 'image' | 'sampler';
   /** As OpenCL C spells it, such as `float4*`. */
   readonly typeName: string;
   /** The module does not tell the signs of its integers, or even whether they are integers, as with `void*`. */
@@ -34,8 +34,9 @@ export interface KernelArgument {
   /** What it points to is declared `const` or `constant`. C lets a kernel cast `const` away. */
   readonly isConst: boolean;
   /**
-   * A storage or uniform array of what a `global` or `constant` pointer points to, a uniform that holds a `value`,
-   * or a workgroup array of words. Layouts are C's, and integers have their signs where the module tells them.
+   * A storage or uniform array of what a `global` or `constant` pointer points to, a uniform that holds a `value` or
+   * the bits of a `sampler`, a workgroup array of words, or a texture. Layouts are C's, and integers have their signs
+   * where the module tells them.
    */
   readonly variable: Variable;
   /** For a `local` one: the length of its array, in 32-bit words. */

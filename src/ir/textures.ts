@@ -86,10 +86,16 @@ export interface TextureState {
   readonly mipmapped: boolean;
 }
 
-export type AddressMode = 'clamp-to-edge' | 'repeat' | 'mirror-repeat';
-export type Filter = 'nearest' | 'linear';
-export type CompareFunction =
-  'never' | 'less' | 'equal' | 'less-equal' | 'greater' | 'not-equal' | 'greater-equal' | 'always';
+export const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'] as const;
+export const FILTERS = ['nearest', 'linear'] as const;
+// prettier-ignore
+export const COMPARE_FUNCTIONS = [
+  'never', 'less', 'equal', 'less-equal', 'greater', 'not-equal', 'greater-equal', 'always',
+] as const;
+
+export type AddressMode = (typeof ADDRESS_MODES)[number];
+export type Filter = (typeof FILTERS)[number];
+export type CompareFunction = (typeof COMPARE_FUNCTIONS)[number];
 
 /** A sampler has no memory: all of it is compiled in. */
 export interface SamplerState {
@@ -172,3 +178,15 @@ export const VIEW_UNIFORM = {
   fields: { offset: 0, width: 4, height: 8, pitch: 12, imageBytes: 16, depth: 20 },
   byteLength: 32 + 32 * MOST_LEVELS,
 } as const;
+
+/** The uniform of a view with these records. */
+export function viewUniformWords(levels: readonly LevelLayout[]): Int32Array {
+  const { byteLength, levelCount, firstRecord, recordBytes, fields } = VIEW_UNIFORM;
+  const words = new Int32Array(byteLength / 4);
+  words[levelCount / 4] = levels.length;
+  levels.forEach((record, level) => {
+    for (const field of Object.keys(fields) as (keyof LevelLayout)[])
+      words[(firstRecord + level * recordBytes + fields[field]) / 4] = record[field];
+  });
+  return words;
+}

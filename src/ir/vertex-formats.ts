@@ -4,7 +4,7 @@ import type { TexelEncoding, TexelFormat } from './textures.ts';
 const REGULAR_FORMAT = /^(?:(?:(?:[su]int|[su]norm)(?:8|16)|float16)(?:x[24])?|(?:[su]int|float)32(?:x[234])?)$/;
 
 export function findVertexFormat(name: string): TexelFormat | undefined {
-  if (name === 'unorm10-10-10-2') return describe(name, 'unorm', [10, 10, 10, 2]);
+  if (/^[su]norm10-10-10-2$/.test(name)) return describe(name, name.slice(0, 5) as TexelEncoding, [10, 10, 10, 2]);
   if (name === 'unorm8x4-bgra') return { ...describe(name, 'unorm', [8, 8, 8, 8]), swapped: true };
   if (!REGULAR_FORMAT.test(name)) return undefined;
   const [encoding, width, , count = '1'] = name.split(/(\d+)/);

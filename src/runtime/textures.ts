@@ -1,7 +1,7 @@
 /** The memory of textures, and the views by which kernels read and write it. */
 import { HeddleError } from '../base/diagnostics.ts';
 import type { LevelLayout, PlaneShape, TexelFormat, TexelOrder, TextureState } from '../ir/textures.ts';
-import { layOutPlane, VIEW_UNIFORM } from '../ir/textures.ts';
+import { layOutPlane, viewUniformWords } from '../ir/textures.ts';
 import type { HeapRange } from './heap.ts';
 import { heap } from './heap.ts';
 
@@ -91,18 +91,15 @@ export class Plane {
   }
 
   #describe({ baseLevel, levelCount, baseLayer, layerCount }: Subresources): HeapRange {
-    const { byteLength, firstRecord, recordBytes, fields } = VIEW_UNIFORM;
-    const address = heap.allocateUncleared(byteLength);
-    const words = new Int32Array(heap.bytes.buffer, address, byteLength / 4).fill(0);
-    words[VIEW_UNIFORM.levelCount / 4] = levelCount;
     const start = this.surface(baseLevel, baseLayer).address;
-    for (let index = 0; index < levelCount; index++) {
-      const level = this.levels[baseLevel + index];
-      const offset = this.surface(baseLevel + index, baseLayer).address - start;
-      const record = { ...level, offset, depth: this.shape.volume ? level.depth : layerCount };
-      for (const field of Object.keys(fields) as (keyof LevelLayout)[])
-        words[(firstRecord + index * recordBytes + fields[field]) / 4] = record[field];
-    }
+    const records = this.levels.slice(baseLevel, baseLevel + levelCount).map((level, index) => ({
+      ...level,
+      offset: this.surface(baseLevel + index, baseLayer).address - start,
+      depth: this.shape.volume ? level.depth : layerCount,
+    }));
+    const { byteLength, buffer } = viewUniformWords(records);
+    const address = heap.allocateUncleared(byteLength);
+    heap.bytes.set(new Uint8Array(buffer), address);
     return { address, byteLength };
   }
 }

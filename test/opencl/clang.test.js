@@ -97,11 +97,11 @@ describeOpenCl('clang', () => {
 
   test('has the macros of OpenCL 1.2, and of the extensions that work', async () => {
     const before = `
-      #if defined __IMAGE_SUPPORT__ || defined cl_intel_subgroups || defined cl_khr_3d_image_writes
+      #if defined cl_intel_subgroups || defined cl_khr_depth_images
       #error claims too much
       #endif`;
     const sum = '__OPENCL_VERSION__ + __OPENCL_C_VERSION__ + cl_khr_fp64 + cl_khr_fp16 + cl_khr_int64_base_atomics';
-    expect(await valueOf(sum, {}, before)).toBe(243);
+    expect(await valueOf(`${sum} + __IMAGE_SUPPORT__`, {}, before)).toBe(244);
     const options = { buildOptions: '-cl-fast-relaxed-math -D A=20', defines: { B: 300 } };
     expect(await valueOf('__FAST_RELAXED_MATH__ + A + B', options)).toBe(321);
   });

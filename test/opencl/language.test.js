@@ -221,8 +221,4 @@ describeOpenCl('a program that cannot run', () => {
     expect(error.message).toMatch(message);
     expect(error.diagnostics[0].line).toBe(2);
   });
-
-  test('is refused for an image', async () => {
-    await expect(compileOpenCl('kernel void k(read_only image2d_t picture) {}')).rejects.toThrow(/image/);
-  });
 });

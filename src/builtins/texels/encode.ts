@@ -8,7 +8,7 @@ import { truncateInRange, zeroIfNaN } from '../conversion.ts';
 import type { Scalars } from '../expansion.ts';
 import { clamp, clampToNumber, EXPONENT_BIAS, FRACTION_BITS, ROUNDER, subtractFrom } from '../expansion.ts';
 import type { Field } from './fields.ts';
-import { fieldsOf, greatestSigned, greatestUnsigned, SHARED_EXPONENT } from './fields.ts';
+import { channelType, fieldsOf, greatestSigned, greatestUnsigned, SHARED_EXPONENT } from './fields.ts';
 import { byteFromLinear } from './srgb.ts';
 
 /** Every float of fewer than 32 bits has five of exponent. */
@@ -17,14 +17,15 @@ const EXPONENT_MASK = 0x7f800000;
 
 /**
  * Rounds to nearest and clamps to the format's range, except that an `f16` overflows. A NaN becomes 0 where the format
- * has none. Channels that the format lacks may be left out.
+ * has none. Channels that the format lacks may be left out, and one of the wrong type is taken by its bits.
  */
 export function encodeTexel(builder: Builder, format: TexelFormat, channels: Scalars): Value[] {
   const fields = fieldsOf(format);
   if (format.encoding === 'shared-exponent') return [encodeShared(builder, fields, channels)];
   const words: Value[] = [];
   fields.forEach((field, channel) => {
-    const placed = builder.shl(encodeField(builder, format, field, channels[channel]), field.shift);
+    const x = builder.bitcast(channels[channel], channelType(format));
+    const placed = builder.shl(encodeField(builder, format, field, x), field.shift);
     words[field.word] = field.word in words ? builder.or(words[field.word], placed) : placed;
   });
   return words;
@@ -88,7 +89,9 @@ function encodeMagnitude(builder: Builder, x: Value, width: number): Value {
 function encodeShared(builder: Builder, fields: readonly Field[], channels: Scalars): Value {
   const { width } = fields[0];
   const greatest = SMALL_FLOAT.overflow * (1 - 2 ** -width);
-  const clamped = fields.map((_, channel) => clampToNumber(builder, channels[channel], 0, greatest));
+  const clamped = fields.map((_, channel) =>
+    clampToNumber(builder, builder.bitcast(channels[channel], f32), 0, greatest),
+  );
   const least = builder.operand(f32, 2 ** -(SHARED_EXPONENT.bias + 1));
   const largest = clamped.reduce((most, x) => builder.apply('max', most, x), least);
   // Half a last place is added first, in case rounding carries the largest into the next octave.

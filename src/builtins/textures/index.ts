@@ -1,12 +1,14 @@
 /** Expands the op `texture` to primitives, for one format and one sampler. */
 import { errorAt } from '../../base/diagnostics.ts';
 import type { Builder } from '../../ir/builder.ts';
+import { channelOrderOf, channelTypeOf } from '../../ir/opencl-images.ts';
 import type { SamplerState } from '../../ir/textures.ts';
 import { u32 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import type { Scalars } from '../expansion.ts';
 import { float } from '../expansion.ts';
 import { readTexel, writeTexel } from '../texels/index.ts';
+import { ATOMIC_PREFIX, updateTexel } from './atomics.ts';
 import type { Sampling, TextureAccess } from './call.ts';
 import { layerCount, levelCount } from './levels.ts';
 import { gather, queryLevel, sample } from './sampling.ts';
@@ -32,12 +34,17 @@ export function expandTexture(
       return [levelCount(builder, texture)];
     case 'textureNumSamples':
       return [constant(u32, samples)];
+    case 'textureChannelOrder':
+      return [constant(u32, channelOrderOf(format))];
+    case 'textureChannelType':
+      return [constant(u32, channelTypeOf(format))];
     case 'textureLoad':
       return readTexel(builder, format, locateTexel(builder, access));
     case 'textureStore':
       writeTexel(builder, format, locateTexel(builder, access), operands.value ?? []);
       return [];
     default:
+      if (builtin.startsWith(ATOMIC_PREFIX)) return updateTexel(builder, builtin, access);
       if (!sampler) throw errorAt('unsupported', `${builtin} cannot run on the CPU`, builder.span);
       return expandSampling(builder, builtin, { ...access, sampler, inTexels: texture.dimension === 'rect' });
   }

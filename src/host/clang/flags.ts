@@ -2,13 +2,13 @@
 import type { Toolchain } from './toolchain.ts';
 
 const EXTENSIONS = [
-  ...['fp64', 'fp16', 'byte_addressable_store', 'int64_base_atomics', 'int64_extended_atomics'],
+  ...['fp64', 'fp16', 'byte_addressable_store', 'int64_base_atomics', 'int64_extended_atomics', '3d_image_writes'],
   ...['global_int32_base_atomics', 'global_int32_extended_atomics'],
   ...['local_int32_base_atomics', 'local_int32_extended_atomics'],
 ];
 
 const LANGUAGE = [
-  ...['-x', 'cl', '-cl-std=CL1.2', '-cl-kernel-arg-info', '-D__OPENCL_VERSION__=120', '-U__IMAGE_SUPPORT__'],
+  ...['-x', 'cl', '-cl-std=CL1.2', '-cl-kernel-arg-info', '-D__OPENCL_VERSION__=120', '-D__IMAGE_SUPPORT__=1'],
   `-cl-ext=-all,${EXTENSIONS.map((name) => `+cl_khr_${name}`).join()}`,
   // The builtins come from clang's own tables, which saves parsing a header of nearly a megabyte.
   ...['-finclude-default-header', '-fdeclare-opencl-builtins'],
@@ -47,11 +47,12 @@ export function clangFlags({ version, translator }: Toolchain, own: readonly str
   return [...COMMON, ...target, ...pointers, ...own, '-o', '-', '-'];
 }
 
-export function translatorFlags(relaxed: boolean): string[] {
+export function translatorFlags(relaxed: boolean, promotes = false): string[] {
   return [
     '--preserve-ocl-kernel-arg-type-metadata-through-string',
     '--spirv-debug-info-version=ocl-100',
     '--spirv-allow-unknown-intrinsics=llvm.',
+    ...(promotes ? ['--spirv-mem2reg'] : []),
     ...(relaxed ? ['--spirv-fp-contract=fast'] : []),
     ...['-o', '-', '-'],
   ];

@@ -41,6 +41,7 @@ interface Job {
 
 /** What clang and its translator call the text that is piped. */
 const PIPED = ['<stdin>', './<stdin>'];
+const MISMATCHED_STORE = /Inconsistent operand types/;
 const NO_BACK_END = /unknown target triple|unable to create target/;
 
 export async function compileOpenCl(source: Source, options: OpenClOptions): Promise<CompiledOpenCl> {
@@ -72,18 +73,21 @@ async function recallOrTranslate(job: Job, includePaths: string[], cacheFolder?:
   return translation;
 }
 
-async function translate(job: Job, debug = true): Promise<Translation> {
+async function translate(job: Job, debug = true, promotes = false): Promise<Translation> {
   const { toolchain, source, folder } = job;
   const front = startTool(toolchain.clang, clangFlags(toolchain, job.flags, debug), folder).finish(source.text);
   // Most of the translator's time goes on loading, which it can do while clang works.
-  const translator = toolchain.translator && startTool(toolchain.translator, translatorFlags(job.relaxed), folder);
+  const translator =
+    toolchain.translator && startTool(toolchain.translator, translatorFlags(job.relaxed, promotes), folder);
   try {
     const compiled = await front;
     if (!compiled.succeeded) throw refusal(job, compiled);
     const translated = (await translator?.finish(compiled.output)) ?? compiled;
     if (translated.succeeded) return { bytes: translated.output, log: compiled.errors };
+    // It trips over the variable of a sampler that is passed on to a function, unless variables become values first.
+    if (!promotes && MISMATCHED_STORE.test(translated.errors)) return await translate(job, debug, true);
     // It cannot describe every type that it can translate.
-    if (debug) return await translate(job, false);
+    if (debug) return await translate(job, false, promotes);
     throw new HeddleError('unsupported', `${source.name}: llvm-spirv ${describeFailure(translated)}`);
   } finally {
     translator?.stop();

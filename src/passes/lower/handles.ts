@@ -12,7 +12,7 @@ import type { Operation, OperationOf, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import type { SamplerState, TextureState } from '../../ir/textures.ts';
 import type { Type } from '../../ir/types.ts';
-import { handleCount, u32 } from '../../ir/types.ts';
+import { handleCount, scalarOf, u32 } from '../../ir/types.ts';
 import type { Memory, Variable } from '../../ir/values.ts';
 import { constant } from '../../ir/values.ts';
 import { scalarTypes } from './places.ts';
@@ -116,7 +116,9 @@ export class Handles {
     const types = scalarTypes(type);
     const expand = ({ texture }: Entry, { sampler }: Entry) => {
       if (!texture) throw new Error(`${attribute.builtin} needs a texture`);
-      return expandTexture(builder, attribute.builtin, { texture, operands }, sampler).slice(0, types.length);
+      const results = expandTexture(builder, attribute.builtin, { texture, operands }, sampler);
+      // OpenCL may read any image as any type.
+      return types.map((scalar, index) => builder.bitcast(results[index], scalarOf(scalar)));
     };
     return this.#forChosen(builder, textureWord, types, (texture) =>
       samplerWord === textureWord

@@ -3,8 +3,9 @@ import { wrap } from '../../ir/bits.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { Value } from '../../ir/nodes.ts';
 import { Block, Func, Jump } from '../../ir/nodes.ts';
+import { SAMPLER_BITS } from '../../ir/opencl-images.ts';
 import type { Type } from '../../ir/types.ts';
-import { bool, isInteger, typeName } from '../../ir/types.ts';
+import { bool, isInteger, typeName, u32 } from '../../ir/types.ts';
 import type { Constant, Literal } from '../../ir/values.ts';
 import { constant, constantFromBits, Override, zero } from '../../ir/values.ts';
 import type { Instruction } from './binary.ts';
@@ -88,6 +89,8 @@ export class Constants {
       case 'ConstantTrue':
       case 'ConstantFalse':
         return scalarConstant(instruction, type);
+      case 'ConstantSampler':
+        return samplerConstant(instruction, type);
       case 'SpecConstant':
       case 'SpecConstantTrue':
       case 'SpecConstantFalse':
@@ -151,6 +154,15 @@ export class Constants {
 function asSize(instruction: Instruction, value: Value): Constant | Override {
   if (isInteger(value.type) && (value.kind === 'constant' || value.kind === 'override')) return value;
   return instruction.fail('a size must be a constant integer');
+}
+
+/** SPIR-V numbers the address modes in the order of OpenCL's bits. */
+function samplerConstant(instruction: Instruction, type: Type): Constant {
+  const [mode, isNormalized, isLinear] = instruction.wordsFrom(2);
+  const address = Object.values(SAMPLER_BITS.addressModes).at(mode);
+  if (type !== u32 || address === undefined) instruction.fail('this is not a sampler');
+  const filter = isLinear ? SAMPLER_BITS.linear : SAMPLER_BITS.nearest;
+  return constant(u32, address | filter | (isNormalized ? SAMPLER_BITS.normalized : 0));
 }
 
 function scalarConstant(instruction: Instruction, type: Type): Constant {

@@ -31,7 +31,20 @@ export interface RestrictedImage {
   readonly type: HandleType;
 }
 
-export type Definition = Value | BufferChoice | TexelPointer | RestrictedImage;
+/** A kernel's variable for an image. C lets it hold only the parameter that it is made for. */
+export interface ImageHolder {
+  readonly kind: 'holder';
+  image: Value | undefined;
+}
+
+/** In a kernel, where a sampler is a word. */
+export interface SampledImage {
+  readonly kind: 'sampled';
+  readonly image: Value;
+  readonly sampler: Value;
+}
+
+export type Definition = Value | BufferChoice | TexelPointer | RestrictedImage | ImageHolder | SampledImage;
 
 /** An `Input` or `Output` variable. Code sees a private variable, which the entry point fills or hands on. */
 export interface StageInterface {

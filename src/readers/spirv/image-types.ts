@@ -48,10 +48,27 @@ export function axesOf({ dimension }: Image): number {
   return dimension.startsWith('cube') ? 3 : dimension === 'rect' ? 2 : dimension === 'buffer' ? 1 : parseInt(dimension);
 }
 
+const dimensionOf = (instruction: Instruction) =>
+  DIMENSIONS[instruction.word(2)]?.[instruction.word(4)] ?? instruction.refuse('this kind of image');
+
+/** By `AccessQualifier`. */
+const KERNEL_ACCESS = ['read', 'write', 'read_write'] as const;
+
+/** It is declared with floats, but may be bound to channels of any type. */
+export function kernelImageHandle(instruction: Instruction): Handle {
+  const dimension = dimensionOf(instruction);
+  if (/cube|rect/.test(dimension) || instruction.word(3) === 1 || instruction.word(5) !== 0)
+    instruction.refuse('in a kernel, this kind of image');
+  const access = KERNEL_ACCESS.at(instruction.word(8)) ?? instruction.fail('there is no such access qualifier');
+  return access === 'read'
+    ? { kind: 'texture', dimension, sampleType: 'f32', multisampled: false }
+    : { kind: 'storage-texture', dimension, format: 'f32', access };
+}
+
 export function imageHandle(instruction: Instruction, channel: Type): Handle {
   if (channel !== f32 && channel !== i32 && channel !== u32) instruction.refuse('an image without 32-bit channels');
   const sampleType = channel === f32 ? 'f32' : channel === i32 ? 'i32' : 'u32';
-  const dimension = DIMENSIONS[instruction.word(2)]?.[instruction.word(4)] ?? instruction.refuse('this kind of image');
+  const dimension = dimensionOf(instruction);
   const multisampled = instruction.word(5) !== 0;
   if (instruction.word(6) === FOR_STORAGE) {
     const format = formatName(instruction, sampleType);

@@ -7,7 +7,7 @@ import type { Annotations } from './annotations.ts';
 import { UniqueNames } from './annotations.ts';
 import type { Instruction } from './binary.ts';
 import { cLayoutFrom } from './c-layouts.ts';
-import { imageHandle } from './image-types.ts';
+import { imageHandle, kernelImageHandle } from './image-types.ts';
 
 /** A type of things that lie in memory. Several may share one IR type, and differ in their decorations. */
 export interface DataType {
@@ -59,6 +59,7 @@ export class Types {
   address: ScalarType | undefined;
   /** The declaration of each physical pointer type, by its id and by those of the values that have it. */
   readonly #pointers = new Map<number, Instruction>();
+  readonly #samplers = new Set<number>();
   readonly #types = new Map<number, SpirvType>();
   readonly #shapes = new Map<string, { shape: number; type: Type }>();
   readonly #annotations: Annotations;
@@ -90,6 +91,16 @@ export class Types {
   /** Is the id that of a physical pointer, or of the type of one? */
   isPointer(id: number): boolean {
     return this.#pointers.has(id);
+  }
+
+  pointsToImage(id: number): boolean {
+    const declaration = this.#pointers.get(id);
+    return !!declaration && this.#types.get(declaration.word(2))?.kind === 'handle';
+  }
+
+  /** Is the id that of a kernel's type for samplers? */
+  isSampler(id: number): boolean {
+    return this.#samplers.has(id);
   }
 
   /** For the id of a physical pointer, or of the type of one. */
@@ -162,6 +173,7 @@ export class Types {
             .map((_, at) => this.at(instruction, at + 2, 'data', 'handle', 'pointer')),
         };
       default:
+        if (this.address && instruction.name === 'TypeSampler') return this.#kernelSampler(instruction);
         return { kind: 'handle', type: { kind: 'handle', handle: this.#handle(instruction) } };
     }
   }
@@ -171,7 +183,13 @@ export class Types {
     return this.#data(instruction, type, [], type.name);
   }
 
+  #kernelSampler(instruction: Instruction): DataType {
+    this.#samplers.add(instruction.word(0));
+    return this.#data(instruction, u32, [], u32.name);
+  }
+
   #handle(instruction: Instruction): Handle {
+    if (this.address && instruction.name === 'TypeImage') return kernelImageHandle(instruction);
     if (instruction.name === 'TypeSampler') return { kind: 'sampler', comparison: false };
     if (instruction.name === 'TypeImage') return imageHandle(instruction, this.valueAt(instruction, 1));
     if (instruction.name !== 'TypeSampledImage') instruction.refuse('this type');

@@ -25,15 +25,15 @@ const OPTIONAL_ROLES = [
 /** The bits after those are about caches and extension by sign, and change nothing here. */
 const HINTS = 0x7f00;
 
-const ofLength = (scalar: ScalarType, length: number): Type => (length === 1 ? scalar : vector(scalar, length));
+export const ofLength = (scalar: ScalarType, length: number): Type => (length === 1 ? scalar : vector(scalar, length));
 
-function join(emitter: Emitter, parts: Value[]): Value {
+export function join(emitter: Emitter, parts: Value[]): Value {
   return parts.length === 1
     ? parts[0]
     : emitter.emit('construct', vector(scalarOf(parts[0].type), parts.length), parts);
 }
 
-function split(emitter: Emitter, value: Value): Value[] {
+export function split(emitter: Emitter, value: Value): Value[] {
   return value.type.kind === 'vector' ? partsOf(emitter, value) : [value];
 }
 
@@ -130,7 +130,7 @@ class ImageCall {
   }
 }
 
-function textureOp(emitter: Emitter, builtin: string, type: Type, operands: ReadonlyMap<string, Value>): Value {
+export function textureOp(emitter: Emitter, builtin: string, type: Type, operands: ReadonlyMap<string, Value>): Value {
   return emitter.emit('texture', type, [...operands.values()], { builtin, roles: [...operands.keys()] });
 }
 

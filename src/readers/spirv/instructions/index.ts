@@ -18,8 +18,9 @@ import { imageEffects, imageReaders, texelPointer } from './images.ts';
 import { kernelEffects, kernelReaders } from './kernel.ts';
 import { matrixReaders } from './matrices.ts';
 import { accessChain, localVariable, memoryEffects, memoryReaders } from './memory.ts';
+import { kernelImageEffects, kernelImageReaders, sampledImage } from './opencl/images.ts';
 import { openClReaders } from './opencl/index.ts';
-import { pointerArithmeticReaders, pointerEffects, pointerReaders } from './pointers.ts';
+import { kernelVariable, pointerArithmeticReaders, pointerEffects, pointerReaders } from './pointers.ts';
 import { subgroupReaders } from './subgroups.ts';
 
 /** The words before an instruction's operands: the type and the id of its result, and what selects the operation. */
@@ -70,9 +71,10 @@ function kernelTables(): Tables {
       ...pointerReaders(),
       ...atomicReaders(),
       ...kernelReaders(),
+      ...kernelImageReaders(),
     },
-    effects: { ...pointerEffects(), ...atomicEffects(), ...kernelEffects() },
-    references: {},
+    effects: { ...pointerEffects(), ...atomicEffects(), ...kernelEffects(), ...kernelImageEffects() },
+    references: { Variable: kernelVariable, SampledImage: sampledImage },
     extended: openClReaders(),
   };
 }

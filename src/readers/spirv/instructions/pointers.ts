@@ -3,6 +3,7 @@ import { partLayout } from '../../../ir/layout.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { INTEGER } from '../../../ir/ops/definition.ts';
 import { scalarOf, typeName } from '../../../ir/types.ts';
+import type { Definition, ImageHolder } from '../definitions.ts';
 import { isValue } from '../definitions.ts';
 import type { DataType } from '../types.ts';
 import { integerType } from '../types.ts';
@@ -51,17 +52,25 @@ const difference: ValueReader = (emitter, type) => {
   return emitter.convert(emitter.div(signed, pointeeAt(emitter, 0).layout.size), emitter.scalarIn(type, INTEGER));
 };
 
-const variable: ValueReader = (emitter) => {
+export function kernelVariable(emitter: Emitter): Definition {
   const { instruction, globals } = emitter;
   const id = instruction.word(1);
+  if (globals.types.pointsToImage(id)) return { kind: 'holder', image: undefined };
   const { storage, pointee } = globals.types.targetOf(instruction, id);
   if (storage !== 'Function') emitter.fail(`a function cannot declare a variable in ${storage}`);
   const initial = emitter.operandCount > 1 ? emitter.value(1) : undefined;
   return allocate(emitter, pointee.layout, globals.annotations.of(id).name, initial);
-};
+}
+
+function hold(emitter: Emitter, holder: ImageHolder): void {
+  const image = emitter.handle(1);
+  if (holder.image || image.kind !== 'parameter') emitter.instruction.refuse('a variable that chooses among images');
+  holder.image = image;
+}
 
 const load: ValueReader = (emitter, type) => {
   const source = emitter.definition(0);
+  if (source.kind === 'holder') return source.image ?? emitter.fail('the variable holds no image yet');
   if (isValue(source) && source.type.kind === 'pointer') return emitter.emit('load', type, [source]);
   return loadAt(emitter, addressAt(emitter, 0), pointeeAt(emitter, 0).layout, promisedAlignment(emitter, 1));
 };
@@ -84,7 +93,7 @@ export const pointerArithmeticReaders = (): ValueReaders => ({
   SizeOf: (emitter, type) => emitter.operand(emitter.scalarIn(type, INTEGER), pointeeAt(emitter, 0).layout.size),
 });
 
-export const pointerReaders = (): ValueReaders => ({ Variable: variable, Load: load });
+export const pointerReaders = (): ValueReaders => ({ Load: load });
 
 function copy(emitter: Emitter, bytes: Value | number, alignment: number | undefined): void {
   const declared = Math.min(pointeeAt(emitter, 0).layout.align, pointeeAt(emitter, 1).layout.align);
@@ -93,6 +102,8 @@ function copy(emitter: Emitter, bytes: Value | number, alignment: number | undef
 
 export const pointerEffects = (): EffectReaders => ({
   Store: (emitter) => {
+    const target = emitter.definition(0);
+    if (target.kind === 'holder') return hold(emitter, target);
     const { layout } = pointeeAt(emitter, 0);
     storeAt(emitter, addressAt(emitter, 0), emitter.typed(1, layout.type), layout, promisedAlignment(emitter, 2));
   },

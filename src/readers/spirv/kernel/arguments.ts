@@ -4,7 +4,7 @@ import { naturalLayout, sequenceLayout } from '../../../ir/layout.ts';
 import type { KernelArgument } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { isOf, lengthOf, NUMBER } from '../../../ir/ops/definition.ts';
-import type { PointerType, Type } from '../../../ir/types.ts';
+import type { HandleType, PointerType, Type } from '../../../ir/types.ts';
 import { array, bool, pointer, scalarOf, u32 } from '../../../ir/types.ts';
 import { Override, Variable } from '../../../ir/values.ts';
 import type { Instruction } from '../binary.ts';
@@ -43,7 +43,34 @@ function arrayOf(element: Layout, count?: Override): Layout {
   return sequenceLayout(array(element.type, count), element);
 }
 
-export function declareArgument({ types }: Globals, { parameter, name, position, source }: Declared): KernelArgument {
+const PLAIN = { isConst: false, isVague: false, words: undefined, isNull: undefined };
+
+function declareImage(type: HandleType, { parameter, name, position }: Declared): KernelArgument {
+  const { handle } = type;
+  if (!('dimension' in handle) || type.lengths || (handle.kind === 'texture' && handle.combined))
+    return parameter.refuse('an argument of this type');
+  const access = handle.kind === 'texture' ? 'read' : handle.access;
+  const shape = handle.dimension === 'buffer' ? '1d_buffer' : handle.dimension.replace('-', '_');
+  const variable = new Variable(type, name, access !== 'read');
+  variable.bindingPoint = { group: 0, binding: position };
+  const typeName = `${access === 'read_write' ? access : `${access}_only`} image${shape}_t`;
+  return { ...PLAIN, name, kind: 'image', typeName, variable };
+}
+
+export function declareArgument(globals: Globals, declared: Declared): KernelArgument {
+  const { parameter } = declared;
+  const own = globals.types.at(parameter, 0, 'data', 'handle');
+  if (own.kind === 'handle') return declareImage(own.type, declared);
+  if (!globals.types.isSampler(parameter.word(0))) return declareData(globals, declared);
+  return {
+    ...declareData(globals, { ...declared, source: undefined }),
+    ...PLAIN,
+    kind: 'sampler',
+    typeName: 'sampler_t',
+  };
+}
+
+function declareData({ types }: Globals, { parameter, name, position, source }: Declared): KernelArgument {
   const target = types.isPointer(parameter.word(0)) ? types.targetOf(parameter, parameter.word(0)) : undefined;
   const kind = target ? (KINDS[target.storage] ?? parameter.refuse(`an argument in ${target.storage}`)) : 'value';
   const { layout: own } = target?.pointee ?? types.at(parameter, 0, 'data');
@@ -71,7 +98,8 @@ export function passArgument(
   parameter: Instruction,
 ): Value {
   const { types, annotations } = emitter.globals;
-  if (kind !== 'value') return addressOf(emitter, variable, isNull);
+  if (kind === 'image') return variable;
+  if (kind !== 'value' && kind !== 'sampler') return addressOf(emitter, variable, isNull);
   if (types.isPointer(parameter.word(0))) {
     const [address, isCopied] = [addressOf(emitter, variable), annotations.of(parameter.word(1)).has('ByVal')];
     return isCopied ? address : privateCopy(emitter, address, (variable.type as PointerType).layout, variable.name);
