@@ -1,23 +1,26 @@
-/** Runs the AmberScript and VkScript files that are in GLSL or SPIR-V and use only buffers. */
+/** Runs the compute scripts of AmberScript and VkScript. */
 import { compile } from '../../src/api/index.ts';
 import { commandsOf, DataBuffer, dataType } from './amber-data.js';
+import { extentOf, samplerOf, texelType, textureOf } from './amber-images.js';
 import { spirvOf } from './glsl.js';
 import { assemble, optimise } from './spirv-tools.js';
 
 const PUSH = 'push constants';
 const SHADER = /^SHADER compute (\S+) (\S+)(?: TARGET_ENV (\S+))?\n([^]*?)^END$/gm;
-const BUFFER = /^BUFFER (\S+) DATA_TYPE (\S+)\s+(?:DATA\s([^]*?)\bEND|SIZE (\d+) FILL (\S+))/gm;
+const BUFFER = /^(?:BUFFER|IMAGE) (\S+)\s+((?:DATA_TYPE|FORMAT) .*?)(?:\s+DATA\s([^]*?)\bEND|$)/gm;
+const CLSPV_OPTIONS = /^\s*COMPILE_OPTIONS [^]*?^\s*END$/gm;
 const OPTIMISATION = /^\s*SHADER_OPTIMIZATION (\S+)\n([^]*?)^\s*END$/gm;
 
 /**
- * `viewOf(key, size)` gives the bytes for `set:binding` or the push constants, whose block has that size. Scripts may
- * bind what their shader does not declare.
+ * `valueOf(key, binding)` gives what is bound to `set:binding` or to the push constants. Scripts may bind what their
+ * shader does not declare.
  */
-async function dispatch({ bytes, entry = 'main', constants }, viewOf, counts) {
+async function dispatch({ bytes, entry = 'main', constants }, valueOf, counts) {
   const program = await compile(bytes, { constants, cache: false });
-  const declared = program.reflection.bindings.map(({ name, kind, group, binding, element, layout }) => {
+  const declared = program.reflection.bindings.map((reflected) => {
+    const { name, kind, group, binding, element } = reflected;
     const point = `${group}:${binding}${element === undefined ? '' : `[${element}]`}`;
-    return kind === 'push-constants' ? [name, viewOf(PUSH, layout.size)] : [point, viewOf(point, layout.size)];
+    return kind === 'push-constants' ? [name, valueOf(PUSH, reflected)] : [point, valueOf(point, reflected)];
   });
   await program.kernel(entry).run(Object.fromEntries(declared), { workgroups: counts.map(Number) });
 }
@@ -35,7 +38,7 @@ export async function checkVkScript(text, name) {
   const write = (key, [type, offset, ...values], rules) =>
     buffer(key).write(dataType(type, rules), Number(offset), values);
   // Vulkan lets a buffer be shorter than its block, and Heddle does not.
-  const viewOf = (key, size) => buffers.get(key)?.reserve(size);
+  const viewOf = (key, { layout }) => buffers.get(key)?.reserve(layout.size);
   let tolerance;
   for (const [command, first, second, ...rest] of commandsOf(sections.get('test'))) {
     if (command === 'ssbo' && second === 'subdata') write(first, rest);
@@ -61,40 +64,83 @@ function after(words, keyword) {
   return end < 0 ? rest : rest.slice(0, end);
 }
 
+const optionsIn = (words) => (keyword) => after(words, keyword)[0];
+
+/** The values of a `BUFFER` or an `IMAGE`, which has `count` of them unless it lists them. */
+function initialValues(option, count, data) {
+  if (data) return commandsOf(data).flat();
+  const [first, step] = [option('FILL') ?? option('SERIES_FROM') ?? 0, option('INC_BY') ?? 0].map(Number);
+  return Array.from({ length: count }, (_, index) => first + index * step);
+}
+
+/** Amber runs OpenCL through clspv, whose first three specialisation constants are the local size. */
+async function enqueue({ source, entry, constants }, values, counts) {
+  const program = await compile(source, { language: 'opencl', cache: false });
+  const declared = program.reflection.entryPoints.find(({ name }) => name === entry).arguments;
+  const local = [0, 1, 2].map((id) => constants[id] ?? 1);
+  const given = declared.map(({ name, kind }, at) => (values.get(name) ?? values.get(`0:${at}`))(kind));
+  await program.kernel(entry).run(given, { global: counts.map((count, axis) => count * local[axis]), local });
+}
+
 class AmberScript {
   shaders = new Map();
   buffers = new Map();
+  samplers = new Map();
   pipelines = new Map();
   #pipeline;
   #repeats = 1;
 
   /** Takes in what spans several lines, and gives the rest. */
   async declare(text, file) {
-    for (const [, name, language, target, source] of text.matchAll(SHADER))
-      this.shaders.set(name, language === 'GLSL' ? await spirvOf(source, file, 'compute') : assemble(source, target));
-    const rest = text.replace(SHADER, '').replace(/#.*/g, '');
-    for (const [, name, passes] of rest.matchAll(OPTIMISATION))
-      this.shaders.set(name, optimise(this.shaders.get(name), commandsOf(passes).flat()));
-    for (const [, name, typeName, data, size, fill] of rest.matchAll(BUFFER)) {
-      const [type, buffer] = [dataType(typeName), new DataBuffer()];
-      buffer.write(type, 0, data ? commandsOf(data).flat() : Array(size * type.columns * type.rows).fill(fill));
-      this.buffers.set(name, { type, buffer });
+    for (const [, name, language, target, source] of text.matchAll(SHADER)) {
+      const read = async () => (language === 'GLSL' ? spirvOf(source, file, 'compute') : assemble(source, target));
+      this.shaders.set(name, language === 'OPENCL-C' ? { source } : { bytes: await read() });
     }
-    return rest.replace(OPTIMISATION, '').replace(BUFFER, '');
+    const rest = text
+      .replace(SHADER, '')
+      .replace(/#.*/g, '')
+      .replace(/\\\s*\n/g, ' ');
+    for (const [, name, passes] of rest.matchAll(OPTIMISATION))
+      this.shaders.set(name, { bytes: optimise(this.shaders.get(name).bytes, commandsOf(passes).flat()) });
+    for (const [, name, header, data] of rest.matchAll(BUFFER)) this.#declareBuffer(name, header.split(/\s+/), data);
+    return rest.replace(OPTIMISATION, '').replace(CLSPV_OPTIONS, '').replace(BUFFER, '');
+  }
+
+  #declareBuffer(name, [, typeName, ...words], data) {
+    const [type, option, buffer] = [texelType(typeName), optionsIn(words), new DataBuffer()];
+    const extent = extentOf(option);
+    const elements = extent ? Object.values(extent).reduce((a, b) => a * b) : option('SIZE');
+    buffer.write(type, 0, initialValues(option, elements * type.columns * type.rows, data));
+    this.buffers.set(name, { type, buffer, extent });
   }
 
   async execute([command, ...words]) {
-    if (command === 'PIPELINE') this.pipelines.set(words[1], (this.#pipeline = { views: new Map() }));
+    if (command === 'PIPELINE') this.#begin(words[1], {});
+    else if (command === 'DERIVE_PIPELINE') this.#begin(words[0], this.pipelines.get(words[2]));
+    else if (command === 'SAMPLER') this.samplers.set(words[0], optionsIn(words));
     else if (command === 'ATTACH') this.#attach(words);
     else if (command === 'BIND') this.#bind(words);
+    else if (command === 'SET') this.#pipeline.values.set(words[2], () => Number(words.at(-1)));
     else if (command === 'REPEAT') this.#repeats = Number(words[0]);
     else if (command === 'END') this.#repeats = 1;
     else if (command === 'EXPECT') this.#expect(words);
-    else if (command === 'RUN') {
-      const [name, ...counts] = words.slice(-4);
-      const { shader, views } = this.pipelines.get(name);
-      for (let turn = 0; turn < this.#repeats; turn++) await dispatch(shader, (key) => views.get(key), counts);
-    } else if (!/^(DEVICE|INSTANCE)_/.test(command)) throw new Error(`unknown command ${command}`);
+    else if (command === 'RUN') for (let turn = 0; turn < this.#repeats; turn++) await this.#run(words.slice(-4));
+    else if (!/^(DEVICE|INSTANCE)_/.test(command)) throw new Error(`unknown command ${command}`);
+  }
+
+  /** Each of a pipeline's `values` is a function of the kind of binding that the shader declares. */
+  #begin(name, { shader, values }) {
+    this.pipelines.set(name, (this.#pipeline = { shader, values: new Map(values) }));
+  }
+
+  #run([name, ...counts]) {
+    const { shader, values } = this.pipelines.get(name);
+    if (shader.source) return enqueue(shader, values, counts);
+    const valueOf = (key, { kind, type }) =>
+      /^array<(texture|sampler)/.test(type)
+        ? [...values].flatMap(([other, value]) => (other.startsWith(`${key}[`) ? value(kind) : []))
+        : values.get(key)?.(kind);
+    return dispatch(shader, valueOf, counts);
   }
 
   #attach([name, ...words]) {
@@ -102,36 +148,45 @@ class AmberScript {
       word === 'SPECIALIZE' ? [[words[at + 1], Number(words[at + 4])]] : [],
     );
     const [entry] = after(words, 'ENTRY_POINT');
-    this.#pipeline.shader = { bytes: this.shaders.get(name), entry, constants: Object.fromEntries(constants) };
+    this.#pipeline.shader = { ...this.shaders.get(name), entry, constants: Object.fromEntries(constants) };
   }
 
   #bind(words) {
     const [kind] = words;
-    const point = words.includes('push_constant')
-      ? PUSH
-      : `${after(words, 'DESCRIPTOR_SET')}:${after(words, 'BINDING')}`;
+    const option = optionsIn(words);
+    const slot = `${option('DESCRIPTOR_SET') ?? 0}:${option('BINDING') ?? option('ARG_NUMBER')}`;
+    const point = words.includes('push_constant') ? PUSH : (option('ARG_NAME') ?? slot);
     for (const [element, name] of after(words, kind).entries()) {
       const numberAfter = (keyword, otherwise) => Number(after(words, keyword)[element] ?? otherwise);
       const start = numberAfter('OFFSET', 0) + numberAfter('DESCRIPTOR_OFFSET', 0);
-      const view = this.buffers
-        .get(name)
-        .buffer.bytes.subarray(start, start + numberAfter('DESCRIPTOR_RANGE', Infinity));
-      this.#pipeline.views.set(kind === 'BUFFER_ARRAY' ? `${point}[${element}]` : point, view);
+      const value = kind.startsWith('SAMPLER')
+        ? () => samplerOf(this.samplers.get(name), words.includes('KERNEL'))
+        : this.#viewOf(name, start, start + numberAfter('DESCRIPTOR_RANGE', Infinity));
+      this.#pipeline.values.set(kind.endsWith('_ARRAY') ? `${point}[${element}]` : point, value);
     }
   }
 
+  #viewOf(name, start, end) {
+    const declared = this.buffers.get(name);
+    const bytes = declared.buffer.bytes.subarray(start, end);
+    return (kind) => (/texture|image/.test(kind) ? textureOf(declared, bytes) : bytes);
+  }
+
   #expect([name, ...words]) {
-    const { type, buffer } = this.buffers.get(name);
+    const { type, buffer, extent } = this.buffers.get(name);
     const [other] = after(words, 'EQ_BUFFER');
-    if (!other) buffer.expect(type, Number(after(words, 'IDX')), after(words, 'EQ'), ...after(words, 'TOLERANCE'));
+    if (words.includes('EQ_RGBA')) {
+      const [[x, y], [width, height]] = ['IDX', 'SIZE'].map((keyword) => after(words, keyword).map(Number));
+      const row = Array(width).fill(after(words, 'EQ_RGBA')).flat();
+      for (let down = 0; down < height; down++) buffer.expect(type, ((y + down) * extent.width + x) * type.stride, row);
+    } else if (!other)
+      buffer.expect(type, Number(after(words, 'IDX')), after(words, 'EQ'), ...after(words, 'TOLERANCE'));
     else if (Buffer.compare(buffer.bytes, this.buffers.get(other).buffer.bytes) !== 0)
       throw new Error(`${name} differs from ${other}`);
   }
 }
 
 export async function checkAmberScript(text, name) {
-  if (/^SHADER .* OPENCL-C/m.test(text)) return { skipped: 'OpenCL C' };
-  if (/^IMAGE |_texel_buffer /m.test(text)) return { skipped: 'images or texel buffers' };
   const script = new AmberScript();
   for (const command of commandsOf(await script.declare(text, name))) await script.execute(command);
   return 'gave the expected values';

@@ -2,26 +2,54 @@
 import { HeddleError } from '../base/diagnostics.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import type { Layout } from '../ir/layout.ts';
-import { typeName } from '../ir/types.ts';
+import type { Handle, HandleType, PointerType } from '../ir/types.ts';
+import { handleCount, typeName } from '../ir/types.ts';
 import type { Variable } from '../ir/values.ts';
 import { PUSH_CONSTANTS } from '../ir/values.ts';
+import type { HandleResource, Resource } from '../runtime/index.ts';
 import { heap } from '../runtime/index.ts';
 import { checkArrayKind, packValue } from '../values/index.ts';
 import { allocationOf } from './alloc.ts';
 import { checkRecord, kindOf } from './arguments.ts';
 import type { Use } from './ordering.ts';
+import { readSampler } from './samplers.ts';
+import { isCombined, readShape, readTexels, textureFields, viewOver } from './textures.ts';
 
-/** A typed array, a `DataView` or a buffer is the binding's bytes. Anything else is packed by the shader's layout. */
+/**
+ * A typed array, a `DataView` or a buffer is a buffer's bytes, and anything else is packed by the shader's layout. A
+ * texture takes a `TextureData`, and a sampler a `SamplerDescriptor`.
+ */
 export type BindingValue = ArrayBufferView | ArrayBufferLike | number | bigint | boolean | readonly unknown[] | object;
 
 /** Keyed by variable name, by a GLSL block's name or by `'group:binding'`. */
 export type Bindings = Readonly<Record<string, BindingValue | undefined>>;
 
-export interface BoundValue extends Use {
+export interface HeldBytes extends Use {
+  readonly bytes: Uint8Array;
+}
+
+export interface BoundValue extends HeldBytes {
   readonly name: string;
   readonly layout: Layout;
-  readonly bytes: Uint8Array;
   readonly packed: boolean;
+}
+
+/** A texture, a sampler, or an array of them. */
+export interface BoundHandle {
+  readonly resource: Resource;
+  readonly texels: readonly HeldBytes[];
+}
+
+export type Bound = BoundValue | BoundHandle;
+
+export const resourceOf = (bound: Bound): Resource => ('resource' in bound ? bound.resource : bound.bytes);
+
+/** It is a copy of what the caller gave, and the kernel may change it. */
+export const isPackedOutput = (bound: Bound): bound is BoundValue => 'packed' in bound && bound.packed && bound.writes;
+
+/** The caller's own arrays among what is bound. */
+export function arraysOf(bound: readonly Bound[]): HeldBytes[] {
+  return bound.flatMap((each) => ('resource' in each ? each.texels : each.packed ? [] : each));
 }
 
 /** `group:binding`, and for one of an array of buffers `group:binding[element]`. Push constants have none. */
@@ -39,7 +67,8 @@ export function keysOf(variable: Variable): string[] {
 
 /** SPIR-V lets one entry point see a buffer through several variables. They are one binding, given once. */
 function firstAlias(bindings: readonly Variable[], variable: Variable): number {
-  return bindings.findIndex((other) => pointKeyOf(other) === pointKeyOf(variable));
+  if (variable.type.kind === 'handle') return bindings.indexOf(variable);
+  return bindings.findIndex((other) => other.type.kind === 'pointer' && pointKeyOf(other) === pointKeyOf(variable));
 }
 
 export class Binder {
@@ -60,11 +89,11 @@ export class Binder {
   }
 
   /** By slot. */
-  bind(given: unknown): BoundValue[] {
+  bind(given: unknown): Bound[] {
     checkRecord(given, 'the bindings');
     const { bindings } = this.#pipeline;
     const keys: (string | undefined)[] = [];
-    const values: (BoundValue | undefined)[] = [];
+    const values: (Bound | undefined)[] = [];
     for (const key of Object.keys(given)) {
       if (!this.#slots.has(key)) throw this.#unknown(key);
       const slot = this.#slots.get(key);
@@ -73,12 +102,12 @@ export class Binder {
       if (keys[first] !== undefined)
         throw new HeddleError('invalid-binding', `'${keys[first]}' and '${key}' are the same binding; give it once`);
       keys[first] = key;
-      values[first] = bindValue(bindings[slot], given[key]);
+      values[first] = bindVariable(bindings[slot], given[key]);
     }
     return bindings.map((variable, slot) => {
       const value = values[this.#firsts[slot]];
       if (!value) throw this.#missing(variable);
-      return variable.writable && !value.writes ? { ...value, writes: true } : value;
+      return variable.writable && 'writes' in value && !value.writes ? { ...value, writes: true } : value;
     });
   }
 
@@ -102,10 +131,34 @@ function label(variable: Variable): string {
   return `'${variable.name}' (${pointKeyOf(variable) ?? 'push constants'})`;
 }
 
+export function bindVariable(variable: Variable, value: unknown): Bound {
+  const { name, type } = variable;
+  return type.kind === 'handle' ? bindHandles(name, type, value) : bindValue(variable, value);
+}
+
+function bindHandles(name: string, type: HandleType, value: unknown): BoundHandle {
+  if (!type.lengths) return bindHandle(name, type.handle, value);
+  const given: unknown[] = Array.isArray(value) ? value.flat(type.lengths.length - 1) : [];
+  if (given.length !== handleCount(type))
+    throw new HeddleError('invalid-binding', `'${name}' is an ${typeName(type)}, and needs an array of as many`);
+  const elements = Array.from(given, (element, index) => bindHandle(`${name}[${index}]`, type.handle, element));
+  return { resource: elements.map(({ resource }) => resource), texels: elements.flatMap(({ texels }) => texels) };
+}
+
+function bindHandle(name: string, handle: Handle, value: unknown): BoundHandle & { resource: HandleResource } {
+  if (handle.kind === 'sampler') return { resource: readSampler(name, value, handle.comparison), texels: [] };
+  const fields = textureFields(name, handle, value);
+  const shape = readShape(handle, fields);
+  const held = holdView(name, readTexels(name, shape, fields));
+  const view = viewOver(held.bytes, shape);
+  const sampler = isCombined(handle) && readSampler(name, fields.value('sampler') ?? {}, false);
+  const writes = handle.kind === 'storage-texture' && handle.access !== 'read';
+  return { resource: sampler ? { view, sampler } : view, texels: [{ ...held, writes }] };
+}
+
+/** For a buffer. */
 export function bindValue({ name, type, writable }: Variable, value: unknown): BoundValue {
-  if (type.kind !== 'pointer')
-    throw new HeddleError('unsupported', `'${name}' is a ${typeName(type)}, and only buffers can be bound`);
-  const { layout } = type;
+  const { layout } = type as PointerType;
   const view = asView(name, value);
   if (!view) {
     const bytes = packValue(layout, value, name);

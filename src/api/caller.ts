@@ -5,11 +5,12 @@ import type { BufferShape, Field, MapShape } from '../compiler/map-pipeline.ts';
 import { mapPipeline } from '../compiler/map-pipeline.ts';
 import type { Layout, StructLayout } from '../ir/layout.ts';
 import { roundUp } from '../ir/layout.ts';
-import type { Binding, Settings } from '../runtime/index.ts';
+import type { Resource, Settings } from '../runtime/index.ts';
 import { heap, RunnableKernel, Scratch } from '../runtime/index.ts';
 import type { PlainValue } from '../values/index.ts';
 import { packInto, unpackFrom } from '../values/index.ts';
-import type { BoundValue } from './bindings.ts';
+import type { Bound } from './bindings.ts';
+import { resourceOf } from './bindings.ts';
 import { givesResultAlone } from './signature.ts';
 
 /** Calls are synchronous, so they can all use the same memory. */
@@ -35,7 +36,7 @@ export class Caller {
   }
 
   /** `values` are by port. */
-  call(values: readonly unknown[], shared: readonly BoundValue[]): PlainValue | undefined {
+  call(values: readonly unknown[], shared: readonly Bound[]): PlainValue | undefined {
     const { members, size } = this.#arguments;
     const address = frame.reserve(this.#outputOffset + this.#outputs.size);
     const outputs = address + this.#outputOffset;
@@ -44,10 +45,10 @@ export class Caller {
       const { offset, layout, name } = members[port];
       packInto(data, address + offset, layout, values[port], name);
     }
-    const bindings: Binding[] = [];
+    const bindings: Resource[] = [];
     if (size > 0) bindings.push({ address, byteLength: size });
     if (this.#result) bindings.push({ address: outputs, byteLength: this.#outputs.size });
-    for (const { bytes } of shared) bindings.push(bytes);
+    for (const bound of shared) bindings.push(resourceOf(bound));
     this.#kernel.runNow(bindings);
     return this.#result && unpackFrom(data, outputs, this.#result);
   }

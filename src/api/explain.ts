@@ -1,3 +1,4 @@
+import { withUsualStates } from '../compiler/bound-states.ts';
 import type { EntryPointReport, ExplainSettings } from '../compiler/explain.ts';
 import { explainPipeline } from '../compiler/explain.ts';
 import { createPipeline, findComputeEntryPoint, resizeModule } from '../compiler/shader.ts';
@@ -40,7 +41,7 @@ export function explainModule(declared: Module, options: ExplainOptions): Explan
   const entryPoints = entry === undefined && all.length > 0 ? all : [findComputeEntryPoint(module, entry)];
   return {
     entryPoints: entryPoints.map((entryPoint) => {
-      const pipeline = createPipeline(module, entryPoint, constants);
+      const pipeline = withUsualStates(createPipeline(module, entryPoint, constants));
       const uniform: ExplainSettings['uniform'] = (read) => {
         if (read.kind !== 'word') return undefined;
         const values = given.get(pipeline.bindings[read.slot]);

@@ -6,6 +6,7 @@ import type { Settings } from '../runtime/index.ts';
 import type { PlainValue } from '../values/index.ts';
 import { checkControls, checkOptions, invalidArgument, isCount } from './arguments.ts';
 import type { Bindings, BindingValue } from './bindings.ts';
+import { arraysOf } from './bindings.ts';
 import { Caller } from './caller.ts';
 import { checkAttached, readColumn } from './map/columns.ts';
 import { Mapper } from './map/mapper.ts';
@@ -88,7 +89,7 @@ export class ShaderFunction {
     const lists = isIndexList(mask) ? [readColumn('indices', u32, mask, false)] : [];
     const columns = [...operands.given, ...lists];
     // An earlier run may still be writing the indices, so they are read only when it is this one's turn.
-    await inOrder([...columns, ...shared.filter(({ packed }) => !packed)], signal, () => {
+    await inOrder([...columns, ...arraysOf(shared)], signal, () => {
       columns.forEach(checkAttached);
       return this.#mapper.run(request, select(mask, length));
     });

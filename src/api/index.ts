@@ -17,6 +17,8 @@ export type { MapOutput, MapResult } from './map/operands.ts';
 export type { IndexRange } from './map/selection.ts';
 export type { CompileOptions, Constants, Program } from './program.ts';
 export { compile } from './program.ts';
+export type { KernelSampler, SamplerDescriptor } from './samplers.ts';
+export type { TextureData } from './textures.ts';
 export type { TargetName, TranslatedBinding, TranslatedNames, TranslateOptions } from './translate.ts';
 export { translate } from './translate.ts';
 export type { Language, ShaderSource, SourceOptions } from './sources.ts';

@@ -6,6 +6,7 @@ import type { PlainValue } from '../values/index.ts';
 import { unpackValue } from '../values/index.ts';
 import { checkControls, checkOptions, invalidArgument } from './arguments.ts';
 import type { Bindings, BindingValue } from './bindings.ts';
+import { arraysOf, isPackedOutput, resourceOf } from './bindings.ts';
 import type { Launcher, LaunchOptions } from './launcher.ts';
 import { ShaderLauncher } from './launcher.ts';
 import { OpenClLauncher } from './opencl/launcher.ts';
@@ -65,11 +66,10 @@ export class Kernel {
     checkControls(options);
     const { signal, onProgress } = options;
     const { runnable, workgroups, values, finish } = this.#launcher.prepare(bindings, options);
-    const request = { bindings: values.map(({ bytes }) => bytes), workgroups, signal, onProgress };
-    const uses = values.filter(({ packed }) => !packed);
-    await inOrder(uses, signal, () => runnable.dispatch(request));
+    const request = { bindings: values.map(resourceOf), workgroups, signal, onProgress };
+    await inOrder(arraysOf(values), signal, () => runnable.dispatch(request));
     finish?.();
-    const written = values.filter(({ packed, writes }) => packed && writes);
+    const written = values.filter(isPackedOutput);
     return {
       outputs: Object.fromEntries(written.map(({ name, layout, bytes }) => [name, unpackValue(layout, bytes)])),
     };

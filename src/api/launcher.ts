@@ -6,7 +6,7 @@ import type { Triple } from '../ir/module.ts';
 import type { Settings } from '../runtime/index.ts';
 import { RunnableKernel } from '../runtime/index.ts';
 import { invalidArgument, isCount } from './arguments.ts';
-import type { BoundValue } from './bindings.ts';
+import type { Bound } from './bindings.ts';
 import { Binder } from './bindings.ts';
 
 /** One to three whole numbers, for x, y and z. Those left out are 1, or 0 in an offset. */
@@ -31,7 +31,7 @@ export interface Launch {
   readonly runnable: RunnableKernel;
   readonly workgroups: Triple;
   /** By slot. */
-  readonly values: readonly BoundValue[];
+  readonly values: readonly Bound[];
   /** To be called once the run has succeeded. */
   readonly finish?: (() => void) | undefined;
 }

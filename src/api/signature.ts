@@ -6,8 +6,8 @@ import { bool, partCount, typeName } from '../ir/types.ts';
 import type { Literal, Variable } from '../ir/values.ts';
 import type { PlainValue } from '../values/index.ts';
 import { checkRecord } from './arguments.ts';
-import type { BoundValue } from './bindings.ts';
-import { Binder, bindValue } from './bindings.ts';
+import type { Bound } from './bindings.ts';
+import { Binder, bindValue, isPackedOutput } from './bindings.ts';
 
 interface Named {
   readonly name: string;
@@ -67,15 +67,15 @@ export class Signature {
   }
 
   /** What all elements share: the function's own buffers, then the module's bindings. */
-  bind(inputs: object, bindings: unknown): BoundValue[] {
+  bind(inputs: object, bindings: unknown): Bound[] {
     if (bindings === undefined && this.#shared.length === 0) return [];
     const { buffers, written } = this.#mapped;
-    const values: BoundValue[] = [];
+    const values: Bound[] = [];
     for (const variable of buffers.values())
       values.push(bindValue(variable, ownValue(inputs, variable.name) ?? this.#missing(variable.name, variable.type)));
     values.push(...this.#binder.bind(bindings === undefined ? {} : bindings));
-    const lost = values.find(
-      ({ packed, writes }, slot) => packed && writes && (slot < buffers.size || written.has(this.#shared[slot])),
+    const lost = this.#shared.find(
+      (variable, slot) => isPackedOutput(values[slot]) && (slot < buffers.size || written.has(variable)),
     );
     if (lost)
       throw new HeddleError('invalid-binding', `${this.#label} writes '${lost.name}', so that must be a typed array`);

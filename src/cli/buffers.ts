@@ -1,32 +1,35 @@
 /** The buffers of a command that runs something: from `--bind`, and to `--out` or standard output. */
 import type { Bindings } from '../api/index.ts';
-import { HeddleError } from '../base/diagnostics.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import { formatJson } from '../formats/json.ts';
 import type { Variable } from '../ir/values.ts';
 import { UsageError } from './arguments.ts';
-import type { BoundBuffer, DataFile, DataSource, SizeHints } from './data.ts';
+import type { BoundBuffer, DataFile, DataSource, Loaded, SizeHints } from './data.ts';
 import { encoderFor, loadBuffer } from './data.ts';
 import { checkWritable, writeFile } from './files.ts';
 import { findBinding } from './kernel.ts';
+import { loadHandle } from './textures.ts';
 
-export type Buffers = ReadonlyMap<Variable, BoundBuffer>;
+export type Buffers = ReadonlyMap<Variable, Loaded>;
 
 export function loadBuffers(pipeline: Pipeline, bind: Iterable<readonly [string, DataSource]>): Buffers {
-  const buffers = new Map<Variable, BoundBuffer>();
+  const buffers = new Map<Variable, Loaded>();
   for (const [key, source] of bind) {
     const variable = findBinding(pipeline, key);
     const { name, type } = variable;
     if (buffers.has(variable)) throw new UsageError(`'${name}' is bound twice`);
-    if (type.kind !== 'pointer')
-      throw new HeddleError('unsupported', `'${name}' is not a buffer, so it cannot be bound`);
-    buffers.set(variable, loadBuffer(name, type.layout, source));
+    buffers.set(
+      variable,
+      type.kind === 'handle' ? loadHandle(name, type, source) : loadBuffer(name, type.layout, source),
+    );
   }
   return buffers;
 }
 
+export const valueOf = (loaded: Loaded): object => loaded.value ?? (loaded as BoundBuffer).bytes;
+
 export function bindingsOf(buffers: Buffers): Bindings {
-  return Object.fromEntries([...buffers.values()].map(({ name, bytes }) => [name, bytes]));
+  return Object.fromEntries([...buffers.values()].map((loaded) => [loaded.name, valueOf(loaded)]));
 }
 
 export function writtenOf(pipeline: Pipeline, buffers: Buffers): BoundBuffer[] {
@@ -34,7 +37,9 @@ export function writtenOf(pipeline: Pipeline, buffers: Buffers): BoundBuffer[] {
     .filter(({ isConst }) => isConst)
     .map(({ variable }) => variable);
   return [...buffers].flatMap(([variable, buffer]) =>
-    variable.writable && pipeline.bindings.includes(variable) && !inputs?.includes(variable) ? buffer : [],
+    'bytes' in buffer && variable.writable && pipeline.bindings.includes(variable) && !inputs?.includes(variable)
+      ? buffer
+      : [],
   );
 }
 

@@ -9,6 +9,7 @@ import { doctor } from './doctor.ts';
 import { explain } from './explain.ts';
 import { map, readMapOutput } from './map.ts';
 import { readArgumentSource } from './opencl.ts';
+import { readPicturePath, render } from './render.ts';
 import { run } from './run.ts';
 import { checkLanguageOptions } from './shader-file.ts';
 
@@ -16,8 +17,9 @@ declare const HEDDLE_VERSION: string;
 
 const RUN_HELP = `
 VALUE is inline JSON, zeros:N (N elements), zeros:WxH (a blank picture), or a .json, .bin or .png file.
+A texture takes a .png file or zeros:WxH, and a sampler its descriptor as JSON, such as {}.
 An OpenCL kernel's __local argument takes local:BYTES.
-With no --out, the buffers that the shader can write are printed as one JSON object.
+With no --out, the buffers and textures that the shader can write are printed as one JSON object.
 
 Example:
   heddle run saxpy.wgsl --invocations 3 --bind 'params={"n":3,"a":2}' --bind 'x=[1,2,3]' --bind y=zeros:3`;
@@ -28,6 +30,13 @@ With no --out, the outputs are printed as one JSON object.
 
 Example:
   heddle map shade.wgsl --function shade --bind 'normal=[[0,0,1],[0,1,0]]' --bind gain=0.5`;
+
+const RENDER_HELP = `
+VALUE is as for run. A sampler that is not bound filters linearly.
+An input of two floats runs from (0, 0) at the top left to (1, 1), unless the file has a vertex stage to give it.
+
+Example:
+  heddle render rings.wgsl --size 640x360 --bind time=1.5 --out rings.png`;
 
 const constantOption = (): Option =>
   new Option('--constant <NAME=VALUE>', "an override's value; repeatable").argParser(assignmentsOf(readConstant));
@@ -59,8 +68,13 @@ function pipelineCommand(program: Command, name: string, description: string): C
 }
 
 function withRunOptions(command: Command): Command {
+  return withEngineOptions(
+    command.option('--size <WxH>', 'the size of the pictures written, where nothing else shows it', readSize),
+  );
+}
+
+function withEngineOptions(command: Command): Command {
   return command
-    .option('--size <WxH>', 'the size of the pictures written, where nothing else shows it', readSize)
     .addOption(new Option('--backend <name>', 'what runs the shader').choices(['wasm', 'llvm', 'interpreter']))
     .option('--threads <count>', 'how many threads (default: one for each core)')
     .addOption(mathOption())
@@ -100,14 +114,24 @@ function addMap(program: Command): void {
   withRunOptions(command).addHelpText('after', MAP_HELP).action(map);
 }
 
+function addRender(program: Command): void {
+  const command = pipelineCommand(program, 'render', 'run a fragment shader for each pixel of a picture')
+    .requiredOption('--size <WxH>', 'the size of the picture', readSize)
+    .requiredOption('--out <file>', 'the .png file to write', readPicturePath)
+    .option('--bind <NAME=VALUE>', 'a buffer, a texture or a sampler; repeatable', assignmentsOf(readDataSource))
+    .option('--vertices <N>', "how many the file's own vertex stage draws (default: 3)", readCount);
+  withEngineOptions(command).addHelpText('after', RENDER_HELP).action(render);
+}
+
 export function createCommand(): Command {
   const program = new Command('heddle')
-    .description('Run WGSL, GLSL and SPIR-V compute shaders and OpenCL kernels on the CPU, in SIMD and on every core.')
+    .description('Run WGSL, GLSL and SPIR-V shaders and OpenCL kernels on the CPU, in SIMD and on every core.')
     .version(HEDDLE_VERSION)
     .showHelpAfterError('(add --help for the options)')
     .exitOverride();
   addRun(program);
   addMap(program);
+  addRender(program);
   shaderCommand(program, 'check', 'report the errors and warnings in shaders')
     .argument('<files...>', 'the shaders')
     .action(check);

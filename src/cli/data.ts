@@ -4,10 +4,11 @@ import { InvalidArgumentError } from 'commander';
 import { HeddleError } from '../base/diagnostics.ts';
 import { formatJson, parseJson } from '../formats/json.ts';
 import type { ImageSize } from '../formats/pixels.ts';
-import { pixelLayout } from '../formats/pixels.ts';
+import { pixelLayout, texelPixels } from '../formats/pixels.ts';
 import { decodePng, encodePng } from '../formats/png.ts';
 import type { Layout } from '../ir/layout.ts';
 import { roundUp, runtimeArrayOf } from '../ir/layout.ts';
+import type { TexelFormat } from '../ir/textures.ts';
 import { typeName } from '../ir/types.ts';
 import { byteLengthFor, packValue, runtimeLength } from '../values/index.ts';
 import { readSize, UsageError } from './arguments.ts';
@@ -33,9 +34,15 @@ export interface BoundBuffer {
   readonly bytes: Uint8Array;
   /** Where the data came as a picture. */
   readonly size?: ImageSize | undefined;
+  /** For a texture: the format of the bytes, and what the library is given. */
+  readonly format?: TexelFormat;
+  readonly value?: object;
 }
 
-function asDataFile(path: string): DataFile | undefined {
+/** A sampler holds no bytes. */
+export type Loaded = BoundBuffer | { readonly name: string; readonly value: object };
+
+export function asDataFile(path: string): DataFile | undefined {
   const kind = FORMATS.find((format) => `.${format}` === extname(path).toLowerCase());
   return kind && { kind, path };
 }
@@ -65,7 +72,7 @@ export function jsonValueOf(source: DataSource, name: string): unknown {
 }
 
 /** A binding is smaller than this. */
-const BYTE_LIMIT = 2 ** 31;
+export const BYTE_LIMIT = 2 ** 31;
 
 function zeros(layout: Layout, count: number, name: string): Uint8Array {
   const fault = (problem: string): HeddleError =>
@@ -116,7 +123,7 @@ export function encoderFor(buffer: BoundBuffer, file: DataFile, hints: SizeHints
   const { name, layout, bytes } = buffer;
   if (file.kind === 'bin') return () => bytes;
   if (file.kind === 'json') return () => `${formatJson(layout, bytes)}\n`;
-  const pixels = pixelLayout(layout, name);
+  const pixels = buffer.format ? texelPixels(buffer.format, name) : pixelLayout(layout, name);
   const count = pixels.count(bytes.length);
   const fits = (size: ImageSize | undefined): boolean => size !== undefined && size.width * size.height === count;
   const byRows = pixels.width === undefined ? undefined : { width: pixels.width, height: count / pixels.width };

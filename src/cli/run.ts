@@ -38,6 +38,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   const files = [...(options.out ?? [])].map(([key, file]) => {
     const buffer = buffers.get(findBinding(pipeline, key));
     if (!buffer) throw new HeddleError('invalid-binding', `the binding '${key}' is missing: add --bind ${key}=zeros:N`);
+    if (!('bytes' in buffer)) throw new UsageError(`'${key}' is a sampler, which holds nothing to write to a file`);
     return { buffer, file };
   });
   const writeFiles = planFiles(files, sizeHints(pipeline, buffers, options));
@@ -74,7 +75,7 @@ function loadBindings(pipeline: Pipeline, bind: Assignments<ArgumentSource>): [B
 
 /** A picture probably has the size of another one, or of a two-dimensional dispatch. */
 function sizeHints({ workgroupSize }: Pipeline, buffers: Buffers, options: RunOptions): SizeHints {
-  const likely = [...buffers.values()].flatMap(({ size }) => size ?? []);
+  const likely = [...buffers.values()].flatMap((loaded) => ('size' in loaded && loaded.size) || []);
   const extent =
     options.global ?? options.invocations ?? options.workgroups?.map((count, axis) => count * workgroupSize[axis]);
   if (extent && extent.length > 1) likely.push({ width: extent[0], height: extent[1] });

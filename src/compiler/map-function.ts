@@ -57,6 +57,7 @@ const NEEDS: Partial<Record<OpName, string>> = {
   discard: STAGE,
   derivative: STAGE,
 };
+const TAKES_DERIVATIVES = /^texture(Sample(Compare)?(Bias)?|QueryLevel)$/;
 
 /** The function of that name, or else the default one, or the only one that is not an entry point. */
 function findFunction({ functions, entryPoints, defaultFunction }: Module, name: string | undefined): Func {
@@ -108,6 +109,7 @@ function portsOf(
   for (const [index, holder] of func.parameters.entries()) {
     const { type, name = `${index}` } = holder;
     checkType(func, name, type);
+    if (type.kind === 'handle') throw refusal(func, `'${name}' is a ${typeName(type)}, which only a binding can be`);
     if (type.kind !== 'pointer') inputs.push({ name, type, holder, fallback: module.parameterDefaults?.get(holder) });
     else if (type.space === 'uniform' || type.space === 'storage')
       buffers.set(holder, new Variable(type, name, written.has(holder)));
@@ -162,6 +164,8 @@ function refusal(func: Func, reason: string, span = func.span): HeddleError {
 
 function checkOperation(func: Func, operation: Operation, standIns: MappedFunction['standIns']): void {
   const { op, attribute, span } = operation;
+  if (isOp(operation, 'texture') && TAKES_DERIVATIVES.test(operation.attribute.builtin))
+    throw refusal(func, `'${operation.attribute.builtin}' needs a fragment stage to find its level`, span);
   const need = NEEDS[op];
   const variable = isOp(operation, 'input') || isOp(operation, 'output') ? operation.attribute : undefined;
   if (!need || (variable && standIns.has(variable))) return;
@@ -170,7 +174,6 @@ function checkOperation(func: Func, operation: Operation, standIns: MappedFuncti
 }
 
 function checkType(func: Func, name: string, type: Type): void {
-  if (type.kind === 'handle') throw refusal(func, `'${name}' is a ${typeName(type)}, and only buffers can be bound`);
   if (type.kind === 'pointer' && type.space === 'workgroup') throw refusal(func, `'${name}' needs ${WORKGROUP}`);
 }
 

@@ -9,10 +9,12 @@
  * | a vector of three or four | red, green, blue and perhaps alpha: floats from 0 to 1, or integers from 0 to 255 |
  */
 import { HeddleError } from '../base/diagnostics.ts';
+import { integerLimits } from '../ir/bits.ts';
 import type { Layout, SequenceLayout } from '../ir/layout.ts';
+import type { TexelFormat } from '../ir/textures.ts';
 import type { ScalarType } from '../ir/types.ts';
 import { i8, partCount, typeName, u8 } from '../ir/types.ts';
-import { runtimeLength } from '../values/index.ts';
+import { runtimeLength, storedChannel } from '../values/index.ts';
 
 export interface ImageSize {
   readonly width: number;
@@ -42,6 +44,24 @@ function channelsOf(pixel: Layout): Pick<PixelLayout, 'channels' | 'channelType'
   }
   if (type.kind !== 'vector' || type.count < 3 || type.element === i8) return undefined;
   return { channels: type.count, channelType: type.element, full: type.element.family === 'float' ? 1 : 255 };
+}
+
+/** One channel is grey. Normalised channels and floats run from 0 to 1, and integers up to 255 if they can. */
+export function texelPixels(format: TexelFormat, name: string): PixelLayout {
+  const { bits, bytes, encoding, swapped } = format;
+  const channelType = storedChannel(format);
+  if (!channelType || swapped)
+    throw new HeddleError('invalid-data', `'${name}' is in ${format.name}, which has no PNG form: use a .bin file`);
+  const greatest = encoding === 'float' ? 1 : integerLimits(channelType)[1];
+  const full = encoding.endsWith('int') ? Math.min(greatest, 255) : greatest;
+  return {
+    channels: bits.length,
+    channelType,
+    full,
+    stride: bytes,
+    width: undefined,
+    count: (length) => length / bytes,
+  };
 }
 
 export function pixelLayout(layout: Layout, name: string): PixelLayout {

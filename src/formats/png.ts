@@ -51,7 +51,7 @@ export function decodePng(pixels: PixelLayout, file: Uint8Array, origin: string)
   return { width, height, bytes };
 }
 
-/** Levels out of range are clamped, and NaN is 0. `bytes` holds at least `width * height` pixels. */
+/** Levels out of range are clamped, NaN is 0, and two channels are red and green. `bytes` holds at least `width * height` pixels. */
 export function encodePng(pixels: PixelLayout, bytes: Uint8Array, { width, height }: ImageSize): Uint8Array {
   const { channels, channelType, full, stride } = pixels;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
@@ -61,7 +61,7 @@ export function encodePng(pixels: PixelLayout, bytes: Uint8Array, { width, heigh
     for (let channel = 0; channel < Math.max(channels, 3); channel++) {
       const bits = readBits(view, pixel * stride + ((channel % channels) * channelType.bits) / 8, channelType);
       const level = channelType.family === 'float' ? decodeFloat(channelType, bits) : Number(bits);
-      levels[4 * pixel + channel] = (level * 255) / full;
+      levels[4 * pixel + channel] = channels === 2 && channel === 2 ? 0 : (level * 255) / full;
     }
   }
   // Trying every filter on every row would take longer than most shaders do.

@@ -4,3 +4,4 @@ export type { TypedArray } from './typed-arrays.ts';
 export { checkArrayKind, typedArrayOver } from './typed-arrays.ts';
 export type { PlainValue } from './unpack.ts';
 export { unpackFrom, unpackValue } from './unpack.ts';
+export { storedChannel, texelsLayout } from './texels.ts';

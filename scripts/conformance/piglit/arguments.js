@@ -50,7 +50,7 @@ export class Argument {
   constructor(line) {
     const [, index, buffer, scalar, components, length = 1, values, tolerance = '0', ulp] = ARGUMENT.exec(line) ?? [];
     this.#type = SCALARS[scalar];
-    if (!this.#type) throw new Error(/\b(image|sampler)\b/.test(line) ? 'needs images' : `bad argument '${line}'`);
+    if (!this.#type) throw new Error(`bad argument '${line}'`);
     this.index = Number(index);
     this.isBuffer = buffer !== undefined;
     this.isNull = values.toUpperCase() === 'NULL';
@@ -72,6 +72,11 @@ export class Argument {
   #bitsAt(position) {
     const word = this.#words[position % this.#words.length];
     return this.#type.family === 'float' ? encodeReal(this.#type, word) : encode(this.#type, parseInteger(word));
+  }
+
+  /** What the kernel is given for these bytes. */
+  holding(bytes) {
+    return bytes;
   }
 
   /** Bytes that no test expects, so a result that is never written does not pass as zero. */

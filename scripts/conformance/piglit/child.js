@@ -1,7 +1,7 @@
 /** The process that builds and runs piglit's files, so that a crash or a hang costs one test. */
 import { compile, HeddleError } from '../../../src/api/index.ts';
-import { Argument } from './arguments.js';
 import { isSet, rangeOf, readProgramTest } from './format.js';
+import { readArgument } from './images.js';
 
 const POINTER_BYTES = 8;
 
@@ -18,13 +18,15 @@ function valueFor(argument, declared) {
 }
 
 async function runTest(program, test) {
-  const [inputs, outputs] = [test.arg_in, test.arg_out].map((lines) => lines.map((line) => new Argument(line)));
+  const [inputs, outputs] = [test.arg_in, test.arg_out].map((lines) => lines.map(readArgument));
   const kernel = program.kernel(test.kernel_name);
   const declared = program.reflection.entryPoints.find(({ name }) => name === kernel.name).arguments;
   const values = [];
   for (const output of outputs) values[output.index] = output.junk();
   for (const input of inputs) values[input.index] = valueFor(input, declared[input.index]);
-  await kernel.run(values, rangeOf(test));
+  const given = [];
+  for (const argument of [...outputs, ...inputs]) given[argument.index] = argument.holding(values[argument.index]);
+  await kernel.run(given, rangeOf(test));
   return judge(
     test,
     outputs.map((output) => output.mismatchesIn(values[output.index])),

@@ -4,7 +4,8 @@ import type { MapShape, Wiring } from '../../compiler/map-pipeline.ts';
 import { ELEMENTS_IN_GROUP, keyOfShape, mapPipeline, workgroupsFor } from '../../compiler/map-pipeline.ts';
 import type { Settings } from '../../runtime/index.ts';
 import { abortError, RunnableKernel } from '../../runtime/index.ts';
-import type { BoundValue } from '../bindings.ts';
+import type { Bound } from '../bindings.ts';
+import { arraysOf, resourceOf } from '../bindings.ts';
 import { conflicts, MapBuffers } from './buffers.ts';
 import type { Claim } from './buffers.ts';
 import type { Operand } from './operands.ts';
@@ -14,7 +15,7 @@ export interface MapRequest {
   readonly operands: readonly Operand[];
   readonly inputs: readonly Wiring[];
   readonly outputs: readonly Wiring[];
-  readonly shared: readonly BoundValue[];
+  readonly shared: readonly Bound[];
   readonly signal: AbortSignal | undefined;
   readonly onProgress: ((finished: number, total: number) => void) | undefined;
 }
@@ -40,16 +41,17 @@ export class Mapper {
     const { operands, inputs, outputs, shared, signal, onProgress } = request;
     if (signal?.aborted) throw abortError(signal);
     if (selected.count === 0) return onProgress?.(0, 0);
-    const selection = withSafeList(selected, [...operands.filter((operand) => operand.kind === 'column'), ...shared]);
+    const claims = arraysOf(shared);
+    const selection = withSafeList(selected, [...operands.filter((operand) => operand.kind === 'column'), ...claims]);
     const { count, first, list } = selection;
     const kind = list ? 'list' : 'range';
     const buffers = new MapBuffers(selection);
     try {
-      const fields = buffers.place(operands, shared, this.#copies);
+      const fields = buffers.place(operands, claims, this.#copies);
       const kernel = this.#kernelFor({ selection: kind, inputs, outputs, fields, buffers: buffers.shapes });
       const own = [Uint32Array.of(count, first), ...(list ? [list] : [])].map(bytesOf);
       const running = kernel.dispatch({
-        bindings: [...buffers.bindings, ...own, ...shared.map(({ bytes }) => bytes)],
+        bindings: [...buffers.bindings, ...own, ...shared.map(resourceOf)],
         workgroups: workgroupsFor(kind, count),
         overwritten: buffers.overwritten,
         signal,

@@ -2,8 +2,9 @@
 import { HeddleError } from '../../base/diagnostics.ts';
 import type { KernelArgument } from '../../ir/module.ts';
 import { describe, invalidArgument, isCount, kindOf } from '../arguments.ts';
-import type { BoundValue } from '../bindings.ts';
-import { bindValue } from '../bindings.ts';
+import type { Bound, BoundValue } from '../bindings.ts';
+import { bindValue, bindVariable } from '../bindings.ts';
+import { readKernelSampler } from '../samplers.ts';
 import { withoutSigns } from './signless.ts';
 
 const MOST_LOCAL_BYTES = 16 << 20;
@@ -47,7 +48,14 @@ export function localWords(argument: KernelArgument, value: unknown): number {
   throw argumentFault(argument, `needs localBytes from 1 to ${MOST_LOCAL_BYTES}, not ${describe(bytes)}`);
 }
 
-export function bindArgument(argument: KernelArgument, given: unknown): BoundValue {
+export function bindArgument(argument: KernelArgument, given: unknown): Bound {
+  const { name, kind, variable } = argument;
+  if (kind === 'sampler') return bindValue(variable, readKernelSampler(name, given));
+  return kind === 'image' ? bindVariable(variable, given) : bindData(argument, given);
+}
+
+/** For a pointer or a value. */
+export function bindData(argument: KernelArgument, given: unknown): BoundValue {
   const { kind, variable, isVague } = argument;
   if (given === null && argument.isNull && variable.type.kind === 'pointer')
     return bindValue(variable, new Uint8Array(variable.type.layout.size));

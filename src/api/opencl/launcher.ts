@@ -11,7 +11,7 @@ import type { Settings } from '../../runtime/index.ts';
 import { RunnableKernel } from '../../runtime/index.ts';
 import { newPrintBuffer, readPrinted } from '../../values/printed.ts';
 import { invalidArgument } from '../arguments.ts';
-import type { BoundValue } from '../bindings.ts';
+import type { Bound } from '../bindings.ts';
 import { bindValue } from '../bindings.ts';
 import type { Launch, Launcher, LaunchOptions } from '../launcher.ts';
 import { bindArgument, localWords, orderArguments } from './arguments.ts';
@@ -45,7 +45,7 @@ export class OpenClLauncher implements Launcher {
     const range = readRange(entryPoint, options);
     const given = orderArguments(entryPoint.name, signature.arguments, bindings);
     const shape = this.#shapeOf(range);
-    const bound = new Map<Variable, BoundValue>([[signature.offset, bindValue(signature.offset, range.offset)]]);
+    const bound = new Map<Variable, Bound>([[signature.offset, bindValue(signature.offset, range.offset)]]);
     for (const [position, argument] of signature.arguments.entries()) {
       if (argument.isNull) shape.set(argument.isNull, Number(given[position] === null));
       if (argument.words) shape.set(argument.words, localWords(argument, given[position]));
@@ -72,7 +72,7 @@ export class OpenClLauncher implements Launcher {
 }
 
 /** Adds a buffer for `printf` to `bound`, and gives what will report its text. */
-function bindPrinting(printing: Printing, bound: Map<Variable, BoundValue>, onPrint: typeof printText): () => void {
+function bindPrinting(printing: Printing, bound: Map<Variable, Bound>, onPrint: typeof printText): () => void {
   const bytes = newPrintBuffer();
   bound.set(printing.buffer, bindValue(printing.buffer, bytes));
   return () => {
