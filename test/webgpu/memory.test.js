@@ -17,6 +17,7 @@ import {
   SLOW,
   storageBuffer,
 } from './support.js';
+import { readBox, textureOf } from './texture-support.js';
 
 const MEBIBYTE = 2 ** 20;
 const { STORAGE, COPY_SRC } = GPUBufferUsage;
@@ -60,6 +61,34 @@ test('destroying a device gives back its buffers at once', async () => {
   expect(heap.allocatedBytes).toBe(before);
   buffer.destroy();
   expect(heap.allocatedBytes).toBe(before);
+});
+
+test('a dropped texture is given back, but not while a view of it lasts', async () => {
+  const device = await openDevice();
+  await collect();
+  const before = heap.allocatedBytes;
+  const views = [textureOf(device, { size: [1024, 1024], format: 'depth24plus-stencil8' }).createView()];
+  await collect();
+  expect(heap.allocatedBytes - before).toBe(5 * MEBIBYTE);
+  views.pop();
+  await collect();
+  expect(heap.allocatedBytes).toBeLessThanOrEqual(before);
+});
+
+test('a waiting copy keeps its dropped texture', async () => {
+  const device = await openDevice();
+  const texture = textureOf(device, { size: [1, 1] });
+  (() => {
+    const source = textureOf(device, { size: [1, 1] });
+    device.queue.writeTexture({ texture: source }, Uint8Array.of(1, 2, 3, 4), {}, [1, 1]);
+    device.queue.submit([
+      encodeDispatch(device, pipelineOf(device, SLOW), [storageBuffer(device, [0, 2e8, 1])], 1),
+      encode(device, (encoder) => encoder.copyTextureToTexture({ texture: source }, { texture }, [1, 1])),
+    ]);
+  })();
+  await collect();
+  for (let count = 0; count < 100; count++) storageBuffer(device, [7]);
+  expect(await readBox(device, { texture }, [1, 1], 4)).toEqual([1, 2, 3, 4]);
 });
 
 test('a bind group keeps a dropped buffer', async () => {
