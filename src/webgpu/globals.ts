@@ -2,6 +2,7 @@
 import { GPU, GPUAdapter, GPUAdapterInfo } from './adapter.ts';
 import { GPUBindGroup } from './bind-group.ts';
 import { GPUBindingEncoderBase } from './binding-commands.ts';
+import { GPUCanvasContext } from './canvas/context.ts';
 import { GPUCommandBuffer, GPUCommandEncoder } from './command-encoder.ts';
 import { GPUCompilationInfo, GPUCompilationMessage } from './compilation-info.ts';
 import { GPUComputePassEncoder } from './compute-pass.ts';
@@ -34,7 +35,6 @@ import { GPUSampler } from './sampler.ts';
 import { GPUShaderModule } from './shader-module.ts';
 import { GPUExternalTexture } from './textures/external-images.ts';
 import { GPUTexture, GPUTextureView } from './textures/gpu-texture.ts';
-import { GRAPHICS_INTERFACES } from './unsupported.ts';
 import { defineInterface } from './webidl.ts';
 
 const INTERFACES = {
@@ -44,6 +44,7 @@ const INTERFACES = {
   GPUBindGroup,
   GPUBindGroupLayout,
   GPUBuffer,
+  GPUCanvasContext,
   GPUCommandBuffer,
   GPUCommandEncoder,
   GPUCompilationInfo,
@@ -73,7 +74,6 @@ const INTERFACES = {
   GPUUncapturedErrorEvent,
   GPUValidationError,
   WGSLLanguageFeatures,
-  ...GRAPHICS_INTERFACES,
 };
 
 const NAMESPACES = {

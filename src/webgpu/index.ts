@@ -1,14 +1,28 @@
 /** `heddle/webgpu`: the WebGPU API. */
 import { settingsFromFlags } from '../runtime/index.ts';
 import { GPU } from './adapter.ts';
+import { cancelAnimationFrame, requestAnimationFrame } from './canvas/animation.ts';
+import { Canvas } from './canvas/canvas.ts';
 import { globals } from './globals.ts';
 import { CONSTRUCTOR_KEY, toSequence, toText } from './webidl.ts';
 
-export { globals };
+export type { Canvas };
+export { cancelAnimationFrame, globals, requestAnimationFrame };
+
+let isInstalled = false;
+let hasCanvas = false;
 
 /** A `GPU`, as `navigator.gpu` is one. A flag is `name=value`, such as `threads=2`. */
 export function create(flags: readonly string[] = []): globalThis.GPU {
   return new GPU(CONSTRUCTOR_KEY, settingsFromFlags(toSequence(flags, 'flags', (flag) => toText(flag, 'a flag'))));
+}
+
+/** Together with {@link install}, this also sets `self` and `requestAnimationFrame` where they are missing. */
+export function createCanvas(width: number, height: number): Canvas {
+  const canvas = new Canvas(width, height);
+  hasCanvas = true;
+  offerAnimation();
+  return canvas;
 }
 
 export interface InstallOptions {
@@ -24,6 +38,8 @@ export interface InstallOptions {
  */
 export function install({ force = false, flags }: InstallOptions = {}): globalThis.GPU {
   const heddle = create(flags);
+  isInstalled = true;
+  offerAnimation();
   const scope: { navigator?: { gpu?: globalThis.GPU } } = globalThis;
   const present = scope.navigator?.gpu;
   if (present && !force && !(present instanceof GPU)) return addFallback(present, heddle);
@@ -43,6 +59,13 @@ function addFallback(present: globalThis.GPU, heddle: globalThis.GPU): globalThi
     return heddle.requestAdapter(options);
   });
   return present;
+}
+
+/** Engines need these. Libraries that only compute take them for signs of a browser, so `install` alone sets none. */
+function offerAnimation(): void {
+  if (!isInstalled || !hasCanvas) return;
+  for (const [name, value] of Object.entries({ self: globalThis, requestAnimationFrame, cancelAnimationFrame }))
+    if (!(name in globalThis)) define(globalThis, name, value);
 }
 
 function defineGlobals(): void {

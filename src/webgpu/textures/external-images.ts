@@ -1,32 +1,32 @@
 /** Copies from images. Node has none of the browser's classes for those, so they are known by their shape. */
 import type { Triple } from '../../ir/module.ts';
+import { texelFormat } from '../../ir/textures.ts';
 import { writeTexels } from '../../runtime/index.ts';
+import { Canvas, swapChainOf } from '../canvas/canvas.ts';
 import type { Device } from '../device.ts';
 import { refuse } from '../errors.ts';
 import type { Dictionary } from '../webidl.ts';
-import { hasTag, isObject, operationError, toDictionary, toEnum, toSize32 } from '../webidl.ts';
-import type { ColorEncoding, ColorSpace } from './color-conversion.ts';
-import { convertPixels } from './color-conversion.ts';
+import { hasTag, isObject, operationError, toDictionary, toSize32 } from '../webidl.ts';
+import type { Encoding, Image } from './color-conversion.ts';
+import { convertImage, toColorSpace } from './color-conversion.ts';
 import type { TextureSide } from './copies.ts';
 import { checkTextureSide, placeOf, toTextureSide } from './copies.ts';
 import { selectAspects } from './formats.ts';
 import { describeExtent, toOrigin } from './shapes.ts';
 
-/** RGBA bytes, not premultiplied. */
-interface Image {
-  readonly width: number;
-  readonly height: number;
-  readonly data: Uint8Array | Uint8ClampedArray;
-  readonly colorSpace: ColorSpace;
+interface Picture {
+  readonly size: Triple;
+  /** Later changes to the picture do not reach the result. */
+  snapshot(origin: Triple, size: Triple): Image | Promise<Image>;
 }
 
 interface ImageSource {
-  readonly image: Image;
+  readonly picture: Picture;
   readonly origin: Triple;
   readonly flipY: boolean;
 }
 
-type ImageDestination = TextureSide & ColorEncoding;
+type ImageDestination = TextureSide & Omit<Encoding, 'format'>;
 
 const PIXEL_BYTES = 4;
 
@@ -44,33 +44,39 @@ export function refuseVideo(): never {
   throw new TypeError('source must be a video, which Node does not have; a GPUTexture can be bound in its place');
 }
 
-function toColorSpace(value: unknown = 'srgb'): ColorSpace {
-  return toEnum(value, 'colorSpace', ['srgb', 'display-p3']);
-}
-
 export function toImageSource(value: unknown, size: Triple): ImageSource {
-  const given = toDictionary(value, 'source');
-  const origin = toOrigin(given.origin, 'origin', 2);
-  const image = toImage(toDictionary(given.source, 'source.source'));
-  if (origin[0] + size[0] > image.width || origin[1] + size[1] > image.height || size[2] > 1) {
+  const { source, flipY, origin: corner } = toDictionary(value, 'source');
+  const origin = toOrigin(corner, 'origin', 2);
+  const picture = source instanceof Canvas ? swapChainOf(source) : toPicture(toDictionary(source, 'source.source'));
+  const [width, height] = picture.size;
+  if (picture.size.some((extent, axis) => origin[axis] + size[axis] > extent)) {
     const box = `${describeExtent(size)} pixels at (${origin[0]}, ${origin[1]})`;
-    throw operationError(`${box} do not fit in the image, which is ${image.width}×${image.height}`);
+    throw operationError(`${box} do not fit in the image, which is ${width}×${height}`);
   }
-  return { image, origin, flipY: Boolean(given.flipY) };
+  return { picture, origin, flipY: Boolean(flipY) };
 }
 
-function toImage(source: Dictionary): Image {
+/** From RGBA bytes that are not premultiplied. */
+function toPicture(source: Dictionary): Picture {
   const pixels = source.data === undefined ? readCanvas(source) : source;
   if (!hasTag(pixels?.data, 'Uint8ClampedArray') && !hasTag(pixels?.data, 'Uint8Array'))
     throw new TypeError(
-      "source.source must be { width, height, data } with RGBA bytes, or a canvas with a '2d' context",
+      "source.source must be { width, height, data } with RGBA bytes, a canvas from createCanvas, or one with a '2d' context",
     );
-  const data = pixels?.data as Image['data'];
+  const data = pixels?.data as Uint8Array;
   const width = toSize32(source.width, "the image's width");
   const height = toSize32(source.height, "the image's height");
   if (data.length !== width * height * PIXEL_BYTES)
     throw new TypeError(`an image of ${width}×${height} has ${width * height * PIXEL_BYTES} bytes, not ${data.length}`);
-  return { width, height, data, colorSpace: toColorSpace(pixels?.colorSpace) };
+  const encoding = {
+    format: texelFormat('rgba8unorm'),
+    colorSpace: toColorSpace(pixels?.colorSpace),
+    premultiplied: false,
+  };
+  return {
+    size: [width, height, 1],
+    snapshot: (origin, size) => ({ ...encoding, opaque: false, bytes: cutOut(data, width, origin, size) }),
+  };
 }
 
 function readCanvas(canvas: Dictionary): Dictionary | undefined {
@@ -86,7 +92,7 @@ function callMethod(target: Dictionary, name: string, ...given: unknown[]): Dict
 
 export function toImageDestination(value: unknown): ImageDestination {
   const { colorSpace, premultipliedAlpha } = toDictionary(value, 'destination');
-  const encoding = { colorSpace: toColorSpace(colorSpace), premultipliedAlpha: Boolean(premultipliedAlpha) };
+  const encoding = { colorSpace: toColorSpace(colorSpace), premultiplied: Boolean(premultipliedAlpha) };
   return { ...toTextureSide(value, 'destination'), ...encoding };
 }
 
@@ -100,17 +106,31 @@ export function copyImage(device: Device, source: ImageSource, destination: Imag
     refuse(`${texture.name} must be '2d', with one sample`);
   if (!color || !['unorm', 'float', 'ufloat'].includes(color.encoding)) refuse(`an image cannot be copied to ${name}`);
   if (selectAspects(texture.format, side.aspect).length === 0) refuse(`${name} has no aspect '${side.aspect}'`);
-  const bytes = convertPixels(cutOut(source, size), source.image.colorSpace, destination, color);
-  const texels = { bytes, bytesPerRow: size[0] * color.bytes, rowsPerImage: size[1] };
-  device.timeline.run([() => writeTexels(placeOf(side, 'color'), texels, size)]);
+  if (size.includes(0)) return;
+  const write = (image: Image): void => {
+    const bytes = convertImage(image, { ...destination, format: color });
+    const bytesPerRow = size[0] * color.bytes;
+    if (source.flipY) reverseRows(bytes, bytesPerRow);
+    writeTexels(placeOf(side, 'color'), { bytes, bytesPerRow, rowsPerImage: size[1] }, size);
+  };
+  const image = source.picture.snapshot(source.origin, size);
+  // The command may run much later, or never, and until then nothing else would be listening for a rejection.
+  if ('then' in image) image.catch(() => undefined);
+  device.timeline.run([() => ('then' in image ? image.then(write) : write(image))]);
 }
 
-function cutOut({ image, origin: [left, top], flipY }: ImageSource, [width, height]: Triple): Uint8Array {
+function cutOut(data: Uint8Array, pitch: number, [left, top]: Triple, [width, height]: Triple): Uint8Array {
   const rowBytes = width * PIXEL_BYTES;
   const pixels = new Uint8Array(rowBytes * height);
   for (let y = 0; y < height; y++) {
-    const start = ((top + y) * image.width + left) * PIXEL_BYTES;
-    pixels.set(image.data.subarray(start, start + rowBytes), (flipY ? height - 1 - y : y) * rowBytes);
+    const start = ((top + y) * pitch + left) * PIXEL_BYTES;
+    pixels.set(data.subarray(start, start + rowBytes), y * rowBytes);
   }
   return pixels;
+}
+
+function reverseRows(bytes: Uint8Array, rowBytes: number): void {
+  const rows = bytes.slice();
+  for (let start = 0; start < bytes.length; start += rowBytes)
+    bytes.set(rows.subarray(start, start + rowBytes), bytes.length - rowBytes - start);
 }

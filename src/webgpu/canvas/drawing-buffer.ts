@@ -1,0 +1,48 @@
+/** What a canvas shows. It outlives the texture through which it is drawn. */
+import type { Triple } from '../../ir/module.ts';
+import { readTexels } from '../../runtime/index.ts';
+import { refuse } from '../errors.ts';
+import { innerOf } from '../objects.ts';
+import { GPUTexture } from '../textures/gpu-texture.ts';
+import { Texture } from '../textures/texture.ts';
+
+export class DrawingBuffer extends Texture {
+  /** Why the texture can no longer be used. */
+  closure: string | undefined;
+
+  override checkAvailable(): void {
+    if (this.closure) refuse(`${this.name} of the canvas ${this.closure}`);
+    super.checkAvailable();
+  }
+
+  expire(): void {
+    this.closure ??= 'has expired; call getCurrentTexture for each frame';
+  }
+
+  release(): void {
+    this.expire();
+    this.allocation.destroy(this.device.timeline);
+  }
+
+  /** The texels of a rectangle after the work that has been submitted so far, unless the device is lost by then. */
+  read(origin: Triple, size: Triple): Promise<Uint8Array | undefined> {
+    const plane = this.plane('color');
+    const bytesPerRow = size[0] * plane.shape.format.bytes;
+    const bytes = new Uint8Array(bytesPerRow * size[1]);
+    return new Promise((resolve) => {
+      this.device.timeline.afterWork(() => {
+        if (this.device.loss) return resolve(undefined);
+        readTexels({ bytes, bytesPerRow, rowsPerImage: size[1] }, { plane, level: 0, origin }, size);
+        resolve(bytes);
+      });
+    });
+  }
+}
+
+/** Destroying it ends the drawing, and leaves the picture. */
+export class CanvasTexture extends GPUTexture {
+  override destroy(): undefined {
+    const inner = innerOf(this);
+    if (inner instanceof DrawingBuffer) inner.closure ??= 'is destroyed';
+  }
+}

@@ -1,0 +1,101 @@
+/** A canvas's size, its configuration, and the life of its textures. */
+import type { Triple } from '../../ir/module.ts';
+import { texelFormat } from '../../ir/textures.ts';
+import type { Device } from '../device.ts';
+import type { TextureDescriptor } from '../textures/texture.ts';
+import { presentWithFrame } from './animation.ts';
+import { CanvasTexture, DrawingBuffer } from './drawing-buffer.ts';
+import type { Image } from '../textures/color-conversion.ts';
+
+export interface Configuration {
+  readonly device: GPUDevice;
+  readonly format: GPUTextureFormat;
+  readonly usage: number;
+  readonly viewFormats: readonly GPUTextureFormat[];
+  readonly colorSpace: PredefinedColorSpace;
+  readonly toneMapping: Required<GPUCanvasToneMapping>;
+  readonly alphaMode: GPUCanvasAlphaMode;
+}
+
+export function invalidState(message: string): DOMException {
+  return new DOMException(message, 'InvalidStateError');
+}
+
+export class SwapChain {
+  #size: Triple;
+  #configured: { readonly device: Device; readonly configuration: Configuration } | undefined;
+  #buffer: DrawingBuffer | undefined;
+  #current: CanvasTexture | undefined;
+
+  constructor(width: number, height: number) {
+    this.#size = [width, height, 1];
+  }
+
+  get size(): Triple {
+    return this.#size;
+  }
+
+  get configuration(): Configuration | undefined {
+    return this.#configured?.configuration;
+  }
+
+  resize(width: number, height: number): void {
+    this.#size = [width, height, 1];
+    this.#clear();
+  }
+
+  configure(device: Device, configuration: Configuration): void {
+    this.#clear();
+    this.#configured = { device, configuration };
+    device.attempt('configure', () => new DrawingBuffer(device, '', this.#describe(configuration)).release());
+  }
+
+  unconfigure(): void {
+    this.#clear();
+    this.#configured = undefined;
+  }
+
+  currentTexture(): CanvasTexture {
+    if (!this.#configured) throw invalidState('the context is not configured; call configure first');
+    const texture = this.#current ?? this.#replaceTexture(this.#configured.device, this.#configured.configuration);
+    presentWithFrame(() => {
+      if (this.#current === texture) this.present();
+    });
+    return texture;
+  }
+
+  /** Ends the frame. Its picture stays until the next one is begun. */
+  present(): void {
+    this.#buffer?.expire();
+    this.#current = undefined;
+  }
+
+  /** A rectangle of the picture, as the work that has been submitted so far leaves it. */
+  async snapshot(origin: Triple, size: Triple): Promise<Image> {
+    const { device, configuration } = this.#configured ?? {};
+    const { format: name = 'rgba8unorm', colorSpace = 'srgb', alphaMode } = configuration ?? {};
+    const format = texelFormat(name);
+    const drawn = await this.#buffer?.read(origin, size);
+    if (!drawn && device?.loss) throw invalidState(`the canvas's device is lost: ${device.loss.message}`);
+    const bytes = drawn ?? new Uint8Array(size[0] * size[1] * format.bytes);
+    return { format, colorSpace, premultiplied: true, opaque: alphaMode === 'opaque', bytes };
+  }
+
+  #replaceTexture(device: Device, configuration: Configuration): CanvasTexture {
+    this.#clear();
+    const descriptor = this.#describe(configuration);
+    const inner = device.create('texture', '', () => (this.#buffer = new DrawingBuffer(device, '', descriptor)));
+    this.#current = new CanvasTexture(inner, descriptor);
+    return this.#current;
+  }
+
+  #describe({ format, usage, viewFormats }: Configuration): TextureDescriptor {
+    return { size: this.#size, format, usage, viewFormats, dimension: '2d', mipLevelCount: 1, sampleCount: 1 };
+  }
+
+  #clear(): void {
+    this.#buffer?.release();
+    this.#buffer = undefined;
+    this.#current = undefined;
+  }
+}
