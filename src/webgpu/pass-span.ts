@@ -9,7 +9,7 @@ export class PassSpan {
   readonly device: Device;
   readonly recording: Recording;
   readonly #parent: Encoder;
-  /** A pass that began on an encoder that was not open never locked it. */
+  /** A pass that began on an encoder that was not open has been refused already, and never locked it. */
   readonly #locksParent: boolean;
   #timestamps: TimestampWrites | undefined;
 
@@ -29,11 +29,10 @@ export class PassSpan {
 
   end(pass: Encoder): void {
     const parent = this.#parent;
-    if (pass.state === 'ended' || !this.#locksParent || parent.state !== 'locked') {
-      this.device.report({ filter: 'validation', message: `end: ${pass.name} is not the open pass of ${parent.name}` });
-      return;
-    }
+    const ended = [pass, parent].find(({ state }) => state === 'ended');
+    if (ended) return this.device.report({ filter: 'validation', message: `end: ${ended.name} has ended` });
     const failure = pass.end('end');
+    if (!this.#locksParent) return;
     parent.failure ??= failure;
     parent.state = 'open';
     this.#stamp(this.#timestamps?.end);

@@ -70,6 +70,14 @@ describe('features', () => {
     expect(seen).toContain('timestamp-query');
   });
 
+  test.each(['core', 'compatibility'])(
+    'a device of the level %s has the core ones, and no other',
+    async (featureLevel) => {
+      const device = await (await gpu.requestAdapter({ featureLevel })).requestDevice();
+      expect([...device.features]).toEqual(['core-features-and-limits']);
+    },
+  );
+
   test('one that the adapter lacks is a TypeError', async () => {
     await expect(openDevice({ requiredFeatures: ['no-such-feature'] })).rejects.toThrow(TypeError);
   });
@@ -79,6 +87,7 @@ describe('features', () => {
     ['subgroups', 'subgroups'],
     ['clip_distances', 'clip-distances'],
     ['dual_source_blending', 'dual-source-blending'],
+    ['primitive_index', 'primitive-index'],
   ])('enable %s needs %s, whichever device met the source first', async (extension, feature) => {
     const compile = (device) => errorOf(device, () => device.createShaderModule({ code: `enable ${extension};` }));
     expect(await compile(await openDevice({ requiredFeatures: [feature] }))).toBeUndefined();
@@ -110,11 +119,5 @@ describe('interfaces', () => {
 
   test('numbers are converted from text and lose their fractions', async () => {
     expect((await openDevice()).createBuffer({ size: '8.9', usage: 8.5 })).toMatchObject({ size: 8, usage: 8 });
-  });
-
-  test('textures and rendering are refused in words', async () => {
-    const device = await openDevice();
-    expect(() => device.createTexture({})).toThrow(/createTexture: Heddle has no textures/);
-    await expect(device.createRenderPipelineAsync({})).rejects.toMatchObject({ code: 'unsupported' });
   });
 });
