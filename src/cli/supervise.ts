@@ -8,7 +8,7 @@ export class Interruption extends Error {}
 
 export async function supervise(
   seconds: number | undefined,
-  start: (controls: Pick<RunOptions, 'signal' | 'onProgress'>) => Promise<unknown>,
+  start: (controls: Pick<RunOptions, 'onProgress'> & { signal: AbortSignal }) => Promise<unknown> | undefined,
 ): Promise<void> {
   const controller = new AbortController();
   const { signal } = controller;

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../base/diagnostics.ts';
 import { errorAt, HeddleError } from '../base/diagnostics.ts';
 import { Source } from '../base/source.ts';
 import { roundUp } from '../ir/layout.ts';
-import type { EntryPoint, Module, Triple } from '../ir/module.ts';
+import type { EntryPoint, Module, Stage, Triple } from '../ir/module.ts';
 import { scalarOf } from '../ir/types.ts';
 import type { Printing } from '../ir/printing.ts';
 import { findPrinting } from '../ir/printing.ts';
@@ -99,14 +99,18 @@ function resolvePipeline(module: Module, entryPoint: EntryPoint, given: Readonly
   return { module, entryPoint, overrides, workgroupSize: [x, y, z], workgroupBytes, bindings, printing };
 }
 
-/** The compute entry point of that name, or the only one. */
 export function findComputeEntryPoint(module: Module, name?: string): EntryPoint {
-  const candidates = module.entryPoints.filter((entryPoint) => entryPoint.stage === 'compute');
+  return findEntryPoint(module, 'compute', name);
+}
+
+/** The stage's entry point of that name, or the only one. */
+export function findEntryPoint(module: Module, stage: Stage, name?: string): EntryPoint {
+  const candidates = module.entryPoints.filter((entryPoint) => entryPoint.stage === stage);
   const found = name === undefined ? candidates : candidates.filter((entryPoint) => entryPoint.name === name);
   if (found.length === 1) return found[0];
   const names = candidates.map((entryPoint) => `'${entryPoint.name}'`).join(', ');
-  if (candidates.length === 0) throw new HeddleError('invalid-argument', 'the shader has no compute entry point');
-  const problem = name === undefined ? 'name the entry point to run' : `there is no compute entry point '${name}'`;
+  if (candidates.length === 0) throw new HeddleError('invalid-argument', `the shader has no ${stage} entry point`);
+  const problem = name === undefined ? 'name the entry point to run' : `there is no ${stage} entry point '${name}'`;
   throw new HeddleError('invalid-argument', `${problem}; the shader has ${names}`);
 }
 

@@ -8,7 +8,16 @@ export type {
   StencilState,
 } from '../builtins/output/state.ts';
 export type { Attachment, Attachments } from './attachments.ts';
-export type { Draw, DrawRun, DrawState, IndexBuffer, OcclusionCounter, Rectangle, Viewport } from './draws.ts';
+export type {
+  Draw,
+  DrawRun,
+  DrawState,
+  IndexBuffer,
+  OcclusionCounter,
+  Rectangle,
+  RenderPass,
+  Viewport,
+} from './draws.ts';
 export { runRenderPass } from './pass.ts';
 export type { RenderPipelineDescription } from './pipeline.ts';
 export { RenderPipeline } from './pipeline.ts';
