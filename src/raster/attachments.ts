@@ -1,7 +1,15 @@
 /** What a pass does to its attachments before its first draw and after its last. */
 import type { OutputState } from '../builtins/output/state.ts';
 import { usedAttachments } from '../builtins/output/state.ts';
-import { ATTACHMENT_JOB, clearPipeline, resolvePipeline } from '../compiler/render/attachment-pipelines.ts';
+import {
+  ATTACHMENT_JOB,
+  encodeClearValue,
+  fillLanes,
+  fillPipeline,
+  resolvePipeline,
+} from '../compiler/render/attachment-pipelines.ts';
+import { TILE_SIZE } from '../compiler/render/records.ts';
+import type { Pipeline } from '../compiler/shader.ts';
 import type { HeapRange } from '../runtime/heap.ts';
 import { RunnableKernel } from '../runtime/kernel.ts';
 import type { Binding } from '../runtime/request.ts';
@@ -46,7 +54,7 @@ export function bindAttachments(attachments: Attachments, state: OutputState): H
 /** The clears. */
 export function jobsBeforeDraws(attachments: Attachments, settings: Settings): TileJob[] {
   return listed(attachments).flatMap(({ surface, clearValue }) =>
-    clearValue ? [clear(surface, clearValue, settings)] : [],
+    clearValue ? [fill(surface, encodeClearValue(surface.format, clearValue), settings)] : [],
   );
 }
 
@@ -54,7 +62,7 @@ export function jobsBeforeDraws(attachments: Attachments, settings: Settings): T
 export function jobsAfterDraws(attachments: Attachments, settings: Settings): TileJob[] {
   return listed(attachments).flatMap(({ surface, resolveTarget, discards }) => [
     ...(resolveTarget ? [resolve(surface, resolveTarget, settings)] : []),
-    ...(discards ? [clear(surface, [], settings)] : []),
+    ...(discards ? [fill(surface, [0], settings)] : []),
   ]);
 }
 
@@ -62,24 +70,34 @@ function listed({ colors, depth, stencil }: Attachments): Attachment[] {
   return [...colors, depth, stencil].filter((attachment) => attachment !== undefined);
 }
 
-function clear(surface: Surface, value: readonly number[], settings: Settings): TileJob {
-  const { format, samples } = surface;
-  const job = describeJob(surface);
-  const isInteger = format.encoding === 'uint' || format.encoding === 'sint';
-  (isInteger ? job : new Float32Array(job.buffer)).set(value, ATTACHMENT_JOB.value);
-  const kernel = kernelFor(settings, `clear ${format.name} ${samples}`, () => clearPipeline(format, samples));
+/** `texel` is in words, and is repeated. */
+function fill(surface: Surface, texel: readonly number[], settings: Settings): TileJob {
+  const { format, samples, imageBytes } = surface;
+  const lanes = fillLanes(format);
+  const job = describeJob(surface, format.bytes / 4);
+  job[ATTACHMENT_JOB.samples] = samples;
+  job[ATTACHMENT_JOB.imageBytes] = imageBytes;
+  for (let lane = 0; lane < lanes; lane++)
+    job[ATTACHMENT_JOB.pattern + lane] = repeatInWord(texel[lane % texel.length], format.bytes);
+  const kernel = kernelFor(settings, `fill ${lanes}`, () => fillPipeline(lanes));
   return { kernel, bindings: [new Uint8Array(job.buffer), memoryOf(surface)] };
+}
+
+function repeatInWord(word: number, bytes: number): number {
+  return bytes === 1 ? (word & 0xff) * 0x01010101 : bytes === 2 ? (word & 0xffff) * 0x00010001 : word;
 }
 
 function resolve(source: Surface, target: Surface, settings: Settings): TileJob {
   const { format, samples } = source;
   const kernel = kernelFor(settings, `resolve ${format.name} ${samples}`, () => resolvePipeline(format, samples));
-  return { kernel, bindings: [new Uint8Array(describeJob(source).buffer), memoryOf(source), memoryOf(target)] };
+  return { kernel, bindings: [new Uint8Array(describeJob(source, 1).buffer), memoryOf(source), memoryOf(target)] };
 }
 
-function describeJob({ pitch, height }: Surface): Int32Array {
-  const job = new Int32Array(ATTACHMENT_JOB.size);
-  job[ATTACHMENT_JOB.rowLength] = 2 * pitch;
+/** Lengths are in the kernel's units, of which a texel has `texelLength`. */
+function describeJob({ pitch, height }: Surface, texelLength: number): Uint32Array {
+  const job = new Uint32Array(ATTACHMENT_JOB.size);
+  job[ATTACHMENT_JOB.rowLength] = 2 * pitch * texelLength;
+  job[ATTACHMENT_JOB.tileLength] = 2 * Math.min(pitch, TILE_SIZE) * texelLength;
   job[ATTACHMENT_JOB.rows] = Math.ceil(height / 2);
   return job;
 }
@@ -90,9 +108,10 @@ function memoryOf({ address, imageBytes, samples }: Surface): HeapRange {
 
 const kernels = new WeakMap<Settings, Map<string, RunnableKernel>>();
 
-function kernelFor(settings: Settings, key: string, make: () => RunnableKernel['pipeline']): RunnableKernel {
+/** They are small and run for every pixel, so each is compiled once, in full. */
+function kernelFor(settings: Settings, key: string, make: () => Pipeline): RunnableKernel {
   const known = kernels.get(settings) ?? new Map<string, RunnableKernel>();
-  const kernel = known.get(key) ?? new RunnableKernel(make(), settings);
+  const kernel = known.get(key) ?? new RunnableKernel(make(), { ...settings, effort: 'full', specialize: false });
   kernels.set(settings, known.set(key, kernel));
   return kernel;
 }

@@ -40,7 +40,7 @@ function expectColors(surface, sample, expectedAt) {
 for (const backend of ['interpreter', 'wasm', 'llvm']) {
   describe.skipIf(backend === 'llvm' && !hasLlvm)(backend === 'llvm' ? 'llvm (needs libLLVM)' : backend, () => {
     async function runPass(attachment) {
-      const settings = resolveSettings({ backend, effort: 'full', cache: false });
+      const settings = resolveSettings({ backend, cache: false });
       const attachments = { ...SIZE, colors: [undefined, attachment] };
       for (const jobsOf of [jobsBeforeDraws, jobsAfterDraws])
         for (const { kernel, bindings } of jobsOf(attachments, settings))
@@ -52,6 +52,9 @@ for (const backend of ['interpreter', 'wasm', 'llvm']) {
       ['depth16unorm', 1, [0.3]],
       ['bgra8unorm-srgb', 1, [0.1, 0.5, 2, 0.5]],
       ['rgba16float', 4, [-1.5, 0.1, 300, 1]],
+      ['rg8sint', 1, [5, -3, 0, 0]],
+      ['rg11b10ufloat', 1, [0.3, 100, -1, 0]],
+      ['rgba8snorm', 4, [-0.3, 1, -2, 0]],
       ['rg16sint', 1, [-32768, 77, 0, 0]],
       ['rgba32uint', 1, [2 ** 32 - 1, 2 ** 24 + 1, 0, 5]],
     ])('clears %s with %i samples, and nothing beside it', async (name, samples, clearValue) => {

@@ -1,10 +1,10 @@
 /** Kernels that have no shader in them. */
 import { Builder } from '../../ir/builder.ts';
-import { scalarLayout } from '../../ir/layout.ts';
+import { naturalLayout, scalarLayout } from '../../ir/layout.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
 import { Func } from '../../ir/nodes.ts';
-import { pointer, u32 } from '../../ir/types.ts';
+import { array, pointer, u32 } from '../../ir/types.ts';
 import { constant, Variable } from '../../ir/values.ts';
 import type { Frame } from '../../passes/lower/frame.ts';
 import { stridedLayout } from '../map-layouts.ts';
@@ -14,7 +14,15 @@ import { createPipeline } from '../shader.ts';
 
 /** A storage binding of any length, for lowered code. */
 export function boundWords(name: string, writable: boolean): Variable {
-  const variable = new Variable(pointer('storage', stridedLayout(scalarLayout(u32))), name, writable);
+  return bound(new Variable(pointer('storage', stridedLayout(scalarLayout(u32))), name, writable));
+}
+
+/** Words from which the runtime can bound a kernel's work. */
+export function boundUniform(name: string, words: number): Variable {
+  return bound(new Variable(pointer('uniform', naturalLayout(array(u32, words))), name, false));
+}
+
+function bound(variable: Variable): Variable {
   variable.bindingPoint = { group: -2, binding: 0 };
   return variable;
 }
