@@ -1,4 +1,5 @@
 import type { SamplerState } from '../ir/textures.ts';
+import { ADDRESS_MODES, COMPARE_FUNCTIONS, FILTERS } from '../ir/textures.ts';
 import type { Device } from './device.ts';
 import { refuse } from './errors.ts';
 import type { Invalid } from './objects.ts';
@@ -6,21 +7,8 @@ import { DeviceObject, GPUObjectBase } from './objects.ts';
 import type { Dictionary } from './webidl.ts';
 import { optional, toEnum, toFloat, toLabel } from './webidl.ts';
 
-const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'] as const;
-const FILTERS = ['nearest', 'linear'] as const;
-const COMPARISONS = [
-  'never',
-  'less',
-  'equal',
-  'less-equal',
-  'greater',
-  'not-equal',
-  'greater-equal',
-  'always',
-] as const;
-
 export function toCompareFunction(value: unknown, name: string): GPUCompareFunction {
-  return toEnum(value, name, COMPARISONS);
+  return toEnum(value, name, COMPARE_FUNCTIONS);
 }
 
 export class Sampler extends DeviceObject {

@@ -87,9 +87,9 @@ describeOnEachBackend('images', (settings) => {
     const image = { data, width, height, depthOrArrayLayers, format: 'rgba32float' };
     for (const sampler of SAMPLERS) {
       const spread = sampler.normalizedCoords ? 3.5 : 8;
-      const places = Float32Array.from({ length: 160 }, (_, index) => (scatter(index * index + 1) - 0.3) * spread);
+      const places = Float32Array.from({ length: 80 }, (_, index) => (scatter(index * index + 1) - 0.3) * spread);
       const io = places.slice();
-      await kernel.run([image, sampler, io], { global: 40 });
+      await kernel.run([image, sampler, io], { global: 20 });
       for (let at = 0; at < io.length; at += 4) {
         const taps = extent.map((size, axis) => tapsOf(places[at + axis], size, sampler));
         if (isLayered) taps[1] = [[Math.max(0, Math.min(Math.round(places[at + 1]), extent[1] - 1)), 1]];

@@ -8,11 +8,9 @@ import { truncateInRange, zeroIfNaN } from '../conversion.ts';
 import type { Scalars } from '../expansion.ts';
 import { clamp, clampToNumber, EXPONENT_BIAS, FRACTION_BITS, ROUNDER, subtractFrom } from '../expansion.ts';
 import type { Field } from './fields.ts';
-import { channelType, fieldsOf, greatestSigned, greatestUnsigned, SHARED_EXPONENT } from './fields.ts';
+import { channelType, fieldsOf, greatestSigned, greatestUnsigned, SHARED_EXPONENT, SMALL_FLOAT } from './fields.ts';
 import { byteFromLinear } from './srgb.ts';
 
-/** Every float of fewer than 32 bits has five of exponent. */
-const SMALL_FLOAT = { exponentBits: 5, leastExponent: -14, overflow: 2 ** 16 } as const;
 const EXPONENT_MASK = 0x7f800000;
 
 /**

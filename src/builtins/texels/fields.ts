@@ -12,6 +12,9 @@ export interface Field {
 
 export const ALPHA = 3;
 
+/** Every float of fewer than 32 bits has five of exponent. */
+export const SMALL_FLOAT = { exponentBits: 5, leastExponent: -14, overflow: 2 ** 16 } as const;
+
 /** The formats with a shared exponent keep it here, with this bias. */
 export const SHARED_EXPONENT = { shift: 27, bias: 15 } as const;
 

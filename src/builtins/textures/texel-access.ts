@@ -21,9 +21,12 @@ export function locateTexel(builder: Builder, access: TextureAccess): TexelPlace
   const level = chosenLevel(builder, access);
   // A negative number becomes a huge one, so one comparison tests both ends.
   const unsigned = (value: Value | undefined) => value && builder.bitcast(value, u32);
-  const x = builder.bitcast(operands.coords[0], u32);
-  const y = unsigned(operands.coords.at(1));
-  const layer = unsigned(operands.coords.at(2) ?? operands.array_index?.[0]);
+  const coords = operands.coords.map((index, axis) => {
+    const [start, offset] = [builder.bitcast(index, u32), unsigned(operands.offset?.[axis])];
+    return offset ? builder.add(start, offset) : start;
+  });
+  const [x, y] = [coords[0], coords.at(1)];
+  const layer = coords.at(2) ?? unsigned(operands.array_index?.[0]);
   const sample = unsigned(operands.sample_index?.[0]);
 
   const tests = [x, y, layer].flatMap((index, axis) => (index ? builder.compare('lt', index, level.extent(axis)) : []));
