@@ -8,7 +8,8 @@ import { invalidState, SwapChain } from './swap-chain.ts';
 export let swapChainOf: (canvas: Canvas) => SwapChain;
 
 export class Canvas extends EventTarget {
-  /** Nothing reads it. */
+  /** Engines write these, and nothing reads them. */
+  id = '';
   readonly style: Record<string, string> = {};
   readonly #attributes = new Map<string, string>();
   readonly #chain: SwapChain;
