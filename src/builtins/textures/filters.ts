@@ -3,6 +3,8 @@ import { errorAt } from '../../base/diagnostics.ts';
 import type { Builder, Comparison } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { CompareFunction } from '../../ir/textures.ts';
+import type { Type } from '../../ir/types.ts';
+import { f32 } from '../../ir/types.ts';
 import type { Scalars } from '../expansion.ts';
 import { clamp, float } from '../expansion.ts';
 import type { TexelPlace } from '../texels/index.ts';
@@ -26,6 +28,9 @@ const COMPARISONS: Readonly<Record<CompareFunction, Comparison | 0 | 1>> = {
   'greater-equal': 'ge',
   always: 1,
 };
+
+/** In texels. A GPU rounds its weights to steps four times as large. */
+const CENTRE_SLACK = 2 ** -10;
 
 const unchanged = (channels: Scalars) => channels;
 
@@ -52,6 +57,35 @@ export function filter(builder: Builder, footprint: Footprint, reader: TexelRead
   if (!('weight' in footprint)) return reader.read(footprint);
   const { near, far, weight } = footprint;
   return blend(builder, filter(builder, near, reader), filter(builder, far, reader), weight);
+}
+
+/**
+ * `filter`, for a texture that is often copied to the screen pixel for pixel: at a texel's centre it reads just that
+ * one. It pays where texels are dear to decode.
+ */
+export function filterOffCentre(
+  builder: Builder,
+  footprint: Footprint,
+  channels: number,
+  reader: TexelReader,
+): Scalars {
+  const weights: Value[] = [];
+  for (let part = footprint; 'weight' in part; part = part.near) weights.push(part.weight);
+  const isCentred = weights
+    .map((weight) => builder.compare('gt', builder.apply('abs', builder.sub(weight, 0.5)), 0.5 - CENTRE_SLACK))
+    .reduce((all, along) => builder.and(all, along));
+  return builder.if(
+    isCentred,
+    Array<Type>(channels).fill(f32),
+    () => reader.read(heaviestOf(builder, footprint)),
+    () => filter(builder, footprint, reader),
+  );
+}
+
+function heaviestOf(builder: Builder, footprint: Footprint): TexelPlace {
+  if (!('weight' in footprint)) return footprint;
+  const [near, far] = [heaviestOf(builder, footprint.near), heaviestOf(builder, footprint.far)];
+  return { ...near, offset: builder.select(builder.compare('gt', footprint.weight, 0.5), far.offset, near.offset) };
 }
 
 /** In this form equal texels give exactly their value, and those that are not negative give nothing negative. */

@@ -7,10 +7,10 @@ import { constant } from '../../ir/values.ts';
 import { truncateInRange } from '../conversion.ts';
 import type { Scalars } from '../expansion.ts';
 import { float, smallToFloat } from '../expansion.ts';
-import type { Reach, Sampling } from './call.ts';
+import type { BoundTexture, Reach, Sampling } from './call.ts';
 import { isCube } from './call.ts';
 import { CubeSite } from './cubes.ts';
-import { blend, filter, texelReader } from './filters.ts';
+import { blend, filter, filterOffCentre, texelReader } from './filters.ts';
 import type { Site } from './footprints.ts';
 import { flatSite, texelsOf } from './footprints.ts';
 import { levelOfDetail, levelOfGradients } from './level-of-detail.ts';
@@ -20,7 +20,7 @@ import { straddle } from './wrapping.ts';
 /** A gather starts at the lower left of its four texels, which are numbered by rows, and goes anticlockwise. */
 const GATHER_ORDER = [2, 3, 1, 0];
 
-function siteOf(builder: Builder, sampling: Sampling): Site {
+export function siteOf(builder: Builder, sampling: Sampling): Site {
   return isCube(sampling.texture) ? new CubeSite(builder, sampling) : flatSite(builder, sampling);
 }
 
@@ -38,12 +38,20 @@ export function sample(builder: Builder, sampling: Sampling): Scalars {
   const blendsLevels = isFilterable && !atBase && !isWhole && sampler.mipmapFilter === 'linear';
 
   const reader = texelReader(builder, sampling, blendsLevels || reach !== 'nearest');
-  const sampleLevel = (index?: Value) =>
-    filter(builder, site.footprint(new Level(builder, texture, index), reach), reader);
+  const channels = operands.depth_ref ? 1 : format.bits.length;
+  const footprintAt = (index?: Value) => site.footprint(new Level(builder, texture, index), reach);
+  if (atBase && reach !== 'nearest' && isOftenCopied(texture))
+    return reader.finish(filterOffCentre(builder, footprintAt(), channels, reader));
+  const sampleLevel = (index?: Value) => filter(builder, footprintAt(index), reader);
   if (atBase) return reader.finish(sampleLevel());
   const level = existingLevel(builder, sampling, detail);
-  if (!blendsLevels) return reader.finish(sampleLevel(truncateInRange(builder, builder.add(level, 0.5), u32)));
-  return reader.finish(blendLevels(builder, level, operands.depth_ref ? 1 : format.bits.length, sampleLevel));
+  if (blendsLevels) return reader.finish(blendLevels(builder, level, channels, sampleLevel));
+  return reader.finish(sampleLevel(truncateInRange(builder, builder.add(level, 0.5), u32)));
+}
+
+/** Scenes are drawn to targets of wide range, which a last pass maps to the screen. */
+function isOftenCopied({ dimension, state: { order, format } }: BoundTexture): boolean {
+  return dimension === '2d' && order === 'quads' && format.encoding.endsWith('float') && format.bits.length > 2;
 }
 
 function reachAt(builder: Builder, { sampler: { minFilter, magFilter } }: Sampling, detail: Value): Reach {

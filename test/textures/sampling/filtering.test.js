@@ -86,6 +86,23 @@ describe('textureSampleLevel', () => {
     checkLevels('2d', { mode: 'repeat' }, { format }, { engines: EVERY_ENGINE }),
   );
 
+  test.each(MODES)(
+    "gives a float target's own texels at their centres, and blends between them, with %s",
+    async (mode) => {
+      const job = jobFor('2d', 'textureSampleLevel', ['0'], { mode }, { format: 'rgba32float' });
+      const [width, height] = job.texture.sizeOf(0);
+      const centres = Array.from({ length: width * height }, (_, index) => [index % width, Math.floor(index / width)]);
+      const calls = centres.map(([x, y]) => ({ x, y, coords: [(x + 0.5) / width, (y + 0.5) / height] }));
+      await check({ ...job, calls }, ({ x, y }) => job.texture.texel(0, x, y, 0), { tolerance: 0 });
+      const beside = calls.map(({ coords: [u, v] }, index) => ({
+        coords: index % 3 ? [u, v] : [u, v + 0.01 / height],
+      }));
+      await check({ ...job, calls: [...job.calls, ...beside] }, (call) =>
+        sampleLevel(job.texture, job.sampler, { ...call, level: 0 }),
+      );
+    },
+  );
+
   test('filters sRGB as light', () => checkLevels('2d', {}, { format: 'rgba8unorm-srgb' }, { tolerance: 5e-4 }));
 });
 
