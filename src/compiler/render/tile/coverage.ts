@@ -6,15 +6,15 @@ import { TRUE } from '../../../ir/values.ts';
 import { EDGE, PRIMITIVE, PRIMITIVE_FLAG, samplePositions, TILE_SIZE } from '../records.ts';
 import type { TilePlan } from './plan.ts';
 import type { WordRecord } from './record.ts';
+import type { EdgeSlopes, Span } from './spans.ts';
+import { prepareSpans } from './spans.ts';
 
 export interface Point {
   readonly x: Value;
   readonly y: Value;
 }
 
-interface Edge {
-  readonly dx: Value;
-  readonly dy: Value;
+interface Edge extends EdgeSlopes {
   /** At the first sample of the lane's pixel, in the tile's first block. */
   readonly value: Value;
   /** By sample, what it has more than the first. */
@@ -22,10 +22,8 @@ interface Edge {
 }
 
 /** The rectangle along one axis, counted from the tile's corner. All are `u32`. */
-interface Extent {
+interface Extent extends Span {
   readonly corner: Value;
-  readonly start: Value;
-  readonly end: Value;
 }
 
 export class Coverage {
@@ -59,11 +57,13 @@ export class Coverage {
   forEachBlock(startRow: (y: Value) => (x: Value, covered: readonly Value[]) => void): void {
     const builder = this.#builder;
     const [columns, rows, width] = [this.#columns, this.#rows, this.#plan.lanes / 2];
+    const spanAt = prepareSpans(builder, this.#edges, columns);
     builder.count(builder.and(rows.start, -2), rows.end, 2, (y) => {
       const visit = startRow(builder.add(rows.corner, y));
       const outside = this.#outside(rows, y, this.#lane.y);
       const values = this.#edges.map(({ value, dy }) => builder.add(value, builder.mul(dy, builder.bitcast(y, i32))));
-      builder.count(builder.and(columns.start, -width), columns.end, width, (x) => {
+      const { start, end } = spanAt(y);
+      builder.count(builder.and(start, -width), end, width, (x) => {
         builder.block([], (block) => {
           const all = samplePositions(this.#plan.output.sampleCount).map(() => TRUE);
           const test = () => {
@@ -102,8 +102,8 @@ export class Coverage {
   #outside({ start, end }: Extent, block: Value, lane: Value): Value {
     const builder = this.#builder;
     const signed = (value: Value) => builder.bitcast(value, i32);
-    const pastStart = builder.add(builder.sub(lane, signed(start)), signed(block));
-    return builder.or(pastStart, builder.sub(signed(builder.sub(builder.sub(end, start), 1)), pastStart));
+    const [after, before] = [builder.sub(lane, signed(start)), builder.add(builder.not(lane), signed(end))];
+    return builder.or(builder.add(after, signed(block)), builder.sub(before, signed(block)));
   }
 
   #extent(start: Value, end: Value): Extent {
@@ -126,7 +126,11 @@ export class Coverage {
       builder.shr(builder.add(fraction, change(x, y)), 3),
     );
     const value = builder.add(builder.add(field(EDGE.value), offsets[0]), change(this.#lane.x, this.#lane.y));
-    return { dx, dy, value, steps: offsets.map((offset) => builder.sub(offset, offsets[0])) };
+    const greatest = builder.add(
+      field(EDGE.value),
+      offsets.reduce((a, b) => builder.apply('max', a, b)),
+    );
+    return { dx, dy, greatest, value, steps: offsets.map((offset) => builder.sub(offset, offsets[0])) };
   }
 }
 

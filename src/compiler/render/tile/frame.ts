@@ -106,7 +106,7 @@ class TileKernel {
           planes: planesAt(x),
           pixel: builder.add(builder.add(row, builder.shl(x, 1)), this.#lane),
           interpolation,
-          covered,
+          samples: covered.map((each, index) => ({ index: constant(u32, index), covered: each })),
           frontFacing,
           primitiveIndex,
         });

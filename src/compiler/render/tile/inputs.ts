@@ -22,8 +22,8 @@ export interface Fragment {
   readonly interpolation: Interpolation;
   /** The pixel's number in an image. */
   readonly pixel: Value;
-  /** By sample. */
-  readonly covered: readonly Value[];
+  /** All of the pixel's. */
+  readonly samples: readonly Sample[];
   readonly frontFacing: Value;
   readonly primitiveIndex: Value;
 }
@@ -82,7 +82,9 @@ export class FragmentInputs {
       case 'sample_mask': {
         const bitOf = (sample: Sample) =>
           builder.select(sample.covered, builder.shl(constant(u32, 1), sample.index), 0);
-        const mask = this.#samples.map(bitOf).reduce((a, b) => builder.or(a, b));
+        // SPIR-V's, which is an array, has only the samples that the invocation stands for.
+        const samples = variable.type.kind === 'array' ? this.#samples : this.#fragment.samples;
+        const mask = samples.map(bitOf).reduce((a, b) => builder.or(a, b));
         return scalarTypes(variable.type).map((_, word) => (word === 0 ? mask : constant(u32, 0)));
       }
       case 'helper_invocation':
@@ -110,7 +112,8 @@ export class FragmentInputs {
   /** The centre of a pixel that is wholly covered or not at all, and otherwise its first covered sample. */
   #planesAtCentroid(): Planes {
     const builder = this.#builder;
-    const { interpolation, planes, covered } = this.#fragment;
+    const { interpolation, planes, samples } = this.#fragment;
+    const covered = samples.map((sample) => sample.covered);
     if (covered.length === 1) return planes;
     const isWhole = covered.reduce((a, b) => builder.and(a, b));
     const offsets = covered.map((_, sample) => this.#offsetOf(constant(u32, sample)));

@@ -35,8 +35,9 @@ export class Shading {
 
   draw(fragment: Fragment): void {
     const builder = this.#builder;
-    const all = fragment.covered.map((covered, index) => ({ index: constant(u32, index), covered }));
-    const invoke = (samples: Sample[]) => void builder.block([], (done) => this.#invoke(fragment, samples, done));
+    const all = fragment.samples;
+    const invoke = (samples: readonly Sample[]) =>
+      void builder.block([], (done) => this.#invoke(fragment, samples, done));
     if (!this.#parts.plan.shadesEachSample) return invoke(all);
     builder.count(0, all.length, 1, (index) => {
       const choices = all.map((sample) => builder.and(sample.covered, builder.compare('eq', index, sample.index)));
@@ -53,7 +54,8 @@ export class Shading {
     const depths = samples.map(({ index }) => inputs.depthAt(index));
     if (plan.tests === 'early') samples = merger.testAndWrite(pixel, samples, depths, frontFacing);
     if (plan.tests === 'twice') samples = merger.test(pixel, samples, depths, frontFacing);
-    this.#leaveIfNone(samples, done);
+    const isTested = plan.tests !== 'late' && (plan.output.depth ?? plan.output.stencil) !== undefined;
+    if (isTested || plan.shadesEachSample) this.#leaveIfNone(samples, done);
 
     const outputs = new FragmentOutputs(builder, plan.entryPoint.outputs);
     this.#runShader(inputs, outputs, this.#anyCovered(samples));
