@@ -13,7 +13,7 @@ import { allocationOf } from './alloc.ts';
 import { checkRecord, kindOf } from './arguments.ts';
 import type { Use } from './ordering.ts';
 import { readSampler } from './samplers.ts';
-import { isCombined, readShape, readTexels, textureFields, viewOver } from './textures.ts';
+import { isCombined, isWritable, readShape, readTexels, textureFields, viewOver } from './textures.ts';
 
 /**
  * A typed array, a `DataView` or a buffer is a buffer's bytes, and anything else is packed by the shader's layout. A
@@ -152,8 +152,7 @@ function bindHandle(name: string, handle: Handle, value: unknown): BoundHandle &
   const held = holdView(name, readTexels(name, shape, fields));
   const view = viewOver(held.bytes, shape);
   const sampler = isCombined(handle) && readSampler(name, fields.value('sampler') ?? {}, false);
-  const writes = handle.kind === 'storage-texture' && handle.access !== 'read';
-  return { resource: sampler ? { view, sampler } : view, texels: [{ ...held, writes }] };
+  return { resource: sampler ? { view, sampler } : view, texels: [{ ...held, writes: isWritable(handle) }] };
 }
 
 /** For a buffer. */

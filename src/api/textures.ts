@@ -43,6 +43,8 @@ const CUBE_FACES = 6;
 
 export const isCombined = (handle: Handle) => handle.kind === 'texture' && handle.combined === true;
 
+export const isWritable = (handle: Handle) => handle.kind === 'storage-texture' && handle.access !== 'read';
+
 export function textureFields(name: string, handle: TextureHandle, given: unknown): Fields {
   return new Fields(
     `the texture '${name}'`,

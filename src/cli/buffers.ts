@@ -1,5 +1,6 @@
 /** The buffers of a command that runs something: from `--bind`, and to `--out` or standard output. */
 import type { Bindings } from '../api/index.ts';
+import { isWritable } from '../api/textures.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import { formatJson } from '../formats/json.ts';
 import type { Variable } from '../ir/values.ts';
@@ -32,12 +33,14 @@ export function bindingsOf(buffers: Buffers): Bindings {
   return Object.fromEntries([...buffers.values()].map((loaded) => [loaded.name, valueOf(loaded)]));
 }
 
+const mayChange = ({ type, writable }: Variable) => (type.kind === 'handle' ? isWritable(type.handle) : writable);
+
 export function writtenOf(pipeline: Pipeline, buffers: Buffers): BoundBuffer[] {
   const inputs = pipeline.entryPoint.signature?.arguments
     .filter(({ isConst }) => isConst)
     .map(({ variable }) => variable);
   return [...buffers].flatMap(([variable, buffer]) =>
-    'bytes' in buffer && variable.writable && pipeline.bindings.includes(variable) && !inputs?.includes(variable)
+    'bytes' in buffer && mayChange(variable) && pipeline.bindings.includes(variable) && !inputs?.includes(variable)
       ? buffer
       : [],
   );
