@@ -28,8 +28,8 @@ function spell(state: TextureState | SamplerState | undefined): string {
 /** All that affects the code. */
 function partsOf(state: TextureState | SamplerState): unknown[] {
   if ('format' in state) return [state.format.name, state.order, state.samples, state.mipmapped];
-  const { addressModes, magFilter, minFilter, mipmapFilter, lodMinClamp, lodMaxClamp, compare } = state;
-  return [...addressModes, magFilter, minFilter, mipmapFilter, lodMinClamp, lodMaxClamp, compare];
+  const { addressModes, magFilter, minFilter, mipmapFilter, lodMinClamp, lodMaxClamp, compare, maxAnisotropy } = state;
+  return [...addressModes, magFilter, minFilter, mipmapFilter, lodMinClamp, lodMaxClamp, compare, maxAnisotropy];
 }
 
 /** Equal only where the code is. */

@@ -8,6 +8,7 @@ import { constant } from '../../ir/values.ts';
 import type { Scalars } from '../expansion.ts';
 import { float } from '../expansion.ts';
 import { readTexel, writeTexel } from '../texels/index.ts';
+import { isAnisotropic, sampleAnisotropically } from './anisotropy.ts';
 import { ATOMIC_PREFIX, updateTexel } from './atomics.ts';
 import type { Sampling, TextureAccess } from './call.ts';
 import { layerCount, levelCount } from './levels.ts';
@@ -64,7 +65,7 @@ function expandSampling(builder: Builder, builtin: string, sampling: Sampling): 
     case 'textureSampleBaseClampToEdge':
       return sample(builder, { ...sampling, sampler: withinBase(sampler), operands: atBase });
     default:
-      return sample(builder, sampling);
+      return isAnisotropic(sampling) ? sampleAnisotropically(builder, sampling) : sample(builder, sampling);
   }
 }
 

@@ -1,4 +1,4 @@
-/** How many times a sample shrinks its texture by half. Anisotropy is ignored: the longer axis decides. */
+/** How many times a sample shrinks its texture by half. The longer axis of the pixel's footprint decides. */
 import type { Builder } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
 import { f32 } from '../../ir/types.ts';
@@ -26,8 +26,16 @@ export function levelOfDetail(builder: Builder, sampling: Sampling, site: Site):
 }
 
 /** With the bias, and without bounds. */
-export function levelOfGradients(builder: Builder, { texture, inTexels, operands }: Sampling, site: Site): Value {
-  const { coords, ddx, ddy, bias } = operands;
+export function levelOfGradients(builder: Builder, sampling: Sampling, site: Site): Value {
+  const { bias } = sampling.operands;
+  const [x, y] = gradientsOf(builder, sampling, site);
+  const level = halfLog2(builder, builder.apply('max', x.squaredLength, y.squaredLength));
+  return bias ? builder.add(level, clamp(builder, bias[0], ...BIAS_LIMITS)) : level;
+}
+
+/** The steps in the coordinates to the next pixel along x and y. Their lengths are in texels of the first level. */
+export function gradientsOf(builder: Builder, { texture, inTexels, operands }: Sampling, site: Site) {
+  const { coords, ddx, ddy } = operands;
   const base = new Level(builder, texture);
   const implicit = (axis: 'x' | 'y') => coords.map((coordinate) => derivative(builder, coordinate, axis, 'coarse'));
   const squaredLength = (step: Scalars) =>
@@ -36,9 +44,7 @@ export function levelOfGradients(builder: Builder, { texture, inTexels, operands
       .map((part, axis) => (inTexels ? part : builder.mul(part, smallToFloat(builder, base.extent(axis)))))
       .map((texels) => builder.mul(texels, texels))
       .reduce((sum, square) => builder.add(sum, square));
-  const longest = builder.apply('max', squaredLength(ddx ?? implicit('x')), squaredLength(ddy ?? implicit('y')));
-  const level = halfLog2(builder, longest);
-  return bias ? builder.add(level, clamp(builder, bias[0], ...BIAS_LIMITS)) : level;
+  return [ddx ?? implicit('x'), ddy ?? implicit('y')].map((step) => ({ step, squaredLength: squaredLength(step) }));
 }
 
 /** A float's bits, read as a number, are its logarithm with straight lines between the powers of two. */

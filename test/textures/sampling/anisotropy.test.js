@@ -8,10 +8,10 @@ const SIZE = 32;
 // prettier-ignore
 const FOOTPRINTS = [[2, 2], [4, 1], [5, 2], [12, 4], [24, 1], [8, 0], [0.5, 0.125], [0, 0]];
 
-/** Vulkan's scheme: as many samples as the footprint is times longer than wide, at evenly spaced points along it. */
+/** Evenly spaced samples, as many as the footprint is times longer than wide, but no more than it has texels. */
 function sampleAlong(texture, sampler, { coords, axis, length, width }) {
   const ratio = Math.min(length / width || 1, sampler.maxAnisotropy, 16);
-  const count = length < 1 ? 1 : Math.ceil(ratio);
+  const count = Math.ceil(Math.min(ratio, length)) || 1;
   const samples = Array.from({ length: count }, (_, index) => {
     const moved = coords.map((centre, i) => centre + axis[i] * ((index + 0.5) / count - 0.5));
     return sampleLevel(texture, sampler, { coords: moved, level: Math.log2(length / ratio) });
