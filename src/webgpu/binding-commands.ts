@@ -17,6 +17,8 @@ export class BindingEncoder<Bindings> extends Encoder {
 
   setBindGroup(index: number, group: BindGroup | undefined, offsets: readonly number[]): void {
     checkLimit(this.device.limits, 'maxBindGroups', 'the number of bind groups', index + 1);
+    // Many programs set every group before every draw.
+    if (group && offsets.length === 0 && this.groups[index]?.bindings === group.bindings) return;
     if (group) this.useGroup(group);
     else if (offsets.length > 0) refuse('there are dynamic offsets but no bind group');
     this.groups[index] = group && { group, bindings: group.withOffsets(offsets) };

@@ -60,6 +60,11 @@ export class UsageScope {
     uses.push({ view, aspect, use });
   }
 
+  checkAvailable(): void {
+    for (const buffer of this.#buffers.keys()) buffer.checkAvailable();
+    for (const texture of this.#textures.keys()) texture.checkAvailable();
+  }
+
   merge(other: UsageScope): void {
     for (const [buffer, use] of other.#buffers) this.addBuffer(buffer, use);
     for (const uses of other.#textures.values())

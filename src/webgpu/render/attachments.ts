@@ -6,6 +6,7 @@ import type { Device } from '../device.ts';
 import { refuse } from '../errors.ts';
 import type { Invalid } from '../objects.ts';
 import { usable } from '../objects.ts';
+import type { Texture } from '../textures/texture.ts';
 import type { TextureView } from '../textures/view.ts';
 import type { UsageScope } from '../usage-scope.ts';
 import type { AspectDescriptor, ColorDescriptor, DepthStencilDescriptor } from './attachment-descriptors.ts';
@@ -16,8 +17,6 @@ import { checkTargetLayout, renderableTexels } from './target-layout.ts';
 export interface CheckedAttachments {
   readonly attachments: Attachments;
   readonly targets: TargetLayout;
-  /** All that are drawn or resolved to. */
-  readonly views: readonly TextureView[];
 }
 
 interface CheckedColor {
@@ -47,7 +46,7 @@ export function checkAttachments(
     checkSameSize(drawn[0], view);
     if (view.sampleCount !== drawn[0].sampleCount) refuse(`${view.name} and ${drawn[0].name} differ in sampleCount`);
   }
-  const written = useColors(colors, scope);
+  useColors(colors, scope);
   const [width, height] = drawn[0].size;
   const aspect = (name: 'depth' | 'stencil') => depthView && useAspect(depthView, name, depthStencil[name], scope);
   const attachments = {
@@ -57,7 +56,7 @@ export function checkAttachments(
     depth: aspect('depth'),
     stencil: aspect('stencil'),
   };
-  return { attachments, targets, views: depthView ? [...written, depthView] : written };
+  return { attachments, targets };
 }
 
 function renderableView(device: Device, given: TextureView | Invalid): TextureView {
@@ -117,20 +116,19 @@ function checkClearColor({ encoding, name }: TexelFormat, color: Color): Color {
   return color;
 }
 
-/** Gives the views that are written. The slices of one `3d` view may be several attachments. */
-function useColors(colors: readonly (CheckedColor | undefined)[], scope: UsageScope): TextureView[] {
-  const written: { view: TextureView; address: number }[] = [];
+/** The slices of one `3d` view may be several attachments. */
+function useColors(colors: readonly (CheckedColor | undefined)[], scope: UsageScope): void {
+  const written: { texture: Texture; address: number }[] = [];
   const use = (view: TextureView, { address }: Surface) => {
-    if (written.some((other) => other.view.texture === view.texture && other.address === address))
+    if (written.some((other) => other.texture === view.texture && other.address === address))
       refuse(`two attachments are the same part of ${view.texture.name}`);
-    written.push({ view, address });
+    written.push({ texture: view.texture, address });
     scope.addView(view, 'an attachment');
   };
   for (const color of colors) {
     if (color) use(color.view, color.attachment.surface);
     if (color?.resolveTarget) use(color.resolveTarget, color.resolveTarget.planes[0].surface());
   }
-  return written.map(({ view }) => view);
 }
 
 function useAspect(

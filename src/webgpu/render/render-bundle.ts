@@ -1,5 +1,7 @@
+import type { Draw } from '../../raster/index.ts';
 import type { Device } from '../device.ts';
 import { DeviceObject, GPUObjectBase, innerOf, Invalid } from '../objects.ts';
+import type { UsageScope } from '../usage-scope.ts';
 import type { Dictionary } from '../webidl.ts';
 import { nullable, optional, toDictionary, toLabel, toSequence, toSize32 } from '../webidl.ts';
 import { GPURenderEncoderBase } from './gpu-render-commands.ts';
@@ -8,18 +10,15 @@ import type { TargetLayout, Targets } from './target-layout.ts';
 import { checkTargetLayout, toFormat } from './target-layout.ts';
 
 export class RenderBundle extends DeviceObject {
-  /** It has ended, so its draws and its scope no longer change. */
-  readonly encoder: RenderEncoder;
+  readonly draws: readonly Draw[];
+  readonly scope: UsageScope;
   readonly targets: TargetLayout;
 
   constructor(encoder: RenderEncoder, label: string) {
     super(encoder.device, 'render bundle', label);
-    this.encoder = encoder;
+    this.draws = encoder.draws;
+    this.scope = encoder.scope;
     this.targets = encoder.targets;
-  }
-
-  checkAvailable(): void {
-    for (const resource of this.encoder.recording.resources) resource.checkAvailable();
   }
 }
 

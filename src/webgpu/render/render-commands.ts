@@ -1,6 +1,6 @@
 /** The commands that render passes and render bundles share. */
 import type { Draw, IndexBuffer } from '../../raster/index.ts';
-import type { HeapRange } from '../../runtime/index.ts';
+import type { HeapRange, Resource } from '../../runtime/index.ts';
 import type { BindGroup } from '../bind-group.ts';
 import { BindingEncoder } from '../binding-commands.ts';
 import { bindPipeline, bindStage } from '../bound-groups.ts';
@@ -26,12 +26,11 @@ const NO_TARGETS: TargetLayout = { text: 'no targets', depthReadOnly: false, ste
 
 export class RenderEncoder extends BindingEncoder<StageResources> {
   targets = NO_TARGETS;
+  /** It also keeps the memory of the draws allocated. */
   readonly scope = new UsageScope();
   drawCount = 0;
   /** The draws since the last change of a pass's own state. */
   draws: Draw[] = [];
-  /** Each is checked against the scope once. Holding them keeps the memory of the draws allocated. */
-  readonly #used = new Set<object>();
   #pipeline: RenderPipeline | undefined;
   #indexBuffer: IndexBuffer | undefined;
   /** Draws share this array, so a change replaces it. */
@@ -84,22 +83,14 @@ export class RenderEncoder extends BindingEncoder<StageResources> {
   }
 
   protected override useGroup(group: BindGroup): void {
-    if (this.isFirstUse(group)) this.scope.addGroup(group);
-  }
-
-  /** Has the resource checked at submission, and says whether it is new here. */
-  protected isFirstUse(resource: { checkAvailable(): void }): boolean {
-    if (this.#used.has(resource)) return false;
-    this.#used.add(resource);
-    this.recording.resources.push(resource);
-    return true;
+    this.scope.addGroup(group);
   }
 
   #read(buffer: Buffer, usage: 'INDEX' | 'VERTEX' | 'INDIRECT', offset: number, size: number | undefined): HeapRange {
     const byteLength = size ?? Math.max(0, buffer.size - offset);
     buffer.checkUsage(usage);
     buffer.checkRange(offset, byteLength);
-    if (this.isFirstUse(buffer)) this.scope.addBuffer(buffer);
+    this.scope.addBuffer(buffer);
     return { address: buffer.address + offset, byteLength };
   }
 
@@ -139,9 +130,12 @@ export class RenderEncoder extends BindingEncoder<StageResources> {
 
   #bind(pipeline: RenderPipeline): StageResources {
     const bound = bindPipeline(pipeline, this.groups, ShaderStage.VERTEX | ShaderStage.FRAGMENT);
+    const fragmentResources = bindStage(pipeline.fragmentSources, bound);
+    const previous = this.draws.at(-1)?.fragmentResources;
     return {
       vertexResources: bindStage(pipeline.vertexSources, bound),
-      fragmentResources: bindStage(pipeline.fragmentSources, bound),
+      // Draws that differ only in their vertices are rasterised together, if they have the very same resources.
+      fragmentResources: previous && sameResources(previous, fragmentResources) ? previous : fragmentResources,
     };
   }
 
@@ -156,4 +150,12 @@ export class RenderEncoder extends BindingEncoder<StageResources> {
         refuse(`the draw needs ${needed} bytes of vertex buffer ${slot}, which has ${byteLength}`);
     }
   }
+}
+
+function sameResources(a: readonly Resource[], b: readonly Resource[]): boolean {
+  return a.length === b.length && a.every((resource, slot) => sameResource(resource, b[slot]));
+}
+
+function sameResource(a: Resource, b: Resource): boolean {
+  return a === b || ('address' in a && 'address' in b && a.address === b.address && a.byteLength === b.byteLength);
 }

@@ -40,8 +40,8 @@ export class RenderPass extends RenderEncoder {
   }
 
   begin({ colors, depthStencil, occlusionQuerySet, timestamps, maxDrawCount }: PassDescriptor): void {
-    const { attachments, targets, views } = checkAttachments(this.device, colors, depthStencil, this.scope);
-    for (const view of views) this.isFirstUse(view);
+    const { attachments, targets } = checkAttachments(this.device, colors, depthStencil, this.scope);
+    this.recording.resources.push(this.scope);
     this.targets = targets;
     this.#attachments = attachments;
     this.#state = initialState(attachments);
@@ -93,9 +93,9 @@ export class RenderPass extends RenderEncoder {
     this.#endRun();
     this.forgetBindings();
     for (const bundle of bundles) {
-      const { draws, scope } = bundle.encoder;
+      const { draws } = bundle;
       checkFits(bundle, this);
-      if (this.isFirstUse(bundle)) this.scope.merge(scope);
+      this.scope.merge(bundle.scope);
       this.drawCount += draws.length;
       this.#runs.push({ state: this.#state, draws });
     }

@@ -1,4 +1,6 @@
 /** The layouts of a pipeline's vertex buffers. */
+import type { VertexBufferLayout as Layout } from '../../compiler/render/vertex-pipeline.ts';
+import { extentOf } from '../../compiler/render/vertex-pipeline.ts';
 import type { EntryPoint } from '../../ir/module.ts';
 import type { TexelFormat } from '../../ir/textures.ts';
 import { scalarOf } from '../../ir/types.ts';
@@ -13,9 +15,7 @@ interface VertexAttribute extends Readonly<GPUVertexAttribute> {
   readonly texels: TexelFormat;
 }
 
-export interface VertexBufferLayout {
-  readonly arrayStride: number;
-  readonly stepMode: GPUVertexStepMode;
+export interface VertexBufferLayout extends Layout {
   readonly attributes: readonly VertexAttribute[];
   /** How far the attributes reach into an element. */
   readonly extent: number;
@@ -29,14 +29,13 @@ export function toVertexBufferLayouts(value: unknown = []): VertexBufferLayouts 
 }
 
 function toBufferLayout(value: unknown, name: string): VertexBufferLayout {
-  const { arrayStride, attributes: given, stepMode = 'vertex' } = toDictionary(value, name);
-  const attributes = toSequence(given, 'attributes', toAttribute);
-  return {
+  const { arrayStride, attributes, stepMode = 'vertex' } = toDictionary(value, name);
+  const layout = {
     arrayStride: toSize64(arrayStride, 'arrayStride'),
+    attributes: toSequence(attributes, 'attributes', toAttribute),
     stepMode: toEnum(stepMode, 'stepMode', ['vertex', 'instance']),
-    attributes,
-    extent: attributes.reduce((extent, { offset, texels }) => Math.max(extent, offset + texels.bytes), 0),
   };
+  return { ...layout, extent: extentOf(layout) };
 }
 
 function toAttribute(value: unknown): VertexAttribute {

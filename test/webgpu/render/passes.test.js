@@ -212,6 +212,32 @@ describe('draws', () => {
     expect(rows).toEqual(Array(4).fill('R..R'));
   });
 
+  test('keep their dynamic offsets, when one group is set again and again', async () => {
+    const device = await openDevice();
+    const entries = [{ binding: 0, visibility: GPUShaderStage.FRAGMENT, buffer: { hasDynamicOffset: true } }];
+    const layout = device.createBindGroupLayout({ entries });
+    const code = `
+      @group(0) @binding(0) var<uniform> color: vec4f;
+      @vertex fn vertex(@builtin(vertex_index) x: u32) -> @builtin(position) vec4f { return vec4f(f32(x) / 2 - 0.75, 0.75, 0, 1); }
+      @fragment fn fragment() -> @location(0) vec4f { return color; }`;
+    const pipeline = renderPipeline(device, {
+      code,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      primitive: { topology: 'point-list' },
+    });
+    const colors = new Float32Array(128);
+    colors[0] = colors[64 + 2] = 1;
+    const group = bindGroupOf(device, layout, [{ buffer: bufferOf(device, colors, GPUBufferUsage.UNIFORM), size: 16 }]);
+    const rows = await picture(device, (pass) => {
+      pass.setPipeline(pipeline);
+      [0, 256, 256, 0].forEach((offset, x) => {
+        pass.setBindGroup(0, group, [offset]);
+        pass.draw(1, 1, x);
+      });
+    });
+    expect(rows).toEqual(['RBBR', '....', '....', '....']);
+  });
+
   test.each([
     [0, [], 'RRRR'],
     [1, [], '....'],
