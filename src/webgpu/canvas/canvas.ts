@@ -11,6 +11,8 @@ export class Canvas extends EventTarget {
   /** Engines write these, and nothing reads them. */
   id = '';
   readonly style: Record<string, string> = {};
+  /** Camera controls listen to it. */
+  readonly ownerDocument = new EventTarget();
   readonly #attributes = new Map<string, string>();
   readonly #chain: SwapChain;
   readonly #context: GPUCanvasContext;
