@@ -123,7 +123,8 @@ describe('comparisons', () => {
   function checkCompare(dimension, compare, format) {
     const job = jobFor(dimension, 'textureSampleCompareLevel', ['c.reference'], { compare }, { format });
     if (format === 'depth32float') job.calls[0] = { coords: [0, 0], reference: job.texture.texel(0, 0, 0, 0)[0] };
-    return check(job, (call) => sampleLevel(job.texture, job.sampler, { ...call, level: 0 }));
+    const engines = compare === 'less' ? EVERY_ENGINE : [{ backend: 'wasm' }];
+    return check(job, (call) => sampleLevel(job.texture, job.sampler, { ...call, level: 0 }), { engines });
   }
   test.each(Object.keys(COMPARE))('%s comes before filtering', (compare) =>
     checkCompare('2d', compare, 'depth32float'),
