@@ -19,6 +19,11 @@ export class Arena {
     return this.words.length - this.top;
   }
 
+  /** Gives where they start. There must be room. */
+  take(size: number): number {
+    return (this.top += size) - size;
+  }
+
   range(start: number, size: number): HeapRange {
     return { address: this.address + 4 * start, byteLength: 4 * size };
   }

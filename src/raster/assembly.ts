@@ -4,10 +4,9 @@ import type { Draw } from './draws.ts';
 
 /** Remembers where recent indices are in the list, by their low bits. Whatever it holds is checked before use. */
 const RECENT_INDICES = 1 << 13;
+let recent: Int32Array | undefined;
 
 export class Assembler {
-  /** For each primitive, its vertices' places in the list. The first one provokes. */
-  readonly corners: Int32Array;
   /** The draw's numbers. */
   instanceCount = 0;
   firstInstance = 0;
@@ -17,7 +16,8 @@ export class Assembler {
   primitiveIndex = 0;
   /** The length of the last piece's list. */
   vertexCount = 0;
-  readonly #recent = new Int32Array(RECENT_INDICES);
+  readonly #corners: Int32Array;
+  readonly #recent = (recent ??= new Int32Array(RECENT_INDICES));
   #count = 0;
   #cornerCount = 3;
   #isStrip = false;
@@ -29,8 +29,9 @@ export class Assembler {
   #older = 0;
   #newer = 0;
 
-  constructor(mostPrimitives: number) {
-    this.corners = new Int32Array(3 * mostPrimitives);
+  /** `corners` takes each primitive's vertices, as places in the list. The first one provokes. */
+  constructor(corners: Int32Array) {
+    this.#corners = corners;
   }
 
   get instanceIsDone(): boolean {
@@ -67,7 +68,8 @@ export class Assembler {
     this.vertexCount = 0;
     const length = Math.min(this.#count - this.position, this.#isStrip ? most : most * this.#cornerCount);
     if (this.#isStrip) return this.#advance(this.#assembleStrip(length, corner, list, start), length);
-    const { corners, position } = this;
+    const corners = this.#corners;
+    const { position } = this;
     if (this.#indexBytes === 0) {
       for (let at = 0; at < length; at++) list[start + (corners[corner + at] = at)] = position + at;
       this.vertexCount = length;
@@ -86,7 +88,8 @@ export class Assembler {
   }
 
   #assembleStrip(length: number, firstCorner: number, list: Int32Array, start: number): number {
-    const { corners, position } = this;
+    const corners = this.#corners;
+    const { position } = this;
     const { data } = heap;
     const restart = this.#indexBytes === 2 ? 0xffff : -1;
     let corner = firstCorner;

@@ -3,9 +3,10 @@ import { DRAW, VERTEX_JOB } from '../compiler/render/records.ts';
 import { roundUp } from '../ir/layout.ts';
 import type { HeapRange } from '../runtime/heap.ts';
 import type { Sequence } from '../runtime/sequence.ts';
-import { Arena } from './arena.ts';
-import type { Assembler } from './assembly.ts';
+import type { Arena } from './arena.ts';
+import { Assembler } from './assembly.ts';
 import type { Draw, RenderPass } from './draws.ts';
+import type { Prepared } from './fine-meshes.ts';
 import { View } from './view.ts';
 
 /** A run of one instance's primitives, or all the primitives of several instances. */
@@ -23,10 +24,11 @@ export interface Piece {
   readonly firstIndex: number;
   /** The word at which its shaded vertices start. */
   readonly firstVertex: number;
+  prepared: Prepared | undefined;
 }
 
 /** Setting up this many takes a few milliseconds. */
-export const MOST_PRIMITIVES = 1 << 15;
+const MOST_PRIMITIVES = 1 << 14;
 const VERTEX_WORDS = 1 << 19;
 /** A batch ends when it has room for fewer primitives. Each piece also counts as this many, for its fixed costs. */
 const LEAST_PRIMITIVES = 32;
@@ -37,7 +39,8 @@ const CACHE_LINE_WORDS = 16;
 const STRAND_VERTICES = 512;
 
 export class Batch {
-  readonly vertices = new Arena(VERTEX_WORDS);
+  readonly vertices: Arena;
+  readonly corners: Arena;
   readonly pieces: Piece[] = [];
   readonly #pass: RenderPass;
   readonly #assembler: Assembler;
@@ -48,18 +51,19 @@ export class Batch {
   /** The draw that is under way, and how many of its instances are done. */
   #draw: Draw | undefined;
   #instance = 0;
-  #corners = 0;
   #primitivesLeft = 0;
   #shadedVertices = 0;
 
-  constructor(pass: RenderPass, assembler: Assembler) {
+  constructor(pass: RenderPass, makeArena: (size: number) => Arena) {
     this.#pass = pass;
-    this.#assembler = assembler;
+    this.vertices = makeArena(VERTEX_WORDS);
+    this.corners = makeArena(3 * MOST_PRIMITIVES);
+    this.#assembler = new Assembler(this.corners.words);
   }
 
   /** Replaces the pieces with the next ones, whose vertices are there once `shading` has run. Says if more follow. */
   fill(shading: Sequence): boolean {
-    this.pieces.length = this.vertices.top = this.#corners = this.#shadedVertices = 0;
+    this.pieces.length = this.vertices.top = this.corners.top = this.#shadedVertices = 0;
     this.#primitivesLeft = MOST_PRIMITIVES;
     this.#viewRange = undefined;
     while ((this.#draw ??= this.#startDraw())) {
@@ -98,7 +102,7 @@ export class Batch {
     const { position, primitiveIndex: firstIndex } = assembler;
     const job = vertices.top;
     const list = job + VERTEX_JOB.limits + buffers.length;
-    const firstCorner = this.#corners;
+    const firstCorner = this.corners.top;
     const primitives = assembler.assemble(most, firstCorner, vertices.words, list);
     const { vertexCount } = assembler;
     const firstVertex = (vertices.top = roundUp(list + vertexCount, CACHE_LINE_WORDS));
@@ -108,9 +112,20 @@ export class Batch {
       instances = Math.min(assembler.instanceCount - this.#instance, Math.floor(fitting));
     }
     if (primitives > 0) {
-      const piece = { draw, view, viewRange, instances, primitives, vertexCount, firstCorner, firstIndex, firstVertex };
+      const piece = {
+        draw,
+        view,
+        viewRange,
+        instances,
+        primitives,
+        vertexCount,
+        firstCorner,
+        firstIndex,
+        firstVertex,
+        prepared: undefined,
+      };
       this.pieces.push(piece);
-      this.#corners += primitives * corners;
+      this.corners.top += primitives * corners;
       vertices.top += instances * vertexCount * layout.size;
       this.#shade(piece, job, shading);
     }
@@ -125,9 +140,8 @@ export class Batch {
 
   #describe(view: View): HeapRange {
     const { vertices } = this;
-    const start = vertices.top;
+    const start = vertices.take(DRAW.size);
     vertices.words.set(view.words, start);
-    vertices.top += DRAW.size;
     return vertices.range(start, DRAW.size);
   }
 
@@ -155,10 +169,6 @@ export class Batch {
       bindings.push(buffer.byteLength < 4 ? { address: buffer.address, byteLength: 4 } : buffer);
     }
     shading.begin(vertexKernel, bindings, [vertexCount, instances, 1], true);
-    for (let left = vertexCount * instances; left > 0; left -= STRAND_VERTICES) {
-      const count = Math.min(left, STRAND_VERTICES);
-      shading.assign(Math.floor(this.#shadedVertices / STRAND_VERTICES), count, count);
-      this.#shadedVertices += count;
-    }
+    this.#shadedVertices = shading.spread(this.#shadedVertices, STRAND_VERTICES);
   }
 }

@@ -8,13 +8,14 @@ import { Sequence } from '../runtime/sequence.ts';
 import type { Settings } from '../runtime/settings.ts';
 import type { Steps } from '../runtime/steps.ts';
 import { inTurn, runSteps } from '../runtime/steps.ts';
-import { Assembler } from './assembly.ts';
+import { Arena } from './arena.ts';
 import type { TileJob } from './attachments.ts';
 import { bindAttachments, jobsAfterDraws, jobsBeforeDraws } from './attachments.ts';
 import type { Piece } from './batch.ts';
-import { Batch, MOST_PRIMITIVES } from './batch.ts';
+import { Batch } from './batch.ts';
 import { Bins } from './bins.ts';
 import type { RenderPass } from './draws.ts';
+import { fineMeshesFor } from './fine-meshes.ts';
 import { Setup } from './setup.ts';
 
 /** Pieces in a row that one dispatch of the tile kernel can draw. */
@@ -24,26 +25,17 @@ interface Group {
   readonly firstList: number;
 }
 
-/** Kept from one pass to the next, for its large arrays. */
-let spareAssembler: Assembler | undefined;
-
 /** Loads, draws, resolves and stores. Gives `undefined` if that is done already, and otherwise a promise. */
 export function runRenderPass(pass: RenderPass, settings: Settings, signal: AbortSignal): Promise<void> | undefined {
   return runSteps(stepsOf(pass, settings, signal));
 }
 
 function* stepsOf(pass: RenderPass, settings: Settings, signal: AbortSignal): Steps {
-  const assembler = spareAssembler ?? new Assembler(MOST_PRIMITIVES);
-  spareAssembler = undefined;
-  const batch = new Batch(pass, assembler);
-  let bins: Bins | undefined;
+  const arenas: Arena[] = [];
   try {
-    bins = new Bins(pass.attachments.width, pass.attachments.height);
-    yield* new Painter(pass, batch, new Setup(batch.vertices, assembler.corners, bins), bins, settings).steps(signal);
+    yield* new Painter(pass, settings, (size) => arenas[arenas.push(new Arena(size)) - 1]).steps(signal);
   } finally {
-    batch.vertices.free();
-    bins?.primitives.free();
-    spareAssembler = assembler;
+    for (const arena of arenas) arena.free();
   }
 }
 
@@ -61,11 +53,11 @@ class Painter {
   #primitive = 0;
   #hasMoreBatches = true;
 
-  constructor(pass: RenderPass, batch: Batch, setup: Setup, bins: Bins, settings: Settings) {
+  constructor(pass: RenderPass, settings: Settings, makeArena: (size: number) => Arena) {
     this.#pass = pass;
-    this.#batch = batch;
-    this.#setup = setup;
-    this.#bins = bins;
+    this.#batch = new Batch(pass, makeArena);
+    this.#bins = new Bins(pass.attachments.width, pass.attachments.height, makeArena);
+    this.#setup = new Setup(this.#batch, this.#bins);
     this.#settings = settings;
     this.#shading = new Sequence(settings);
     this.#tiles = new Sequence(settings);
@@ -78,6 +70,8 @@ class Painter {
     while (this.#hasMoreBatches) {
       if (signal.aborted) throw abortError(signal);
       yield inTurn(() => this.#fillBatch());
+      yield this.#shading.run(signal);
+      this.#bins.startBatch(() => fineMeshesFor(this.#settings).prepare(this.#batch, this.#bins, this.#shading));
       yield this.#shading.run(signal);
       do {
         yield inTurn(() => this.#bin());
@@ -120,7 +114,7 @@ class Painter {
 
   /** Gives the word at which the table of lists starts. */
   #addGroups(): number {
-    const { primitives, tiles, firsts, pixels } = this.#bins;
+    const { primitives, tiles, firsts, quads } = this.#bins;
     const { vertices } = this.#batch;
     primitives.reserve(tiles.length * LIST.size);
     const { words, top: table } = primitives;
@@ -132,10 +126,10 @@ class Painter {
       const bindings = draw.fragmentResources.slice();
       bindings.push(viewRange, lists, records, shaded, ...bindAttachments(this.#pass.attachments, pipeline.output));
       this.#tiles.begin(kernel, bindings, [end - start, 1, 1], !pipeline.writesResources);
-      const [lanes] = kernel.pipeline.workgroupSize;
       for (let list = start; list < end; list++) {
         words[table + list * LIST.size + LIST.first] = 4 * firsts[list];
-        this.#tiles.assign(tiles[list], 1, pixels[list] / lanes);
+        // Each block that the kernel visits has one of the quads at least.
+        this.#tiles.assign(tiles[list], 1, quads[list]);
       }
     });
     return table;

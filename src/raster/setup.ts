@@ -1,9 +1,11 @@
 /** From the shaded vertices of points, lines and triangles to shapes on the screen: clipping, culling and outlines. */
-import { CLIP_PLANE, PRIMITIVE_FLAG, SUBPIXELS, VERTEX } from '../compiler/render/records.ts';
+import { CLIP_PLANE, PRIMITIVE_FLAG, primitiveSize, SUBPIXELS, VERTEX } from '../compiler/render/records.ts';
+import { OUTCOME } from '../compiler/render/setup-pipeline.ts';
 import type { Arena } from './arena.ts';
-import type { Piece } from './batch.ts';
+import type { Batch, Piece } from './batch.ts';
 import type { Bins } from './bins.ts';
 import { Clipper, CORNER } from './clipping.ts';
+import type { Prepared } from './fine-meshes.ts';
 import { ShapeWriter } from './shapes.ts';
 
 const HALF_PIXEL = SUBPIXELS / 2;
@@ -15,9 +17,9 @@ export class Setup {
   readonly #shapes: ShapeWriter;
   readonly #clipper: Clipper;
 
-  constructor(vertices: Arena, corners: Int32Array, bins: Bins) {
+  constructor({ vertices, corners }: Batch, bins: Bins) {
     this.#vertices = vertices;
-    this.#corners = corners;
+    this.#corners = corners.words;
     this.#bins = bins;
     this.#shapes = new ShapeWriter(bins);
     this.#clipper = new Clipper(vertices, this.#shapes.corners);
@@ -25,37 +27,50 @@ export class Setup {
 
   /** Bins the piece's primitives, through all its instances, from number `start` on. Gives where it had to stop. */
   run(piece: Piece, start: number): number {
+    const end = piece.primitives * piece.instances;
+    this.#shapes.use(piece.draw.pipeline, piece.view);
+    let number = start;
+    for (; number < end && !this.#bins.isFull; number++) {
+      if (piece.prepared) number = this.#binPrepared(piece.prepared, number, end);
+      if (number === end) break;
+      this.#setUp(piece, number);
+    }
+    return number;
+  }
+
+  /** Stops at the first triangle that the kernel has left over, and gives its number. */
+  #binPrepared({ records, outcomes }: Prepared, start: number, end: number): number {
+    const bins = this.#bins;
+    const { words } = bins.primitives;
+    const { dropped, leftOver, quadShift } = OUTCOME;
+    const size = primitiveSize(3);
+    for (let number = start; number < end; number++) {
+      const outcome = words[outcomes + number];
+      if (outcome === leftOver) return number;
+      if (outcome !== dropped)
+        bins.append(outcome & ((1 << quadShift) - 1), records + number * size, outcome >> quadShift);
+    }
+    return end;
+  }
+
+  #setUp(piece: Piece, number: number): void {
     const { words } = this.#vertices;
     const corners = this.#corners;
     const shapes = this.#shapes;
-    const { primitives, firstCorner, firstIndex } = piece;
-    const { pipeline } = piece.draw;
-    const { corners: count } = pipeline;
-    const { size } = pipeline.layout;
-    const end = primitives * piece.instances;
-    shapes.use(pipeline, piece.view);
-    let primitive = start % primitives;
-    let base = piece.firstVertex + ((start - primitive) / primitives) * piece.vertexCount * size;
-    let number = start;
-    for (; number < end && !this.#bins.isFull; number++) {
-      const corner = firstCorner + primitive * count;
-      const a = base + corners[corner] * size;
-      const b = count > 1 ? base + corners[corner + 1] * size : a;
-      const c = count > 2 ? base + corners[corner + 2] * size : a;
-      shapes.first = a;
-      shapes.second = b;
-      shapes.third = c;
-      shapes.index = (firstIndex + primitive) | 0;
-      const planes = words[a + VERTEX.outside] | words[b + VERTEX.outside] | words[c + VERTEX.outside];
-      if (planes !== 0) this.#clip(piece, planes);
-      else if (count === 3) this.#wholeTriangle(piece, words, a, b, c);
-      else if (count === 2) this.#wholeLine(a, b);
-      else this.#point(a);
-      if (++primitive < primitives) continue;
-      primitive = 0;
-      base += piece.vertexCount * size;
-    }
-    return number;
+    const { corners: count, layout } = piece.draw.pipeline;
+    const instance = (number / piece.primitives) | 0;
+    const primitive = number - instance * piece.primitives;
+    const base = piece.firstVertex + instance * piece.vertexCount * layout.size;
+    const corner = piece.firstCorner + primitive * count;
+    const a = (shapes.first = base + corners[corner] * layout.size);
+    const b = (shapes.second = count > 1 ? base + corners[corner + 1] * layout.size : a);
+    const c = (shapes.third = count > 2 ? base + corners[corner + 2] * layout.size : a);
+    shapes.index = (piece.firstIndex + primitive) | 0;
+    const planes = words[a + VERTEX.outside] | words[b + VERTEX.outside] | words[c + VERTEX.outside];
+    if (planes !== 0) this.#clip(piece, planes);
+    else if (count === 3) this.#wholeTriangle(piece, words, a, b, c);
+    else if (count === 2) this.#wholeLine(a, b);
+    else this.#point(a);
   }
 
   /** Most small triangles face away or miss every sample, so that is found out first. */

@@ -7,6 +7,8 @@ import {
   PLANE,
   PRIMITIVE,
   PRIMITIVE_FLAG,
+  primitiveSize,
+  SUBPIXEL_SHIFT,
   SUBPIXELS,
   TILE_SHIFT,
   TILE_SIZE,
@@ -16,12 +18,9 @@ import { CORNER, MOST_CORNERS } from './clipping.ts';
 import type { RenderPipeline } from './pipeline.ts';
 import type { View } from './view.ts';
 
-const SUBPIXEL_SHIFT = 8;
 const PLANES = 4;
 /** An edge's value is cut off here. It is then too far from zero to change sign within a tile. */
 const MOST_EDGE_VALUE = 2 ** 30 - 1;
-/** The kernel shades whole blocks, so a rectangle may cost this many more pixels along x and y. */
-const BLOCK_SLACK = { x: 14, y: 2 } as const;
 
 export class ShapeWriter {
   /** The values at the shape's corners. Three of them give its planes. */
@@ -53,7 +52,7 @@ export class ShapeWriter {
     this.#pipeline = pipeline;
     this.#view = view;
     this.#edges = pipeline.edges;
-    this.#size = PRIMITIVE.edges + pipeline.edges * EDGE.size;
+    this.#size = primitiveSize(pipeline.edges);
     this.#inset = pipeline.sampleInset;
   }
 
@@ -163,6 +162,7 @@ export class ShapeWriter {
   #place(record: number, tile: number, left: number, top: number, right: number, bottom: number): void {
     const { outline } = this;
     const { words } = this.#bins.primitives;
+    words[record + PRIMITIVE.next] = 0;
     words[record + PRIMITIVE.left] = left;
     words[record + PRIMITIVE.top] = top;
     words[record + PRIMITIVE.right] = right;
@@ -182,6 +182,6 @@ export class ShapeWriter {
       words[edge + EDGE.dy] = dy;
       words[edge + EDGE.fraction] = eighths - 8 * value;
     }
-    this.#bins.append(tile, record, (right - left + BLOCK_SLACK.x) * (bottom - top + BLOCK_SLACK.y));
+    this.#bins.append(tile, record, (((right + 1) >> 1) - (left >> 1)) * (((bottom + 1) >> 1) - (top >> 1)));
   }
 }

@@ -34,7 +34,7 @@ interface Variant {
 export interface PreparedDispatch {
   readonly code: Code;
   readonly bindings: PlacedBindings;
-  /** A proved bound on the scalar instructions of one pass of a workgroup, or Infinity. */
+  /** A proved bound on the instructions of one pass of a workgroup, which is one vector, or Infinity. */
   readonly passBound: number;
   /** A guess at how long one thread would take. */
   readonly milliseconds: number;
@@ -113,14 +113,13 @@ export class CompiledKernel {
   prepare(request: DispatchRequest, passes: number, isApart: boolean): PreparedDispatch {
     const facts = new RequestFacts(request);
     const aliased = !isApart && areAliased(this.#variables, request.bindings);
-    const invocations = workgroupTotal(this.#source.pipeline.workgroupSize);
     const bound = this.#bound(request, facts, aliased);
-    const work = passes * invocations * this.#likelyWork(bound);
+    const work = passes * this.#likelyWork(bound);
     const choice = this.#variants(aliased).choose(facts, work * GUESSED_PACE);
     return {
       code: choice.variant.code,
       bindings: new PlacedBindings(this.#variables, request.bindings, this.#engine.space, false),
-      passBound: invocations * bound,
+      passBound: bound,
       milliseconds: work * choice.variant.pace,
       record: (busy, plan) => account(choice, work, busy, plan),
     };
@@ -155,6 +154,7 @@ export class CompiledKernel {
   #maker(): VariantMaker<Variant> {
     return {
       compileMilliseconds: COMPILE_MILLISECONDS.fixed + COMPILE_MILLISECONDS.eachNode * this.#nodes,
+      isDrawn: this.#source.pipeline.frame !== undefined,
       compile: (options) => this.#adopt(this.#engine.compile(this.#source, options), options),
       recall: (options) => {
         const compiled = this.#engine.recall?.(this.#source, options);

@@ -12,6 +12,7 @@ import { Job } from './job.ts';
 import type { RunnableKernel } from './kernel.ts';
 import { PlacedBindings } from './placement.ts';
 import { planDispatch } from './plan.ts';
+import { workgroupTotal } from './request.ts';
 import type { Resource, ResourceRequest } from './resources.ts';
 import type { Settings } from './settings.ts';
 import type { Steps } from './steps.ts';
@@ -28,8 +29,6 @@ interface Dispatch extends ResourceRequest {
 
 /** What is noted for each assignment. */
 const ASSIGNMENT = { dispatch: 0, strand: 1, first: 2, count: 3, passes: 4, size: 5 } as const;
-/** These kernels fill their lanes, and no target has fewer. So a bound in scalar instructions is this much too high. */
-const LEAST_LANES = 4;
 const HEAP_SPACE = { heapBase: 0 };
 
 export class Sequence {
@@ -58,6 +57,19 @@ export class Sequence {
     this.#strands = Math.max(this.#strands, strand + 1);
     dispatch.assigned += count;
     dispatch.passes += passes;
+  }
+
+  /**
+   * Assigns all of the last dispatch, whose workgroups are independent, about `share` of them to a strand. `before` have
+   * been spread so far, and it gives the new total.
+   */
+  spread(before: number, share: number): number {
+    const total = workgroupTotal(this.#dispatches[this.#dispatches.length - 1].workgroups);
+    for (let done = 0; done < total; done += share) {
+      const count = Math.min(share, total - done);
+      this.assign(Math.floor((before + done) / share), count, count);
+    }
+    return before + total;
   }
 
   /** Runs what has been added, and forgets it. It ends as a dispatch does. */
@@ -144,7 +156,7 @@ class Program {
   #job(threads: number, signal: AbortSignal): Job {
     const prepared = this.#prepared;
     const workgroups = this.#strands;
-    const workgroupBound = this.#writeCalls().reduce((a, b) => Math.max(a, b)) / LEAST_LANES;
+    const workgroupBound = this.#writeCalls().reduce((a, b) => Math.max(a, b));
     const milliseconds = prepared.reduce((sum, dispatch) => sum + dispatch.milliseconds, 0);
     const plan = planDispatch({ workgroups, workgroupWidth: Infinity, workgroupBound, milliseconds, threads });
     const bindings = [{ address: this.#address, byteLength: 4 * workgroups }];

@@ -15,6 +15,8 @@ import { UniformHistory } from './uniform-history.ts';
 export interface VariantMaker<Variant> {
   /** A guess at the milliseconds that optimised code takes to compile. */
   readonly compileMilliseconds: number;
+  /** It is a stage of drawing: dispatched very often, and for very little each time. */
+  readonly isDrawn?: boolean;
   compile(options: VariantOptions): Variant;
   /** Gives the variant only if that costs next to nothing. */
   recall(options: VariantOptions): Variant | undefined;
@@ -34,6 +36,8 @@ const MOST_SPECIALIZED = 6;
 const MOST_SPECIALIZED_ON_CHANGING = 4;
 /** Values may never come again, so the dispatch at hand counts for only this much towards their variant. */
 const TRUST_IN_VALUES = 0.25;
+/** Draws are watched only once they have taken this much of the price of optimised code. */
+const SHARE_BEFORE_WATCHING_DRAWS = 0.5;
 const FULL_TO_QUICK_COMPILE_TIME = 3;
 const LEAST_COMPILE_MILLISECONDS = 2;
 
@@ -86,8 +90,11 @@ export class Variants<Variant> {
   #observe(facts: DispatchFacts, expected: number): Account | undefined {
     if (!this.#specialize || this.#specialized.length === MOST_SPECIALIZED) return undefined;
     // Most kernels that run once are small, and their cold start should not pay for the ranking.
-    const first = !this.#quick && !this.#full && !this.#history;
-    if (first && this.#effort !== 'specialized' && expected * TRUST_IN_VALUES < this.#price) return undefined;
+    const isEarly = this.#maker.isDrawn
+      ? this.#quickMilliseconds < this.#price * SHARE_BEFORE_WATCHING_DRAWS
+      : !this.#quick && !this.#full;
+    const isSmall = this.#effort !== 'specialized' && expected * TRUST_IN_VALUES < this.#price;
+    if (!this.#history && isEarly && isSmall) return undefined;
     this.#history ??= new UniformHistory(this.#maker.rankUniforms());
     return this.#history.observe(facts);
   }

@@ -68,7 +68,7 @@ for (const { name, flags, available } of BACKENDS) {
   describe.skipIf(!available)(`on ${name}`, () => {
     test.each([1, 4])('triangles cover just the samples that the top-left rule gives them (%i)', async (samples) => {
       const size = isSlow ? [128, 4] : samples === 1 ? [128, 128] : [128, 32];
-      const triangles = randomTriangles(randomFrom(samples), size, isSlow ? 20 : 60, [1, 4, 40, 7000]);
+      const triangles = randomTriangles(randomFrom(samples), size, isSlow ? 20 : 70, [1, 4, 40, 7000]);
       const positions = triangles.flat().map((corner) => clipPosition(size, corner));
       const hits = await countHits(await openDevice(flags), { size, samples, positions });
       expect(hits.join()).toBe(referenceHits(triangles, size, samples).join());

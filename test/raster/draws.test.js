@@ -148,6 +148,36 @@ test('the picture is the same on any number of threads, and whether draws are ma
   expect((await draw(await openDevice(['threads=3']), { ...scene, record: inPieces })).join()).toBe(alone.join());
 });
 
+test.each(BACKENDS.filter(({ flags, available }) => available && flags.includes('effort=full')))(
+  'the set-up kernel of $name changes no bit',
+  async ({ flags }) => {
+    const [random, size] = [randomFrom(4), [200, 130]];
+    const positions = Array.from({ length: 700 }, () => {
+      const [x, y, reach] = [220 * random() - 10, 150 * random() - 10, 80 * random() ** 3];
+      const near = (at) => at + reach * (random() - 0.5);
+      return [0, 1, 2].map(() => clipPosition(size, [near(x), near(y)], 1.2 * random() - 0.1, 0.5 + random()));
+    }).flat();
+    const code = `enable primitive_index;
+      struct Out { @builtin(position) at: vec4f, @location(0) own: f32 }
+      @vertex fn vertex(@location(0) at: vec4f, @builtin(instance_index) instance: u32) -> Out {
+        return Out(at + vec4f(f32(instance) / 8, 0, 0, 0), at.x);
+      }
+      @fragment fn fragment(in: Out, @builtin(front_facing) front: bool, @builtin(primitive_index) index: u32)
+          -> @location(0) vec4f {
+        return vec4f(in.at.zw, in.own, f32(2 * index + u32(front)));
+      }`;
+    const record = (pass) => {
+      pass.setScissorRect(3, 5, 190, 121);
+      pass.draw(positions.length, 3);
+    };
+    const picture = async (effort) =>
+      draw(await openDevice(['math=strict', ...effort]), { size, format: 'rgba32float', code, positions, record });
+    const expected = await picture(['backend=wasm', 'effort=quick']);
+    expect(new Set(expected).size).toBeGreaterThan(5000);
+    expect((await picture(flags)).join()).toBe(expected.join());
+  },
+);
+
 test('more primitives than the bins hold are all drawn', async () => {
   const size = [4096, 2];
   const positions = Array.from({ length: 1000 }, () => [

@@ -12,7 +12,8 @@ export const TILE_SHIFT = 6;
 export const TILE_SIZE = 1 << TILE_SHIFT;
 
 /** Positions are snapped to this many steps in a pixel. */
-export const SUBPIXELS = 256;
+export const SUBPIXEL_SHIFT = 8;
+export const SUBPIXELS = 1 << SUBPIXEL_SHIFT;
 
 /**
  * Primitives are clipped to this square, in pixels. It holds the largest framebuffer, and is small enough that an
@@ -105,6 +106,11 @@ export const PRIMITIVE = {
   third: 21,
   edges: 24,
 } as const;
+
+/** In words. */
+export function primitiveSize(edges: number): number {
+  return PRIMITIVE.edges + edges * EDGE.size;
+}
 
 /** `whole`: every sample in the rectangle is covered, as the edges would also tell. */
 export const PRIMITIVE_FLAG = { frontFacing: 1, whole: 2 } as const;
