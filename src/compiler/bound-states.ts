@@ -39,6 +39,14 @@ export function spellStates(states: readonly HandleState[]): string {
   return spelling;
 }
 
+/** Whether they would be spelled alike, without the cost of that. */
+export function areSpelledAlike(some: readonly HandleState[], others: readonly HandleState[]): boolean {
+  const alike = (a: HandleState[keyof HandleState], b: typeof a) => a === b || spell(a) === spell(b);
+  return some.every(
+    ({ texture, sampler }, at) => alike(texture, others[at].texture) && alike(sampler, others[at].sampler),
+  );
+}
+
 /**
  * `states` has one for each handle, in the order of the slots and then of an array's elements. The handles' own slots
  * stay, empty. Each texture adds two at the end, in the same order: its texels, and the uniform of its view.

@@ -3,6 +3,7 @@
  * tile through its clears, all the batch's draws and its resolves, so the tile stays in that thread's cache.
  */
 import { LIST } from '../compiler/render/records.ts';
+import type { HeapRange } from '../runtime/heap.ts';
 import { abortError } from '../runtime/request.ts';
 import { Sequence } from '../runtime/sequence.ts';
 import type { Settings } from '../runtime/settings.ts';
@@ -16,6 +17,7 @@ import { Batch } from './batch.ts';
 import { Bins } from './bins.ts';
 import type { RenderPass } from './draws.ts';
 import { fineMeshesFor } from './fine-meshes.ts';
+import type { RenderPipeline } from './pipeline.ts';
 import { Setup } from './setup.ts';
 
 /** Pieces in a row that one dispatch of the tile kernel can draw. */
@@ -48,6 +50,7 @@ class Painter {
   readonly #shading: Sequence;
   readonly #tiles: Sequence;
   readonly #groups: Group[] = [];
+  readonly #boundAttachments = new Map<RenderPipeline, HeapRange[]>();
   /** How far the batch has been binned. */
   #piece = 0;
   #primitive = 0;
@@ -124,7 +127,7 @@ class Painter {
       const kernel = pipeline.tileKernel(view.state.occlusion !== undefined);
       const lists = primitives.range(table + start * LIST.size, (end - start) * LIST.size);
       const bindings = draw.fragmentResources.slice();
-      bindings.push(viewRange, lists, records, shaded, ...bindAttachments(this.#pass.attachments, pipeline.output));
+      bindings.push(viewRange, lists, records, shaded, ...this.#attachmentsOf(pipeline));
       this.#tiles.begin(kernel, bindings, [end - start, 1, 1], !pipeline.writesResources);
       for (let list = start; list < end; list++) {
         words[table + list * LIST.size + LIST.first] = 4 * firsts[list];
@@ -133,6 +136,13 @@ class Painter {
       }
     });
     return table;
+  }
+
+  #attachmentsOf(pipeline: RenderPipeline): HeapRange[] {
+    const known = this.#boundAttachments;
+    let ranges = known.get(pipeline);
+    if (!ranges) known.set(pipeline, (ranges = bindAttachments(this.#pass.attachments, pipeline.output)));
+    return ranges;
   }
 
   #countSamples(table: number): void {

@@ -1,7 +1,8 @@
 /** A pipeline that can be dispatched, on whichever back end the settings name. */
 import { HeddleError } from '../base/diagnostics.ts';
 import { Recent } from '../base/recent.ts';
-import { spellStates, withStates } from '../compiler/bound-states.ts';
+import type { HandleState } from '../compiler/bound-states.ts';
+import { areSpelledAlike, spellStates, withStates } from '../compiler/bound-states.ts';
 import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { lowerPipeline } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
@@ -30,6 +31,8 @@ export class RunnableKernel {
   readonly #settings: Settings;
   /** Where the code depends on the textures and samplers that are bound. */
   readonly #byStates: Recent<RunnableKernel> | undefined;
+  /** Draws in a row mostly have the same states. */
+  #lastBound: { readonly states: readonly HandleState[]; readonly kernel: RunnableKernel } | undefined;
   #lowered: Kernel | undefined;
   #compiled: CompiledKernel | undefined;
   #onGpu: Promise<GpuKernel> | undefined;
@@ -76,8 +79,11 @@ export class RunnableKernel {
     if (this.#settings.backend === 'gpu')
       throw new HeddleError('unsupported', "the 'gpu' back end cannot bind textures or samplers");
     const { states, bindings } = separateStates(this.pipeline.bindings, resources);
-    const make = () => new RunnableKernel(withStates(this.pipeline, states), this.#settings);
-    return { kernel: kernels.get(spellStates(states), make), bindings };
+    if (!this.#lastBound || !areSpelledAlike(states, this.#lastBound.states)) {
+      const make = () => new RunnableKernel(withStates(this.pipeline, states), this.#settings);
+      this.#lastBound = { states, kernel: kernels.get(spellStates(states), make) };
+    }
+    return { kernel: this.#lastBound.kernel, bindings };
   }
 
   #dispatch(request: DispatchRequest): Promise<void> | undefined {

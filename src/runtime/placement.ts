@@ -16,7 +16,7 @@ interface Cluster {
 
 export class PlacedBindings {
   /** By slot, as the code sees them. */
-  readonly addresses: number[] = [];
+  readonly addresses: number[];
   readonly byteLengths: readonly number[];
   readonly heapBase: number;
   /** Whether the code works in place on an array that could be detached. */
@@ -40,10 +40,9 @@ export class PlacedBindings {
     this.#bindings = bindings;
     this.heapBase = space.heapBase;
     this.byteLengths = bindings.map((binding) => binding.byteLength);
-    if (bindings.every(isHeapRange)) {
-      for (const { address } of bindings) this.addresses.push(this.heapBase + address);
-      return;
-    }
+    const isInHeap = bindings.every(isHeapRange);
+    this.addresses = isInHeap ? bindings.map(({ address }) => space.heapBase + address) : [];
+    if (isInHeap) return;
     try {
       for (const cluster of clustersOf(bindings)) this.#place(cluster, space, mayBorrow);
     } catch (error) {

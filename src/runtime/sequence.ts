@@ -5,6 +5,7 @@
 import { roundUp } from '../ir/layout.ts';
 import type { Triple } from '../ir/module.ts';
 import { argumentBytes, writeArguments } from './argument-block.ts';
+import type { Code } from './code.ts';
 import type { PreparedDispatch } from './compiled-kernel.ts';
 import { execute } from './execution.ts';
 import { heap } from './heap.ts';
@@ -155,6 +156,8 @@ class Program {
 
   #job(threads: number, signal: AbortSignal): Job {
     const prepared = this.#prepared;
+    const codes = new Set<Code>();
+    for (const { code } of prepared) codes.add(code);
     const workgroups = this.#strands;
     const workgroupBound = this.#writeCalls().reduce((a, b) => Math.max(a, b));
     const milliseconds = prepared.reduce((sum, dispatch) => sum + dispatch.milliseconds, 0);
@@ -170,7 +173,7 @@ class Program {
       new PlacedBindings([], bindings, HEAP_SPACE, false),
       { bindings, workgroups: [workgroups, 1, 1], signal },
       onSuccess,
-      { codes: [...new Set(prepared.map(({ code }) => code))], blocks: this.#blocks },
+      { codes: [...codes], blocks: this.#blocks },
     );
   }
 }
