@@ -4,6 +4,7 @@ import { errorAt, HeddleError } from '../base/diagnostics.ts';
 import { Source } from '../base/source.ts';
 import { roundUp } from '../ir/layout.ts';
 import type { EntryPoint, Module, Stage, Triple } from '../ir/module.ts';
+import { boundAs } from '../ir/module.ts';
 import { scalarOf } from '../ir/types.ts';
 import type { Printing } from '../ir/printing.ts';
 import { findPrinting } from '../ir/printing.ts';
@@ -93,7 +94,9 @@ function resolvePipeline(module: Module, entryPoint: EntryPoint, given: Readonly
     const count = type.layout.type.kind === 'array' ? type.layout.type.count : undefined;
     workgroupBytes += roundUp(type.layout.size * (typeof count === 'object' ? whole(count) : 1), 16);
   }
-  const bindings = entryPoint.variables.filter((variable) => variable.bindingPoint);
+  const bindings = entryPoint.variables
+    .filter((variable) => variable.bindingPoint)
+    .map((variable) => boundAs(variable, entryPoint, overrides));
   const printing = findPrinting(module, entryPoint.func);
   if (printing) bindings.push(printing.buffer);
   return { module, entryPoint, overrides, workgroupSize: [x, y, z], workgroupBytes, bindings, printing };

@@ -43,6 +43,22 @@ export interface KernelArgument {
   readonly words: Override | undefined;
   /** For a `global` or `constant` one: a `bool` that says that the pointer is null, and its variable unused. */
   readonly isNull: Override | undefined;
+  /**
+   * For one of those that points to a vector or a struct: a `bool` that says that its buffer ends within an element,
+   * and the array of bytes that is then bound in place of `variable`. Code for whole elements needs fewer checks.
+   */
+  readonly ragged: { readonly flag: Override; readonly bytes: Variable } | undefined;
+}
+
+/** What a dispatch binds for a variable, which is the variable itself unless it is a ragged argument. */
+export function boundAs(
+  variable: Variable,
+  { signature }: EntryPoint,
+  overrides: ReadonlyMap<Override, Literal>,
+): Variable {
+  const ragged = signature?.arguments.find((argument) => argument.variable === variable)?.ragged;
+  const flag = ragged && overrides.get(ragged.flag);
+  return ragged && flag?.kind === 'constant' && flag.value ? ragged.bytes : variable;
 }
 
 /**

@@ -144,6 +144,8 @@ export class Memory {
   writable: boolean;
   /** Storage memory that may share bytes with any other that is marked so. Unmarked memories share none. */
   overlaps = false;
+  /** While addresses are resolved: it may end within a vector or a struct, so each scalar of one is checked alone. */
+  isRagged = false;
   /** Uniform and storage memory: which of the dispatch's bindings it is. */
   slot = -1;
   /** Constant memory: its bytes. */

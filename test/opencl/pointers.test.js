@@ -1,13 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { compile } from '../../src/api/index.ts';
 import { KernelCompiler } from '../../src/compiler/kernel-compiler.ts';
 import { readOpenClShader } from '../../src/compiler/languages.ts';
 import { createPipeline, findComputeEntryPoint, readShader } from '../../src/compiler/shader.ts';
-import { clangFlags, translatorFlags } from '../../src/host/clang/flags.ts';
-import { findToolchain } from '../../src/host/clang/toolchain.ts';
 import { countNodes } from '../../src/ir/walk.ts';
-import { compileOpenCl, describeOnEachBackend, describeOpenCl } from './support.js';
+import { compileOpenCl, describeOnEachBackend, describeOpenCl, spirvOfOpenCl } from './support.js';
 
 const SOURCE = `
 #define I int i = get_global_id(0)
@@ -94,6 +91,10 @@ kernel void astray(global int *a, global int *b, global int *out, int far) {
   nothing[i] = a[b - a] = moved[i] = *(global int *)((global char *)a + 1) = 9;
   out[i] = nothing[i] | a[b - a + i] | moved[i] | *(global int *)((global char *)a + 1);
 }
+typedef struct { int count; int items[1000]; } Counted;
+kernel void header(global Counted *list) { I; list->items[i] = list->count + i; }
+kernel void ragged(constant int3 *in, global int4 *out) { I; out[i] = in[i].zyxz; }
+kernel void twice(constant int *in, global int *out) { out[0] = in[0] + 10; out[1] = in[0]; }
 int *dangling(int value) { int own = value; return &own; }
 kernel void outlived(global int *out) { I; int *p = i % 2 ? dangling(i) : 0; out[i] = *p; }
 kernel void wide(global const int *in, global int *out, ulong scale, long shift) {
@@ -112,18 +113,6 @@ function runnerOf(makeProgram) {
     await program.kernel(name).run(args, { global, local: global });
     return Array.from(args.findLast(ArrayBuffer.isView));
   };
-}
-
-/** As another toolchain might make it: with 32-bit pointers, and no debug information. */
-function narrowSpirv() {
-  const toolchain = findToolchain();
-  const flags = clangFlags(toolchain, ['-w'], false).map((flag) =>
-    flag.replace(/^(spirv?)64$/, (_, name) => (name === 'spir' ? name : 'spirv32')),
-  );
-  const output = execFileSync(toolchain.clang.command, flags, { input: SOURCE, stdio: 'pipe' });
-  return toolchain.translator
-    ? execFileSync(toolchain.translator.command, translatorFlags(false), { input: output })
-    : output;
 }
 
 function testEitherSize(run) {
@@ -200,6 +189,27 @@ function testEitherSize(run) {
     expect([...memory]).toEqual(range(8, () => 5));
   });
 
+  test('reach what there is of a last element', async () => {
+    const memory = Int32Array.of(10, 0, 0, 0, 0, 0, -1, -1);
+    expect(await run('header', 40, memory.subarray(0, 3))).toEqual([10, 10, 11]);
+    expect([...memory]).toEqual([10, 10, 11, 0, 0, 0, -1, -1]);
+    await run('ragged', 40, ints(7), memory.subarray(0, 6));
+    expect([...memory]).toEqual([2, 1, 0, 2, 6, 5, -1, -1]);
+    expect(
+      await run(
+        'ragged',
+        40,
+        ints(2, (i) => i + 1),
+        ints(8),
+      ),
+    ).toEqual([0, 2, 1, 0, 0, 0, 0, 0]);
+  });
+
+  test('see one memory in an array that is both constant and global', async () => {
+    const both = Int32Array.of(1, 2);
+    expect(await run('twice', 1, both, both)).toEqual([11, 11]);
+  });
+
   test("show no other invocation's value after their variable's life", async () => {
     const out = await run('outlived', 40, ints(40));
     expect(out.filter((value, i) => value !== 0 && value !== i)).toEqual([]);
@@ -207,7 +217,7 @@ function testEitherSize(run) {
 }
 
 describeOpenCl('32-bit pointers', () => {
-  testEitherSize(runnerOf(() => compile(narrowSpirv(), { backend: 'wasm', effort: 'full' })));
+  testEitherSize(runnerOf(() => compile(spirvOfOpenCl(SOURCE, 32), { backend: 'wasm', effort: 'full' })));
 });
 
 describeOnEachBackend('pointers', (settings) => {

@@ -1,6 +1,9 @@
 /** Compiles and runs OpenCL C through the library, on each back end. */
+import { execFileSync } from 'node:child_process';
 import { describe } from 'vitest';
 import { compile } from '../../src/api/index.ts';
+import { clangFlags, translatorFlags } from '../../src/host/clang/flags.ts';
+import { findToolchain } from '../../src/host/clang/toolchain.ts';
 import { hasClang } from '../support/clang.js';
 import { hasLlvm } from '../support/llvm.js';
 
@@ -12,6 +15,17 @@ export const compileOpenCl = (source, options) => compile(source, { language: 'o
 export async function runOpenCl(source, args, { entry, global = 1, local, offset, onPrint, ...options } = {}) {
   const program = await compileOpenCl(source, options);
   return program.kernel(entry).run(args, { global, local, offset, onPrint });
+}
+
+/** As another toolchain might make it: with pointers of either size, and no debug information. */
+export function spirvOfOpenCl(source, pointerBits = 64) {
+  const toolchain = findToolchain();
+  const narrowed = { spir64: 'spir', spirv64: 'spirv32' };
+  const flags = clangFlags(toolchain, ['-w'], false).map((flag) => (pointerBits === 32 && narrowed[flag]) || flag);
+  const output = execFileSync(toolchain.clang.command, flags, { input: source, stdio: 'pipe' });
+  return toolchain.translator
+    ? execFileSync(toolchain.translator.command, translatorFlags(false), { input: output })
+    : output;
 }
 
 export function describeOpenCl(title, body) {

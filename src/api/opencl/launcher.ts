@@ -1,4 +1,7 @@
-/** An OpenCL kernel is compiled for each shape that it is run in: its local size, and the sizes of `__local` arguments. */
+/**
+ * An OpenCL kernel is compiled for each shape that it is run in: its local size, the sizes of `__local` arguments, and
+ * which buffers are null or end within an element.
+ */
 import { Recent } from '../../base/recent.ts';
 import type { VariantOptions } from '../../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../../compiler/shader.ts';
@@ -50,6 +53,11 @@ export class OpenClLauncher implements Launcher {
       if (argument.isNull) shape.set(argument.isNull, Number(given[position] === null));
       if (argument.words) shape.set(argument.words, localWords(argument, given[position]));
       else bound.set(argument.variable, bindArgument(argument, given[position]));
+      const value = bound.get(argument.variable);
+      if (argument.ragged && value && 'bytes' in value) {
+        shape.set(argument.ragged.flag, Number(value.bytes.length % value.layout.size !== 0));
+        bound.set(argument.ragged.bytes, value);
+      }
     }
     const runnable = this.#runnables.get(
       [...shape.values()].join(),

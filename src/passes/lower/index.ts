@@ -4,7 +4,9 @@
  */
 import { errorAt } from '../../base/diagnostics.ts';
 import { Builder } from '../../ir/builder.ts';
+import { naturalLayout } from '../../ir/layout.ts';
 import type { EntryPoint, Kernel, Module, Triple } from '../../ir/module.ts';
+import { boundAs } from '../../ir/module.ts';
 import { Func, Parameter } from '../../ir/nodes.ts';
 import type { Printing } from '../../ir/printing.ts';
 import { bool, u32 } from '../../ir/types.ts';
@@ -20,7 +22,6 @@ import { FunctionInstance } from './instance.ts';
 import type { Lowered, Place } from './places.ts';
 import { isLarge, isPlace, newMemory, scalarTypes, startOf, store } from './places.ts';
 import { Printer } from './printing.ts';
-import { naturalLayout } from '../../ir/layout.ts';
 
 export interface LoweringInput {
   readonly module: Module;
@@ -120,22 +121,31 @@ class KernelLowering implements LoweringContext {
   }
 
   #declare(builder: Builder, variable: Variable): Place | undefined {
-    const { type, name } = variable;
+    const bound = boundAs(variable, this.#input.entryPoint, this.overrides);
+    const { type, name } = bound;
     if (type.kind === 'handle') return undefined;
     builder.span = variable.span;
     const count = type.layout.type.kind === 'array' ? type.layout.type.count : undefined;
     const length = typeof count === 'object' ? this.overrides.get(count) : undefined;
     const size = type.layout.size * (length?.kind === 'constant' ? length.value : 1);
     if (size >= 2 ** 31) throw errorAt('limit-exceeded', `'${name}' takes 2 GiB or more`, variable.span);
-    const memory = newMemory(builder, type.space === 'function' ? 'private' : type.space, name, size);
+    const space = type.space === 'function' ? 'private' : this.#mayChange(variable) ? 'storage' : type.space;
+    const memory = newMemory(builder, space, name, size);
     if (variable.bindingPoint) {
-      memory.slot = this.#input.bindings.indexOf(variable);
-      memory.overlaps = this.#aliased && type.space === 'storage';
+      memory.slot = this.#input.bindings.indexOf(bound);
+      memory.isRagged = bound !== variable;
+      memory.overlaps = this.#aliased && space === 'storage';
       memory.writable = variable.writable || memory.overlaps;
     } else builder.perform('declare', [memory], true);
     const place = startOf(memory, type.layout);
     this.variables.set(variable, place);
     return place;
+  }
+
+  /** OpenCL's `constant` buffers are uniforms only while nothing that is written can share their bytes. */
+  #mayChange(variable: Variable): boolean {
+    const declared = this.#aliased ? this.#input.entryPoint.signature?.arguments : undefined;
+    return declared?.some((argument) => argument.variable === variable && argument.kind === 'constant') ?? false;
   }
 
   realCallee(source: Func, operands: readonly Lowered[]): RealCallee {

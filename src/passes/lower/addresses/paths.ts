@@ -35,7 +35,7 @@ export interface Origin {
   readonly alignment: number;
 }
 
-export interface Location {
+interface Location {
   readonly offset: Value;
   readonly valid: Value;
 }
@@ -157,7 +157,8 @@ function locateWhole(builder: Builder, origin: Origin, path: Path, extent: numbe
 
 /** Where a scalar of `bytes` bytes lies, and whether it is aligned and inside the origin's memory. */
 export function locate(builder: Builder, origin: Origin, path: Path, access: ScalarAccess, bytes: number): Location {
-  const whole = locateWhole(builder, origin, path, access.extent);
+  const extent = origin.memory.isRagged ? access.displacement + bytes : access.extent;
+  const whole = locateWhole(builder, origin, path, extent);
   const offset = plus(builder, whole.offset, access.displacement);
   const sizes = [origin.alignment, path.displacement + access.displacement, ...path.steps.map(({ stride }) => stride)];
   if (sizes.every((size) => size % bytes === 0)) return { offset, valid: whole.valid };

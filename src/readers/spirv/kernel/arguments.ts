@@ -5,7 +5,7 @@ import type { KernelArgument } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { isOf, lengthOf, NUMBER } from '../../../ir/ops/definition.ts';
 import type { HandleType, PointerType, Type } from '../../../ir/types.ts';
-import { array, bool, pointer, scalarOf, u32 } from '../../../ir/types.ts';
+import { array, bool, pointer, scalarOf, u32, u8 } from '../../../ir/types.ts';
 import { Override, Variable } from '../../../ir/values.ts';
 import type { Instruction } from '../binary.ts';
 import type { Globals } from '../definitions.ts';
@@ -22,7 +22,7 @@ const KINDS: Readonly<Record<string, KernelArgument['kind'] | undefined>> = {
   Function: 'value',
 };
 
-export interface Declared {
+interface Declared {
   readonly parameter: Instruction;
   readonly name: string;
   readonly position: number;
@@ -43,16 +43,22 @@ function arrayOf(element: Layout, count?: Override): Layout {
   return sequenceLayout(array(element.type, count), element);
 }
 
-const PLAIN = { isConst: false, isVague: false, words: undefined, isNull: undefined };
+const PLAIN = { isConst: false, isVague: false, words: undefined, isNull: undefined, ragged: undefined };
 
-function declareImage(type: HandleType, { parameter, name, position }: Declared): KernelArgument {
+function binding(type: PointerType | HandleType, { name, position }: Declared, writable: boolean): Variable {
+  const variable = new Variable(type, name, writable);
+  variable.bindingPoint = { group: 0, binding: position };
+  return variable;
+}
+
+function declareImage(type: HandleType, declared: Declared): KernelArgument {
+  const { parameter, name } = declared;
   const { handle } = type;
   if (!('dimension' in handle) || type.lengths || (handle.kind === 'texture' && handle.combined))
     return parameter.refuse('an argument of this type');
   const access = handle.kind === 'texture' ? 'read' : handle.access;
   const shape = handle.dimension === 'buffer' ? '1d_buffer' : handle.dimension.replace('-', '_');
-  const variable = new Variable(type, name, access !== 'read');
-  variable.bindingPoint = { group: 0, binding: position };
+  const variable = binding(type, declared, access !== 'read');
   const typeName = `${access === 'read_write' ? access : `${access}_only`} image${shape}_t`;
   return { ...PLAIN, name, kind: 'image', typeName, variable };
 }
@@ -70,7 +76,8 @@ export function declareArgument(globals: Globals, declared: Declared): KernelArg
   };
 }
 
-function declareData({ types }: Globals, { parameter, name, position, source }: Declared): KernelArgument {
+function declareData({ types }: Globals, declared: Declared): KernelArgument {
+  const { parameter, name, source } = declared;
   const target = types.isPointer(parameter.word(0)) ? types.targetOf(parameter, parameter.word(0)) : undefined;
   const kind = target ? (KINDS[target.storage] ?? parameter.refuse(`an argument in ${target.storage}`)) : 'value';
   const { layout: own } = target?.pointee ?? types.at(parameter, 0, 'data');
@@ -78,17 +85,21 @@ function declareData({ types }: Globals, { parameter, name, position, source }: 
   const told = kind === 'value' && source?.layout?.size !== own.size ? undefined : source?.layout;
   const layout = told ?? (own.size > 0 ? own : naturalLayout(u32));
   const typeName = source?.name ?? `${cName(layout.type)}${kind === 'value' ? '' : '*'}`;
-  const words = kind === 'local' ? runOverride(u32, `the length of ${name}`) : undefined;
-  const type = words
-    ? pointer('workgroup', arrayOf(naturalLayout(u32), words))
-    : kind === 'value'
-      ? pointer('uniform', layout)
-      : pointer(kind === 'constant' ? 'uniform' : 'storage', arrayOf(layout));
-  const variable = new Variable(type, name, kind === 'global' || kind === 'local');
-  if (!words) variable.bindingPoint = { group: 0, binding: position };
-  const isNull = words || kind === 'value' ? undefined : runOverride(bool, `${name} is null`);
   const isConst = kind === 'constant' || source?.isConst === true;
-  return { name, kind, typeName, isConst, isVague: !told && hasIntegers(layout.type), variable, words, isNull };
+  const described = { ...PLAIN, name, kind, typeName, isConst, isVague: !told && hasIntegers(layout.type) };
+  if (kind === 'local') {
+    const words = runOverride(u32, `the length of ${name}`);
+    const variable = new Variable(pointer('workgroup', arrayOf(naturalLayout(u32), words)), name, true);
+    return { ...described, variable, words };
+  }
+  const isGlobal = kind === 'global';
+  const holding = (held: Layout) => binding(pointer(isGlobal ? 'storage' : 'uniform', held), declared, isGlobal);
+  if (kind === 'value') return { ...described, variable: holding(layout) };
+  const ragged =
+    layout.kind === 'scalar'
+      ? undefined
+      : { flag: runOverride(bool, `${name} is ragged`), bytes: holding(arrayOf(naturalLayout(u8))) };
+  return { ...described, variable: holding(arrayOf(layout)), isNull: runOverride(bool, `${name} is null`), ragged };
 }
 
 /** What the kernel's function receives. */

@@ -120,7 +120,7 @@ function runOverrides(signature: KernelSignature, localSize: EntryPoint['workgro
     ...localSize,
     signature.dimensions,
     signature.isOffset,
-    ...signature.arguments.map(({ words, isNull }) => words ?? isNull),
+    ...signature.arguments.flatMap(({ words, isNull, ragged }) => [words, isNull, ragged?.flag]),
   ].filter(
     (value): value is Override =>
       value?.kind === 'override' && !!value.declaration && value.declaration.id === undefined,
