@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { compile } from '../../src/api/index.ts';
 import { errorOf, withTools } from '../spirv/support.js';
 import { spirvOf } from '../support/spirv.js';
-import { describeOpenCl, runOpenCl } from './support.js';
+import { describeOpenCl, runOpenCl, spirvOfOpenCl } from './support.js';
 import { expectExactly, TYPES } from './tabulate.js';
 
 const ROOM = 16;
@@ -195,6 +195,31 @@ describeOpenCl('calls from OpenCL C', () => {
       })),
     );
     return expectExactly({ type: TYPES.int, rows: values.flatMap((x) => values.map((y) => [x, y])), cases });
+  });
+
+  test.each([
+    ['memcpy', 'memmove', 'memset', ''],
+    ['llvm.memcpy.p1i8.p1i8.i64', 'llvm.memmove.p1i8.p1i8.i64', 'llvm.memset.p1i8.i64', ', 0'],
+  ])('%s and its kin copy, move either way and fill, within their buffers', async (copy, move, set, volatility) => {
+    // llvm-spirv would translate an intrinsic itself, so each gets its name afterwards, in a string as long.
+    const names = [copy, move, set];
+    const [c, m, s] = names.map((name) => name.replaceAll('.', '_'));
+    const [result, last] = volatility ? ['void', ', int'] : ['global void *', ''];
+    const source = `${result} ${c}(global void *, global const void *, size_t${last});
+      ${result} ${m}(global void *, global const void *, size_t${last});
+      ${result} ${s}(global void *, int, size_t${last});
+      kernel void call(global uchar *bytes, int n) {
+        ${m}(bytes + 1, bytes, n${volatility});
+        ${m}(bytes + 4, bytes + 5, n${volatility});
+        ${c}(bytes + 8, bytes + 2, 2${volatility});
+        ${s}(bytes + 10, 0x1ff, n${volatility});
+      }`;
+    let module = Buffer.from(spirvOfOpenCl(source)).toString('latin1');
+    for (const name of names) module = module.replaceAll(name.replaceAll('.', '_'), name);
+    const memory = Uint8Array.from({ length: 13 }, (_, index) => index + 1);
+    const program = await compile(new Uint8Array(Buffer.from(module, 'latin1')));
+    await program.kernel().run([memory.subarray(0, 12), 3], { global: 1 });
+    expect([...memory]).toEqual([1, 1, 2, 3, 6, 7, 8, 8, 2, 3, 255, 255, 13]);
   });
 
   test("C's functions store through their pointers", async () => {

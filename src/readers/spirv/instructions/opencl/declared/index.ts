@@ -5,6 +5,7 @@ import type { Type } from '../../../../../ir/types.ts';
 import { typeName } from '../../../../../ir/types.ts';
 import type { ValueReader, ValueReaders } from '../../emitter.ts';
 import { Emitter } from '../../emitter.ts';
+import { byteFunction } from './bytes.ts';
 import type { LibraryFunction } from './function.ts';
 import { spell } from './function.ts';
 import { intrinsic } from './intrinsics.ts';
@@ -48,6 +49,6 @@ function readCall(caller: Emitter, name: string, { arity, read, takes, splats }:
 
 /** The reader of an `OpFunctionCall` to the function with this link name, if it is one of a known library. */
 export function libraryFunction(name: string, core: ValueReaders): ValueReader | undefined {
-  const found = mangledBuiltin(name, core) ?? intrinsic(name) ?? cFunction(name);
+  const found = mangledBuiltin(name, core) ?? byteFunction(name) ?? intrinsic(name) ?? cFunction(name);
   return found && ((emitter, type) => readCall(emitter, name, found, type));
 }
