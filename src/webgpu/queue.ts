@@ -1,6 +1,6 @@
 import { heap } from '../runtime/index.ts';
 import type { Buffer } from './buffer.ts';
-import { keepAnimating } from './canvas/animation.ts';
+import { noteSubmission } from './canvas/animation.ts';
 import { CommandBuffer, GPUCommandBuffer } from './command-encoder.ts';
 import type { Device } from './device.ts';
 import type { Recording } from './encoder.ts';
@@ -19,11 +19,11 @@ export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.
   submit(commandBuffers: Iterable<globalThis.GPUCommandBuffer>): undefined {
     const given = toSequence(commandBuffers, 'commandBuffers', toCommandBuffer);
     const { device } = innerOf(this);
-    keepAnimating();
     device.attempt('submit', () => {
       const recordings = given.map((commandBuffer) => takeRecording(usable(commandBuffer, device)));
       for (const { commands } of recordings) device.timeline.run(commands);
     });
+    noteSubmission(device.timeline);
     // A submission that fails still uses up all that it was given.
     for (const commandBuffer of given) if (commandBuffer instanceof CommandBuffer) commandBuffer.recording = undefined;
   }

@@ -1,7 +1,17 @@
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { createCanvas, requestAnimationFrame } from '../../src/webgpu/index.ts';
-import { encode, errorOf, gpu, openDevice, readWords, storageBuffer } from '../webgpu/support.js';
+import {
+  encode,
+  encodeDispatch,
+  errorOf,
+  gpu,
+  openDevice,
+  pipelineOf,
+  readWords,
+  SLOW,
+  storageBuffer,
+} from '../webgpu/support.js';
 
 async function openCanvas(configuration, [width, height] = [1, 1]) {
   const device = await openDevice();
@@ -94,6 +104,16 @@ describe('the current texture', () => {
     expect(await errorOf(device, () => context.getCurrentTexture())).toMatch('is empty');
     await expect(canvas.png()).rejects.toThrow('0×2');
   });
+});
+
+test('an animation frame waits for the work of the one before', async () => {
+  const device = await openDevice();
+  const events = [];
+  await new Promise(requestAnimationFrame);
+  device.queue.submit([encodeDispatch(device, pipelineOf(device, SLOW), [storageBuffer(device, [0, 1e8, 1])], 1)]);
+  device.queue.onSubmittedWorkDone().then(() => events.push('work'));
+  await new Promise(requestAnimationFrame).then(() => events.push('frame'));
+  expect(events).toEqual(['work', 'frame']);
 });
 
 test('the configuration is copied, with its defaults, until it is removed', async () => {

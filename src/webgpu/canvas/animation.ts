@@ -3,12 +3,15 @@
  * frames keeps the process alive only while it submits work.
  */
 import { repeatEvery } from '../../host/clock.ts';
+import type { Timeline } from '../timeline.ts';
 
 const FRAME_MILLISECONDS = 16;
 const MOST_IDLE_FRAMES = 6;
 
 const callbacks = new Map<number, FrameRequestCallback>();
 const presentations = new Set<() => void>();
+/** Submissions, counted only in a program that has asked for a frame. */
+let unfinished = 0;
 let lastHandle = 0;
 let idleFrames = 0;
 let inFrame = false;
@@ -27,7 +30,14 @@ export function cancelAnimationFrame(handle: number): void {
   callbacks.delete(handle);
 }
 
-export function keepAnimating(): void {
+export function noteSubmission(timeline: Timeline): void {
+  if (lastHandle === 0) return;
+  unfinished++;
+  timeline.afterWork(() => void unfinished--);
+  keepAnimating();
+}
+
+function keepAnimating(): void {
   const wasIdle = idleFrames >= MOST_IDLE_FRAMES;
   idleFrames = 0;
   if (wasIdle) restartTimer();
@@ -45,6 +55,8 @@ function restartTimer(): void {
 }
 
 function runFrame(): void {
+  // Otherwise a loop whose frames take longer to draw than to record would fill the heap with waiting ones.
+  if (unfinished > 0) return;
   for (const present of presentations) present();
   presentations.clear();
   const time = performance.now();
