@@ -1,5 +1,6 @@
 /** The depth and stencil tests of one sample, and their writes. */
-import type { Builder, Comparison } from '../../ir/builder.ts';
+import type { Builder } from '../../ir/builder.ts';
+import { COMPARE_FUNCTIONS } from '../../ir/comparisons.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { CompareFunction } from '../../ir/textures.ts';
 import { bool, f32, i32, u32 } from '../../ir/types.ts';
@@ -21,15 +22,6 @@ export interface TestedSample {
   readonly stencilTexel: Texel | undefined;
   readonly writes: boolean;
 }
-
-const COMPARISONS: Record<Exclude<CompareFunction, 'never' | 'always'>, Comparison> = {
-  less: 'lt',
-  equal: 'eq',
-  'less-equal': 'le',
-  greater: 'gt',
-  'not-equal': 'ne',
-  'greater-equal': 'ge',
-};
 
 /** Gives whether the sample is still covered. */
 export function testSample(builder: Builder, { depth, stencil }: OutputState, sample: TestedSample): Value {
@@ -88,9 +80,10 @@ function storedIn(texel: Texel | undefined): Value {
 }
 
 function test(builder: Builder, compare: CompareFunction, operands: () => Value[]): Value {
-  if (compare === 'always' || compare === 'never') return compare === 'always' ? TRUE : FALSE;
+  const comparison = COMPARE_FUNCTIONS[compare];
+  if (typeof comparison === 'number') return comparison ? TRUE : FALSE;
   const [fresh, stored] = operands();
-  return builder.compare(COMPARISONS[compare], fresh, stored);
+  return builder.compare(comparison, fresh, stored);
 }
 
 /** Only the low byte of the result counts, so what wraps needs no mask. */

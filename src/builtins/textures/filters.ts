@@ -1,8 +1,8 @@
 /** Reading a footprint's texels, comparing them and blending them. */
 import { errorAt } from '../../base/diagnostics.ts';
-import type { Builder, Comparison } from '../../ir/builder.ts';
+import type { Builder } from '../../ir/builder.ts';
+import { COMPARE_FUNCTIONS } from '../../ir/comparisons.ts';
 import type { Value } from '../../ir/nodes.ts';
-import type { CompareFunction } from '../../ir/textures.ts';
 import type { Type } from '../../ir/types.ts';
 import { f32 } from '../../ir/types.ts';
 import type { Scalars } from '../expansion.ts';
@@ -18,17 +18,6 @@ export interface TexelReader {
   finish(blended: Scalars): Scalars;
 }
 
-const COMPARISONS: Readonly<Record<CompareFunction, Comparison | 0 | 1>> = {
-  never: 0,
-  less: 'lt',
-  equal: 'eq',
-  'less-equal': 'le',
-  greater: 'gt',
-  'not-equal': 'ne',
-  'greater-equal': 'ge',
-  always: 1,
-};
-
 /** In texels. A GPU rounds its weights to steps four times as large. */
 const CENTRE_SLACK = 2 ** -10;
 
@@ -41,7 +30,7 @@ export function texelReader(builder: Builder, { texture, sampler, operands }: Sa
   if (given) {
     const reference = format.encoding === 'unorm' ? clamp(builder, given, 0, 1) : given;
     if (!sampler.compare) throw errorAt('invalid-binding', 'a comparison needs a sampler with `compare`', builder.span);
-    const comparison = COMPARISONS[sampler.compare];
+    const comparison = COMPARE_FUNCTIONS[sampler.compare];
     if (typeof comparison === 'number') return { read: () => [float(comparison)], finish: unchanged };
     const passes = (place: TexelPlace) => builder.compare(comparison, reference, readTexel(builder, format, place)[0]);
     return { read: (place) => [builder.select(passes(place), float(1), 0)], finish: unchanged };
