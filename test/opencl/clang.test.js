@@ -118,6 +118,15 @@ describeOpenCl('clang', () => {
     await expect(valueOf('unheard(1)')).rejects.toThrow(/:2:\d+: error: .*'unheard'/);
   });
 
+  test('names a constant that is not defined', async () => {
+    await expect(valueOf('TABLE[1]', {}, 'extern constant int TABLE[4];')).rejects.toThrow("'TABLE' is not defined");
+  });
+
+  test('says what to write for a flexible array member', async () => {
+    const declared = 'typedef struct { int count; int items[]; } List;';
+    await expect(valueOf('((List *)0)->items[0]', {}, declared)).rejects.toThrow('write [1]');
+  });
+
   test('is cached until an included file changes, or is hidden by another', async () => {
     const folder = folderWith({ 'first/other.h': '', 'second/value.h': '#define VALUE 1' });
     const cache = join(folder, 'cache');

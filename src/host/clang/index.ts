@@ -42,6 +42,7 @@ interface Job {
 /** What clang and its translator call the text that is piped. */
 const PIPED = ['<stdin>', './<stdin>'];
 const MISMATCHED_STORE = /Inconsistent operand types/;
+const EMPTY_ARRAY = /InvalidArraySize/;
 const NO_BACK_END = /unknown target triple|unable to create target/;
 
 export async function compileOpenCl(source: Source, options: OpenClOptions): Promise<CompiledOpenCl> {
@@ -86,6 +87,11 @@ async function translate(job: Job, debug = true, promotes = false): Promise<Tran
     if (translated.succeeded) return { bytes: translated.output, log: compiled.errors };
     // It trips over the variable of a sampler that is passed on to a function, unless variables become values first.
     if (!promotes && MISMATCHED_STORE.test(translated.errors)) return await translate(job, debug, true);
+    if (EMPTY_ARRAY.test(translated.errors))
+      throw new HeddleError(
+        'unsupported',
+        `${source.name}: every array needs a length; for a flexible member, write [1]`,
+      );
     // It cannot describe every type that it can translate.
     if (debug) return await translate(job, false, promotes);
     throw new HeddleError('unsupported', `${source.name}: llvm-spirv ${describeFailure(translated)}`);

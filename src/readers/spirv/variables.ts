@@ -87,6 +87,8 @@ export class Variables {
   /** A kernel's `__constant` or `__local` variable. Code has only its address, so that constants can hold that too. */
   #addressed(instruction: Instruction, annotation: Annotation, pointee: DataType, storage: string): Definition {
     const space = KERNEL_SPACES[storage] ?? instruction.refuse(`a program's variable in ${storage}`);
+    if (storage === 'UniformConstant' && annotation.linkName !== undefined && instruction.length <= 3)
+      instruction.fail(`the constant '${annotation.linkName}' is not defined`);
     const variable = this.#unbound(instruction, annotation, pointee, space);
     const type = this.#globals.types.addressType(instruction);
     const address = this.#freeAddress ?? firstAddress(type);
