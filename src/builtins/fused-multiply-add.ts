@@ -5,7 +5,8 @@ import { f32, f64, i32 } from '../ir/types.ts';
 import { clamp, withSignOf } from './expansion.ts';
 import { DOUBLE, formatOf, frexp, ldexp, powerOfTwo } from './exponents.ts';
 import type { Pair } from './library/extended.ts';
-import { isFiniteNumber, orderedSum, twoProduct, twoSum } from './library/extended.ts';
+import { orderedSum, twoProduct, twoSum } from './library/extended.ts';
+import { isFiniteNumber } from './library/special-values.ts';
 
 /** An addend whose exponent is this far above the product's is the result. */
 const DECISIVE_LEAD = 56;

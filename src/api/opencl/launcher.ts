@@ -7,7 +7,7 @@ import type { VariantOptions } from '../../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../../compiler/shader.ts';
 import { withOverrides } from '../../compiler/shader.ts';
 import { printText } from '../../host/system.ts';
-import type { KernelSignature } from '../../ir/module.ts';
+import type { KernelArgument, KernelSignature } from '../../ir/module.ts';
 import type { Printing } from '../../ir/printing.ts';
 import type { Override, Variable } from '../../ir/values.ts';
 import type { Settings } from '../../runtime/index.ts';
@@ -49,16 +49,7 @@ export class OpenClLauncher implements Launcher {
     const given = orderArguments(entryPoint.name, signature.arguments, bindings);
     const shape = this.#shapeOf(range);
     const bound = new Map<Variable, Bound>([[signature.offset, bindValue(signature.offset, range.offset)]]);
-    for (const [position, argument] of signature.arguments.entries()) {
-      if (argument.isNull) shape.set(argument.isNull, Number(given[position] === null));
-      if (argument.words) shape.set(argument.words, localWords(argument, given[position]));
-      else bound.set(argument.variable, bindArgument(argument, given[position]));
-      const value = bound.get(argument.variable);
-      if (argument.ragged && value && 'bytes' in value) {
-        shape.set(argument.ragged.flag, Number(value.bytes.length % value.layout.size !== 0));
-        bound.set(argument.ragged.bytes, value);
-      }
-    }
+    signature.arguments.forEach((argument, position) => addArgument(argument, given[position], shape, bound));
     const runnable = this.#runnables.get(
       [...shape.values()].join(),
       () => new RunnableKernel(withOverrides(this.#pipeline, shape), this.#settings),
@@ -76,6 +67,23 @@ export class OpenClLauncher implements Launcher {
     for (const [axis, size] of this.#pipeline.entryPoint.workgroupSize.entries())
       if (size.kind === 'override') shape.set(size, local[axis]);
     return shape;
+  }
+}
+
+function addArgument(
+  argument: KernelArgument,
+  given: unknown,
+  shape: Map<Override, number>,
+  bound: Map<Variable, Bound>,
+): void {
+  const { variable, words, isNull, ragged } = argument;
+  if (words) return void shape.set(words, localWords(argument, given));
+  const value = bindArgument(argument, given);
+  bound.set(variable, value);
+  if (isNull) shape.set(isNull, Number(given === null));
+  if (ragged && 'bytes' in value) {
+    shape.set(ragged.flag, Number(value.bytes.length % value.layout.size !== 0));
+    bound.set(ragged.bytes, value);
   }
 }
 

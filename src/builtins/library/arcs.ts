@@ -3,7 +3,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
 import { f32 } from '../../ir/types.ts';
 import { divideInto, polynomial, subtractFrom, withSignOf } from '../expansion.ts';
-import { hasSignBit } from './extended.ts';
+import { hasSignBit } from './special-values.ts';
 
 /**
  * (asin(x) - x) / x³ for x up to 1/2, and (atan(x) - x) / x³ for x up to 1, in x². The relative errors of the

@@ -8,7 +8,7 @@ import type { Value } from '../../ir/nodes.ts';
 import { f32 } from '../../ir/types.ts';
 import { polynomial } from '../expansion.ts';
 import { formatOf } from '../exponents.ts';
-import { flipSignBy } from './extended.ts';
+import { flipSignBy } from './special-values.ts';
 import type { ReducedAngle } from './quadrants.ts';
 import { isHugeAngle, reduceHalfTurns, reduceHuge, reduceOrdinary } from './quadrants.ts';
 

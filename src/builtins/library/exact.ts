@@ -1,15 +1,15 @@
 /** The library's functions that round once or not at all. */
+import { encodeFloat, wrap } from '../../ir/bits.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { EXACT_OPS } from '../../ir/ops/library.ts';
 import { f16, i16, i32, scalarOf } from '../../ir/types.ts';
 import { constant, constantFromBits } from '../../ir/values.ts';
-import { encodeFloat, wrap } from '../../ir/bits.ts';
 import { extremeNumber, fract, modfFraction } from '../arithmetic.ts';
 import type { ComponentExpansion, Expansion } from '../expansion.ts';
 import { componentWise, widenedEach, withSignOf } from '../expansion.ts';
 import { formatOf, frexp } from '../exponents.ts';
-import { copySign, isFiniteNumber, isInfinite, isNotNumber } from './extended.ts';
+import { copySign, isFiniteNumber, isInfinite, isNotNumber } from './special-values.ts';
 
 /** What `ilogb` gives for zero, and for what is not finite: clang's `FP_ILOGB0` and `FP_ILOGBNAN`. */
 const LEAST_INTEGER = -(2 ** 31);

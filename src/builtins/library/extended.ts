@@ -1,5 +1,5 @@
 /**
- * Sums and products of `f32` or `f64` values that lose nothing, and the tests that the library's special values need.
+ * Sums and products of `f32` or `f64` values that lose nothing.
  *
  * They hold whether or not multiply-adds are fused: only a product with one use is ever fused, and here each product
  * is either exact or used twice.
@@ -8,7 +8,6 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
 import { i32 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
-import { withSignOf } from '../expansion.ts';
 import { formatOf } from '../exponents.ts';
 
 /** The number `high + low`, where `low` is about the last place of `high` or less. Both must be finite. */
@@ -61,32 +60,4 @@ export function nearestWhole(builder: Builder, x: Value): { whole: Value; intege
   const sum = builder.add(x, rounder);
   const difference = builder.sub(builder.bitcast(sum, integer), builder.bitcast(rounder, integer));
   return { whole: builder.sub(sum, rounder), integer: builder.convert(difference, i32) };
-}
-
-export function isNotNumber(builder: Builder, x: Value): Value {
-  return builder.compare('ne', x, x);
-}
-
-export function isFiniteNumber(builder: Builder, x: Value): Value {
-  return builder.compare('lt', builder.apply('abs', x), Infinity);
-}
-
-export function isInfinite(builder: Builder, x: Value): Value {
-  return builder.compare('eq', builder.apply('abs', x), Infinity);
-}
-
-/** True for minus zero too. */
-export function hasSignBit(builder: Builder, x: Value): Value {
-  return builder.compare('lt', builder.bitcast(x, formatOf(x).integer), 0);
-}
-
-export function copySign(builder: Builder, magnitude: Value, source: Value): Value {
-  return withSignOf(builder, builder.apply('abs', magnitude), source);
-}
-
-/** Negates `x` if the sign bit of `source` is set. */
-export function flipSignBy(builder: Builder, x: Value, source: Value): Value {
-  const { float, integer } = formatOf(x);
-  const sign = builder.and(builder.bitcast(source, integer), -(2 ** (integer.bits - 1)));
-  return builder.bitcast(builder.apply('xor', builder.bitcast(x, integer), sign), float);
 }

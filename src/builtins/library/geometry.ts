@@ -8,6 +8,7 @@ import type { Expansion, Scalars } from '../expansion.ts';
 import { clamp, widened, withSignOf } from '../expansion.ts';
 import { inverseSqrt } from '../exponential.ts';
 import { scale, sumOfProducts } from '../geometry.ts';
+import { isInfinite } from './special-values.ts';
 
 function largestOf(builder: Builder, vector: Scalars): Value {
   return vector.map((x) => builder.apply('abs', x)).reduce((a, b) => builder.apply('max', a, b));
@@ -35,10 +36,9 @@ function scaledDirection(builder: Builder, vector: Scalars): Value[] {
   const largest = largestOf(builder, vector);
   const one = builder.operand(largest.type, 1);
   const factor = builder.select(builder.compare('ne', largest, Infinity), powerNear(builder, largest).reciprocal, 0);
-  const scaled = vector.map((x) => {
-    const isInfinite = builder.compare('eq', builder.apply('abs', x), Infinity);
-    return builder.select(isInfinite, withSignOf(builder, one, x), builder.mul(x, factor));
-  });
+  const scaled = vector.map((x) =>
+    builder.select(isInfinite(builder, x), withSignOf(builder, one, x), builder.mul(x, factor)),
+  );
   const square = sumOfProducts(builder, scaled, scaled);
   return scale(builder, scaled, inverseSqrt(builder, builder.select(builder.compare('eq', square, 0), one, square)));
 }
@@ -49,7 +49,7 @@ function unlessExtreme(
   vector: Scalars,
   plain: (square: Value) => Value[],
   scaled: typeof scaledLength,
-) {
+): Value[] {
   const square = sumOfProducts(builder, vector, vector);
   const least = square.type === f64 ? 2 ** -960 : 2 ** -96;
   const isOrdinary = builder.and(builder.compare('ge', square, least), builder.compare('lt', square, Infinity));

@@ -47,7 +47,8 @@ function mulAddSaturated(builder: Builder, a: Value, b: Value, c: Value): Value 
 
 const halfOfUnlikeBits = (builder: Builder, a: Value, b: Value) => builder.shr(builder.apply('xor', a, b), 1);
 
-function funnelShift(builder: Builder, high: Value, low: Value, amount: Value): Value {
+/** The upper word of two that are shifted left together, by an amount modulo the size of one. */
+export function funnelShift(builder: Builder, high: Value, low: Value, amount: Value): Value {
   const count = builder.convert(amount, u32);
   const pattern = asUnsigned(builder, low);
   // A shift by the whole width shifts nothing. That does no harm to a rotation, but otherwise it takes two steps.

@@ -6,7 +6,9 @@ import { f32, i32, scalarOf, u32, unsignedOfSize } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import { subtractFrom } from '../expansion.ts';
 import { formatOf } from '../exponents.ts';
-import { flipSignBy, nearestWhole } from './extended.ts';
+import { nearestWhole } from './extended.ts';
+import { funnelShift } from './integers.ts';
+import { flipSignBy } from './special-values.ts';
 
 export interface ReducedAngle {
   /** An `i32`, of which only the two low bits count. */
@@ -73,7 +75,7 @@ export function reduceHuge(builder: Builder, magnitude: Value): ReducedAngle {
   // Two bits of `high` lie before the point.
   const high = builder.add(upper, carry);
   const nearest = builder.shr(builder.add(high, 2 ** (float.bits - 3)), float.bits - 2);
-  const rest = toRadians(builder, shiftPair(builder, high, low, constant(u32, 2)), builder.shl(low, 2), magnitude);
+  const rest = toRadians(builder, funnelShift(builder, high, low, constant(u32, 2)), builder.shl(low, 2), magnitude);
   // The product is zero, except that it turns an infinity into NaN.
   return { quadrant: builder.convert(nearest, i32), rest: builder.add(rest, builder.mul(magnitude, 0)) };
 }
@@ -96,7 +98,7 @@ function windowOfTwoOverPi(builder: Builder, exponentField: Value, magnitude: Va
       .slice(0, step + WINDOW_WORDS)
       .map((word, index) => (index < further.length ? builder.select(skips, further[index], word) : word));
   }
-  return words.slice(1).map((next, index) => shiftPair(builder, words[index], next, start));
+  return words.slice(1).map((next, index) => funnelShift(builder, words[index], next, start));
 }
 
 /** From a signed fraction of a right angle. No float is so near a multiple of π/2 that `high` is all sign bits. */
@@ -106,16 +108,11 @@ function toRadians(builder: Builder, high: Value, low: Value, magnitude: Value):
   const signs = builder.bitcast(builder.shr(builder.bitcast(high, integer), float.bits - 1), type);
   const [upper, lower] = [high, low].map((word) => builder.apply('xor', word, signs));
   const zeros = builder.apply('countLeadingZeros', upper);
-  const normalised = shiftPair(builder, upper, lower, builder.convert(zeros, u32));
+  const normalised = funnelShift(builder, upper, lower, builder.convert(zeros, u32));
   const product = builder.apply('mulHigh', normalised, wordOf(EIGHTH_OF_PI, type, 0));
   const scale = builder.bitcast(builder.shl(subtractFrom(builder, bias + 2 - float.bits, zeros), fractionBits), float);
   const size = builder.mul(builder.convert(builder.bitcast(product, integer), float), scale);
   return flipSignBy(builder, size, builder.bitcast(high, float));
-}
-
-/** The upper word of two that are shifted left together, by an amount modulo the size of one. */
-function shiftPair(builder: Builder, high: Value, low: Value, amount: Value): Value {
-  return builder.or(builder.shl(high, amount), builder.shr(builder.shr(low, 1), builder.not(amount)));
 }
 
 function wordOf(digits: string, type: ScalarType, index: number): Value {

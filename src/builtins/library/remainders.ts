@@ -4,7 +4,8 @@ import type { Value } from '../../ir/nodes.ts';
 import { i32, u32 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import { formatOf, ldexp, split } from '../exponents.ts';
-import { flipSignBy, hasSignBit, isNotNumber, nearestWhole } from './extended.ts';
+import { nearestWhole } from './extended.ts';
+import { flipSignBy, hasSignBit, isNotNumber } from './special-values.ts';
 
 interface Division {
   readonly rest: Value;

@@ -23,7 +23,10 @@ export interface AddressedAccess {
   readonly alignment: number;
 }
 
-/** One scalar of an `AddressedAccess`. It is made only if all `extent` bytes from the address on are in the memory. */
+/**
+ * One scalar of an `AddressedAccess`. It is made only if all `extent` bytes from the address on are in the memory. In a
+ * ragged memory, its own bytes are enough.
+ */
 export interface ScalarAccess {
   readonly displacement: number;
   readonly extent: number;

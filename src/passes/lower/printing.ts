@@ -4,7 +4,7 @@ import type { Triple } from '../../ir/module.ts';
 import type { OperationOf, Value } from '../../ir/nodes.ts';
 import type { Printing } from '../../ir/printing.ts';
 import { PRINT_CAPACITY_WORDS } from '../../ir/printing.ts';
-import { bool, scalarOf, u16, u32, u64, u8, vector } from '../../ir/types.ts';
+import { bool, scalarOf, u32, unsignedOfSize, vector } from '../../ir/types.ts';
 import { constant, Memory, TRUE } from '../../ir/values.ts';
 import { lowerInput } from './inputs.ts';
 
@@ -48,6 +48,6 @@ export class Printer {
 function wordsOf(builder: Builder, scalar: Value): Value[] {
   const type = scalarOf(scalar.type);
   if (type === bool) return [builder.select(scalar, constant(u32, 1), 0)];
-  const bits = builder.bitcast(scalar, [u8, u16, u32].find((unsigned) => unsigned.bits === type.bits) ?? u64);
+  const bits = builder.bitcast(scalar, unsignedOfSize(type));
   return (type.bits === 64 ? [bits, builder.shr(bits, 32)] : [bits]).map((word) => builder.convert(word, u32));
 }

@@ -2,7 +2,7 @@
 import type { Builder } from '../../../ir/builder.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { subtractFrom } from '../../expansion.ts';
-import { copySign } from '../extended.ts';
+import { copySign } from '../special-values.ts';
 import { expOfPair, growth } from './exponentials.ts';
 import type { BySize, Fit } from './steps.ts';
 import { fitted, forSizeOf, headOf } from './steps.ts';

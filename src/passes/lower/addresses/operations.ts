@@ -7,7 +7,7 @@ import { isOp } from '../../../ir/nodes.ts';
 import type { AddressedAccess } from '../../../ir/ops/addresses.ts';
 import { WILD_STEP } from '../../../ir/ops/addresses.ts';
 import type { ScalarName, ScalarType } from '../../../ir/types.ts';
-import { bool, i32, partCount, scalarOf, SCALARS, u32, u8, unsignedOfSize, voidType } from '../../../ir/types.ts';
+import { bool, i32, partCount, scalarOf, SCALARS, u32, u64, u8, unsignedOfSize, voidType } from '../../../ir/types.ts';
 import { constant, zero } from '../../../ir/values.ts';
 import { memoryOf } from '../../../ir/walk.ts';
 import type { Lowered, Place } from '../places.ts';
@@ -39,8 +39,11 @@ export function lowerAddressOperation(source: Source, operation: Operation): Low
   const { op, type } = operation;
   const [first, ...rest] = operation.operands.map((operand) => source.lower(operand));
   const values = rest.flatMap((operand) => (isPlace(operand) ? [] : operand));
-  const isNull = values[0]?.kind === 'constant' && values[0].value === 1;
-  if (isPlace(first)) return [isNull ? zero(type) : builder.emit(op, type, [first.memory])];
+  // Only `addressOf` takes a variable.
+  if (isPlace(first)) {
+    const isNull = values[0]?.kind === 'constant' && values[0].value === 1;
+    return [isNull ? zero(type) : builder.emit(op, type, [first.memory])];
+  }
   const [address] = first;
   if (isOp(operation, 'loadAt')) return load(source, address, operation.attribute as AddressedAccess);
   if (isOp(operation, 'storeAt')) return storeValue(builder, address, operation.attribute as AddressedAccess, rest[0]);
@@ -202,7 +205,7 @@ function copy(builder: Builder, to: Value, from: Value, size: Value, alignment: 
     move(to, from, [...runOf(unsignedOf(width), 0, whole), ...runOf(u8, whole, size.value)]);
     return [];
   }
-  const unsigned = builder.convert(size, SCALARS.u64);
+  const unsigned = builder.convert(size, u64);
   const bytes = builder.convert(builder.apply('min', unsigned, WILD_STEP), u32);
   const moveEach = (start: Value, end: Value, stride: number) =>
     builder.count(start, end, 1, (index) =>

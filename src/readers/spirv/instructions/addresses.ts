@@ -45,7 +45,7 @@ export function advance(emitter: Emitter, address: Value, index: Value | number,
   const steps = typeof index === 'number' ? constant(scalarOf(address.type), index) : index;
   const { bits } = scalarOf(steps.type);
   if (steps.kind !== 'constant')
-    return emitter.emit('advance', address.type, [address, emitter.bitcast(steps, integerType(true, bits))], stride);
+    return emitter.emit('advance', address.type, [address, emitter.asSigned(steps)], stride);
   const count = BigInt.asIntN(bits, BigInt(steps.bits));
   const bytes = count * BigInt(stride);
   if (bytes === 0n) return address;

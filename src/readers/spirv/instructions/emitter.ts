@@ -6,7 +6,7 @@ import type { Families } from '../../../ir/ops/definition.ts';
 import { INTEGER, isOf } from '../../../ir/ops/definition.ts';
 import type { Attribute, OpName } from '../../../ir/ops/index.ts';
 import type { ScalarType, Type } from '../../../ir/types.ts';
-import { isInteger, sameType, scalarOf, typeName, u32, u64 } from '../../../ir/types.ts';
+import { isInteger, sameType, scalarOf, SCALARS, typeName, u32, u64 } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
 import { operationProblem } from '../../../ir/verifier-operations.ts';
 import type { Instruction } from '../binary.ts';
@@ -117,6 +117,11 @@ export class Emitter extends Builder {
   fixed(index: number): number {
     const value = this.value(index, INTEGER);
     return value.kind === 'constant' ? value.value : this.fail(`%${this.word(index)} must be a constant`);
+  }
+
+  /** The bits of a number, or of each in a vector, as a signed integer. */
+  asSigned(value: Value): Value {
+    return this.bitcast(value, SCALARS[`i${scalarOf(value.type).bits}`]);
   }
 
   /** An integer of any size as a 32-bit index. One that does not fit stays out of range. */

@@ -3,7 +3,6 @@ import type { Value } from '../../../ir/nodes.ts';
 import { FLOAT } from '../../../ir/ops/definition.ts';
 import { bool, scalarOf, u32 } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
-import { integerType } from '../types.ts';
 import type { Formula } from './arithmetic.ts';
 import { arithmeticReaders, differ, direct, onFloats } from './arithmetic.ts';
 import { atomicReaders } from './atomics.ts';
@@ -23,8 +22,7 @@ const isNormal: Formula = (emitter, x) =>
     emitter.compare('ge', emitter.apply('abs', x), LEAST_NORMAL[scalarOf(x.type).bits]),
   );
 
-const hasSignBit: Formula = (emitter, x) =>
-  emitter.compare('lt', emitter.bitcast(x, integerType(true, scalarOf(x.type).bits)), 0);
+const hasSignBit: Formula = (emitter, x) => emitter.compare('lt', emitter.asSigned(x), 0);
 
 const unordered: Formula = (emitter, a, b) => emitter.or(emitter.compare('ne', a, a), emitter.compare('ne', b, b));
 

@@ -2,11 +2,10 @@
 import { partLayout } from '../../../ir/layout.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { INTEGER } from '../../../ir/ops/definition.ts';
-import { scalarOf, typeName } from '../../../ir/types.ts';
+import { typeName } from '../../../ir/types.ts';
 import type { Definition, ImageHolder } from '../definitions.ts';
 import { isValue } from '../definitions.ts';
 import type { DataType } from '../types.ts';
-import { integerType } from '../types.ts';
 import { addressAt, advance, allocate, copyAt, loadAt, pointeeAt, storeAt } from './addresses.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
 
@@ -47,9 +46,8 @@ const steppingChain: ValueReader = (emitter) => {
 };
 
 const difference: ValueReader = (emitter, type) => {
-  const bytes = emitter.sub(addressAt(emitter, 0), addressAt(emitter, 1));
-  const signed = emitter.bitcast(bytes, integerType(true, scalarOf(bytes.type).bits));
-  return emitter.convert(emitter.div(signed, pointeeAt(emitter, 0).layout.size), emitter.scalarIn(type, INTEGER));
+  const bytes = emitter.asSigned(emitter.sub(addressAt(emitter, 0), addressAt(emitter, 1)));
+  return emitter.convert(emitter.div(bytes, pointeeAt(emitter, 0).layout.size), emitter.scalarIn(type, INTEGER));
 };
 
 export function kernelVariable(emitter: Emitter): Definition {

@@ -6,11 +6,13 @@ import type { Value } from '../../../ir/nodes.ts';
 import { isOf, lengthOf, NUMBER } from '../../../ir/ops/definition.ts';
 import type { HandleType, PointerType, Type } from '../../../ir/types.ts';
 import { array, bool, pointer, scalarOf, u32, u8 } from '../../../ir/types.ts';
-import { Override, Variable } from '../../../ir/values.ts';
+import type { Override } from '../../../ir/values.ts';
+import { Variable } from '../../../ir/values.ts';
 import type { Instruction } from '../binary.ts';
 import type { Globals } from '../definitions.ts';
 import { addressOf, loadAt, privateCopy } from '../instructions/addresses.ts';
 import type { Emitter } from '../instructions/emitter.ts';
+import { runOverride } from './run-overrides.ts';
 import type { SourceType } from './source-types.ts';
 import { cName } from './source-types.ts';
 
@@ -27,11 +29,6 @@ interface Declared {
   readonly name: string;
   readonly position: number;
   readonly source: SourceType | undefined;
-}
-
-/** An override that a dispatch gives, and not the user. */
-export function runOverride(type: Type, name: string): Override {
-  return new Override(type, name, { id: undefined, hasDefault: true });
 }
 
 function hasIntegers(type: Type): boolean {

@@ -5,8 +5,7 @@
 import type { EntryPoint, KernelArgument, KernelSignature } from '../../../ir/module.ts';
 import { Func, isOp } from '../../../ir/nodes.ts';
 import { bool, pointer, u32 } from '../../../ir/types.ts';
-import type { Constant, Override } from '../../../ir/values.ts';
-import { constant, FALSE, Variable } from '../../../ir/values.ts';
+import { Variable } from '../../../ir/values.ts';
 import { addressedBy } from '../addressed-variables.ts';
 import { UniqueNames } from '../annotations.ts';
 import type { Instruction } from '../binary.ts';
@@ -16,14 +15,12 @@ import type { Globals } from '../definitions.ts';
 import type { EntryContext } from '../entry-points.ts';
 import { declaredSize, usesOf } from '../entry-points.ts';
 import { Emitter } from '../instructions/emitter.ts';
-import { declareArgument, passArgument, runOverride } from './arguments.ts';
+import { declareArgument, passArgument } from './arguments.ts';
+import { runOverride, runOverrides } from './run-overrides.ts';
 import type { SourceTypes } from './source-types.ts';
 import { kernelSource } from './sources.ts';
 import type { Range } from './work-items.ts';
 import { OFFSET_TYPE } from './work-items.ts';
-
-const USUAL_LOCAL_SIZE = 64;
-const USUAL_LOCAL_WORDS = 1024;
 
 function declareArguments(
   kernel: string,
@@ -112,31 +109,4 @@ export function readKernel(instruction: Instruction, context: EntryContext, sour
     signature,
     span: func.span,
   };
-}
-
-/** The overrides that a dispatch gives. Those that a module declares have an id. */
-function runOverrides(signature: KernelSignature, localSize: EntryPoint['workgroupSize']): Override[] {
-  return [
-    ...localSize,
-    signature.dimensions,
-    signature.isOffset,
-    ...signature.arguments.flatMap(({ words, isNull, ragged }) => [words, isNull, ragged?.flag]),
-  ].filter(
-    (value): value is Override =>
-      value?.kind === 'override' && !!value.declaration && value.declaration.id === undefined,
-  );
-}
-
-/** The defaults describe a usual run along one axis, which is what `explain` reports on. */
-export function resolveRunOverrides(
-  { signature, workgroupSize }: EntryPoint,
-  given: ReadonlyMap<Override, Constant>,
-): [Override, Constant][] {
-  if (!signature) return [];
-  const usual = (override: Override) => {
-    if (override.type === bool) return FALSE;
-    if (override === workgroupSize[0]) return constant(u32, USUAL_LOCAL_SIZE);
-    return constant(u32, signature.arguments.some(({ words }) => words === override) ? USUAL_LOCAL_WORDS : 1);
-  };
-  return runOverrides(signature, workgroupSize).map((override) => [override, given.get(override) ?? usual(override)]);
 }

@@ -1,7 +1,6 @@
 /** The functions of `OpenCL.std` that choose bits and components. */
 import { INTEGER, lengthOf, NUMBER } from '../../../../ir/ops/definition.ts';
-import { scalarOf, typeName, u32, unsignedOfSize, vector } from '../../../../ir/types.ts';
-import { integerType } from '../../types.ts';
+import { typeName, u32, unsignedOfSize, vector } from '../../../../ir/types.ts';
 import { partsOf } from '../composites.ts';
 import type { ValueReader, ValueReaders } from '../emitter.ts';
 
@@ -16,8 +15,7 @@ const bitselect: ValueReader = (emitter, type) => {
 /** A scalar is true unless it is zero, and a component if its top bit is set. */
 const select: ValueReader = (emitter) => {
   const choice = emitter.value(2, INTEGER);
-  const signed = emitter.bitcast(choice, integerType(true, scalarOf(choice.type).bits));
-  const condition = emitter.compare(choice.type.kind === 'vector' ? 'lt' : 'ne', signed, 0);
+  const condition = emitter.compare(choice.type.kind === 'vector' ? 'lt' : 'ne', emitter.asSigned(choice), 0);
   return emitter.select(condition, emitter.value(1, NUMBER), emitter.value(0, NUMBER));
 };
 

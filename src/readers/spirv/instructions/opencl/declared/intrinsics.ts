@@ -2,7 +2,7 @@
 import type { Value } from '../../../../../ir/nodes.ts';
 import { FLOAT, INTEGER } from '../../../../../ir/ops/definition.ts';
 import type { OpName } from '../../../../../ir/ops/index.ts';
-import { scalarOf, u8, unsignedOfSize, vector, voidType } from '../../../../../ir/types.ts';
+import { i32, scalarOf, u8, unsignedOfSize, vector, voidType } from '../../../../../ir/types.ts';
 import { zero } from '../../../../../ir/values.ts';
 import { integerType } from '../../../types.ts';
 import type { Formula } from '../../arithmetic.ts';
@@ -35,8 +35,7 @@ const RENAMED = new Map([
 function flagged(op: OpName): ValueReader {
   return (emitter, type) => {
     const scalar = emitter.scalarIn(type, INTEGER);
-    const value = emitter.bitcast(emitter.typed(0, type), integerType(true, scalar.bits));
-    return emitter.bitcast(emitter.apply(op, value), scalar);
+    return emitter.bitcast(emitter.apply(op, emitter.asSigned(emitter.typed(0, type))), scalar);
   };
 }
 
@@ -52,9 +51,7 @@ function extreme(op: 'min' | 'max'): ValueReader {
 }
 
 const powi: ValueReader = (emitter, type) => {
-  const exponent = emitter.value(1, INTEGER);
-  const signed = emitter.bitcast(exponent, integerType(true, scalarOf(exponent.type).bits));
-  const power = emitter.convert(signed, integerType(true, 32));
+  const power = emitter.convert(emitter.asSigned(emitter.value(1, INTEGER)), i32);
   return emitter.apply(
     'pown',
     emitter.value(0, FLOAT),

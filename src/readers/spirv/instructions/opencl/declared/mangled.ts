@@ -10,7 +10,6 @@ import {
   i32,
   i64,
   i8,
-  scalarOf,
   u16,
   u32,
   u64,
@@ -18,7 +17,6 @@ import {
   vector,
   withScalar,
 } from '../../../../../ir/types.ts';
-import { integerType } from '../../../types.ts';
 import { conversion, ROUNDING_MODES } from '../../conversions.ts';
 import type { ValueReader, ValueReaders } from '../../emitter.ts';
 import { loadVector, storeVector } from '../vectors.ts';
@@ -84,7 +82,7 @@ function relation(test: ValueReader): ValueReader {
 function topBits(op: 'any' | 'all'): ValueReader {
   return (emitter, type) => {
     const value = emitter.value(0, INTEGER);
-    const isSet = emitter.compare('lt', emitter.bitcast(value, integerType(true, scalarOf(value.type).bits)), 0);
+    const isSet = emitter.compare('lt', emitter.asSigned(value), 0);
     return emitter.convert(emitter.emit(op, bool, [isSet]), emitter.scalarIn(type, INTEGER));
   };
 }
