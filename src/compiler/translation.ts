@@ -54,7 +54,7 @@ export function legaliseAndWrite(copy: Module, target: Target, options: Legalisi
     module = pass(module, { boundsChecks });
     observe?.(module, pass);
   }
-  return { ...target.write(module, { boundsChecks }), module };
+  return { ...target.write(module), module };
 }
 
 function chooseEntryPoints({ entryPoints }: Module, target: Target, entry: string | undefined): readonly EntryPoint[] {

@@ -82,6 +82,8 @@ export class Override {
   readonly type: Type;
   readonly name: string;
   readonly declaration: { readonly id: number | undefined; readonly hasDefault: boolean } | undefined;
+  /** The source evaluates what is made of it when a pipeline is created. WGSL does, unless a `let` holds it. */
+  isEvaluatedEarly = false;
 
   constructor(type: Type, name: string, declaration?: Override['declaration']) {
     this.type = type;

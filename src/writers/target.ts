@@ -2,7 +2,7 @@
 import type { EntryPoint, Module } from '../ir/module.ts';
 import type { Func } from '../ir/nodes.ts';
 import type { Override, Variable } from '../ir/values.ts';
-import type { Pass, PassOptions } from '../passes/legalise/pass.ts';
+import type { Pass } from '../passes/legalise/pass.ts';
 
 export type TargetName = 'wgsl' | 'glsl' | 'hlsl' | 'msl' | 'cuda' | 'spirv';
 
@@ -56,5 +56,5 @@ export interface Target {
   readonly keepsOverride?: (override: Override, use: OverrideUse) => boolean;
   readonly passes: readonly Pass[];
   /** A module without entry points is a library of plain functions. */
-  readonly write: (module: Module, options: PassOptions) => Written;
+  readonly write: (module: Module) => Written;
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { readGlslShader } from '../../src/compiler/languages.ts';
 import { typeName } from '../../src/ir/types.ts';
-import { isResultParameter, returnArraysByPointer } from '../../src/passes/legalise/array-returns.ts';
+import { returnArraysByPointer } from '../../src/passes/legalise/array-returns.ts';
 import { splitCombinedSamplers } from '../../src/passes/legalise/combined-samplers.ts';
 import { specialiseParameters } from '../../src/passes/legalise/pointer-parameters.ts';
 import { threadVariables } from '../../src/passes/legalise/thread-variables.ts';
@@ -27,7 +27,7 @@ test('an array is returned through a temporary of each call', () => {
     }`);
   const module = after(source, returnArraysByPointer, (each) => specialiseParameters(each, { spaces: ['function'] }));
   expect(module.functions.flatMap(({ resultTypes }) => resultTypes)).toEqual([]);
-  expect(named(module, 'swapped')[0].parameters.map(isResultParameter)).toEqual([false, true]);
+  expect(named(module, 'swapped')[0].parameters.map(({ isResult = false }) => isResult)).toEqual([false, true]);
   expect(new Set(nodesOf(module, ({ op }) => op === 'call').map(({ operands }) => operands.at(-1))).size).toBe(4);
   expect(runOn(module, [0, 0, 0, 0])).toEqual([3, 4, 1, 2]);
 });

@@ -3,7 +3,7 @@ import { readSpirvShader } from '../../src/compiler/languages.ts';
 import { returnArraysByPointer } from '../../src/passes/legalise/array-returns.ts';
 import { checkBounds } from '../../src/passes/legalise/bounds-checks.ts';
 import { defineArithmetic } from '../../src/passes/legalise/defined-arithmetic.ts';
-import { isForStep, simplifyExits } from '../../src/passes/legalise/exits.ts';
+import { simplifyExits } from '../../src/passes/legalise/exits.ts';
 import { specialiseParameters } from '../../src/passes/legalise/pointer-parameters.ts';
 import { removeRegionValues } from '../../src/passes/legalise/region-values.ts';
 import { threadVariables } from '../../src/passes/legalise/thread-variables.ts';
@@ -36,12 +36,8 @@ function expectPlainJumps(block, { owner, broken, continued } = {}) {
   if (target && !allowed.includes(target)) throw new Error(`a far ${form} of a ${target.form} is left`);
 }
 
-function structured(module, keeps = 'logical', canContinue) {
-  const result = after(
-    module,
-    (each) => removeRegionValues(each, keeps),
-    (each) => simplifyExits(each, canContinue),
-  );
+function structured(module, keeps = 'logical') {
+  const result = after(module, (each) => removeRegionValues(each, keeps), simplifyExits);
   for (const { body } of result.functions) expectPlainJumps(body);
   return result;
 }
@@ -52,8 +48,8 @@ const formsOf = (module) => nodesOf(module, ({ kind }) => kind === 'region').map
 test('random graphs keep their results with only plain jumps', () => {
   for (const seed of range(GRAPHS)) {
     const blocks = randomGraph(seed);
-    const keeps = ['none', 'logical', 'choices'][seed % 3];
-    const module = structured(pipelineOf(blocks).module, keeps, seed % 2 ? isForStep : undefined);
+    const keeps = seed % 2 ? 'logical' : 'choices';
+    const module = structured(pipelineOf(blocks).module, keeps);
     const [bytes] = run(module, () => ({ bytes: new Uint8Array(startingWords().buffer) }));
     expect([...new Uint32Array(bytes.buffer)], `seed ${seed}`).toEqual([...runDirectly(blocks)]);
   }
@@ -72,29 +68,8 @@ test.each(range(PROGRAMS))('the random program of seed %i keeps its results thro
     (each) => threadVariables(each, () => true),
   );
   const resultsOf = (each) => run(each, ({ name }) => buffers.get(name), workgroups).map((bytes) => Buffer.from(bytes));
-  const found = resultsOf(structured(legal, 'none', isForStep));
+  const found = resultsOf(structured(legal));
   expect(resultsOf(module).map((bytes, slot) => bytes.equals(found[slot]))).not.toContain(false);
-});
-
-describe('a continuing part that a target refuses', () => {
-  const loopWith = (body) =>
-    read(`${OUT} @compute @workgroup_size(1) fn main() {
-      var i = 0;
-      loop { let step = out[0]; ${body} continuing { i += step; break if i > 7; } }
-    }`);
-
-  test('follows an else', () => {
-    const module = structured(loopWith('if i == 2 { continue; } out[1] += i;'), 'logical', isForStep);
-    expect([formsOf(module), flagsOf(module)]).toEqual([['loop', 'if', 'if'], []]);
-    expect(runOn(module, [2, 0])).toEqual([2, 10]);
-  });
-
-  test('takes one flag for all the breaks that pass it', () => {
-    const body = 'if i > 0 { if i == 2 { continue; } if i == 9 { break; } } out[1] += i; if i == 4 { break; }';
-    const module = structured(loopWith(body), 'logical', isForStep);
-    expect(flagsOf(module)).toHaveLength(1);
-    expect(runOn(module, [2, 0])).toEqual([2, 4]);
-  });
 });
 
 describe.skipIf(!hasSpirvTools)('GLSL (needs glslangValidator)', () => {

@@ -170,6 +170,13 @@ describe.skipIf(!hasSpirvTools)('with glslang (needs glslang and SPIRV-Tools)', 
     expect(await run(source, Float32Array.of(1, 0, 0, -7))).toEqual([63, 654, 19, -3]);
   });
 
+  test("GLSL's precise keeps a product apart from its sum", async () => {
+    const source = `#version 450
+      layout(binding = 0) buffer Data { float x, y; };
+      void main() { precise float sum = x * y + y; x = sum; }`;
+    expect(await hlsl(source, { language: 'glsl' })).toMatch(/precise float \w+ = \w+ \* \w+;/);
+  });
+
   test('a double is not silently given the root of a float', async () => {
     const source = `#version 450
       layout(binding = 0) buffer Data { double x; };

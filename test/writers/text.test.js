@@ -14,19 +14,19 @@ const write = (source) => translate(source, { to: 'wgsl' });
 
 describe('names', () => {
   test('any text becomes a word', () => {
-    const names = new Names(() => false);
+    const names = new Names({ isReserved: () => false });
     fc.assert(fc.property(fc.string({ unit: 'binary' }), (hint) => /^[a-z](_?[a-z\d])*_?$/i.test(names.global(hint))));
   });
 
   test('keywords, reserved prefixes and repeats are changed, and the rest kept', () => {
-    const names = new Names((name) => name === 'float' || name.startsWith('gl_'));
+    const names = new Names({ isReserved: (name) => name === 'float' || name.startsWith('gl_') });
     const hints = ['speed', 'float', 'speed', 'speed_1', 'gl_Position', 'blend(vf3;f1;', '0:1'];
     const given = hints.map((hint) => names.global(hint));
     expect(given).toEqual(['speed', 'float_1', 'speed_1', 'speed_1_1', 'my_gl_Position_1', 'blend', 'v0_1']);
   });
 
   test('a local name is free again after its scope', () => {
-    const names = new Names(() => false);
+    const names = new Names({ isReserved: () => false });
     expect([0, 1].map(() => names.scoped(() => names.local('i')))).toEqual(['i', 'i']);
   });
 });

@@ -12,6 +12,22 @@ async function write(source, options) {
 const fromGlsl = (stage, text, options) => write(`#version 450\n${text}`, { language: 'glsl', stage, ...options });
 
 describe('from WGSL', () => {
+  test('names that only WGSL takes stay as they are', async () => {
+    const code = await write(
+      'override _größe = 1u; @compute @workgroup_size(_größe) fn 主() { var a__b = 1; a__b++; }',
+    );
+    for (const part of ['override _größe', 'fn 主()', 'a__b++']) expect(code).toContain(part);
+  });
+
+  test('an override that a let holds is left to run time, where dividing by zero gives the dividend', async () => {
+    const code = await write(`override divisor = 0;
+    @group(0) @binding(0) var<storage, read_write> data: array<i32>;
+    @compute @workgroup_size(1) fn main() { let held = divisor; data[0] /= held; data[1] = 7 / held; }`);
+    const data = Int32Array.of(5, 0);
+    await (await compile(code, { backend: 'interpreter' })).kernel().run({ data }, { workgroups: [1] });
+    expect([...data]).toEqual([5, 7]);
+  });
+
   test("an entry point keeps the author's structs, overrides and idle bindings", async () => {
     const source = `@id(3) override scale: f32 = 2.0;
 

@@ -20,11 +20,6 @@ export function returnArraysByPointer(module: Module): Module {
   return module.functions.some(returnsArray) ? new SignatureChanger().copy(module) : module;
 }
 
-/** Such a parameter is written and never read, so it can be `out`. */
-export function isResultParameter(parameter: Parameter): boolean {
-  return parameter.isResult === true;
-}
-
 class SignatureChanger extends ModuleCopier {
   protected override copySignature(old: Func): Func {
     const copy = super.copySignature(old);

@@ -8,6 +8,7 @@ import { scalarOf, u32, u64, voidType } from '../../ir/types.ts';
 import { constant, FALSE, zero } from '../../ir/values.ts';
 import { isEvidentlyBelow } from './evident-values.ts';
 import { FunctionCopier, rewriteBodies } from './module-copier.ts';
+import type { Pass } from './pass.ts';
 import { specialiseParameters } from './pointer-parameters.ts';
 
 const ACCESSES: readonly OpName[] = ['load', 'store', 'atomic', 'workgroupUniformLoad'];
@@ -18,6 +19,8 @@ export function checkBounds(module: Module): Module {
   const open = specialiseParameters(module, { spaces, wholeVariables: true });
   return rewriteBodies(open, (builder, modules) => new BoundsChecker(builder, modules));
 }
+
+export const checkBoundsIfAsked: Pass = (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module);
 
 class BoundsChecker extends FunctionCopier {
   protected override copyOperation(operation: Operation): Value {

@@ -12,8 +12,9 @@ import { Func, isOp, Parameter } from '../../ir/nodes.ts';
 import type { HandleType, Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
+import { FreeBindings } from './free-bindings.ts';
 import { deriveVariable, FunctionCopier, ModuleCopier } from './module-copier.ts';
-import { rootOf } from './pointer-parameters.ts';
+import { rootOf } from './pointers.ts';
 import { functionsReaching } from './reach.ts';
 
 const isCombined = ({ type }: { readonly type: Type }) =>
@@ -76,14 +77,12 @@ class Splitter extends ModuleCopier {
   /** The sampler that each old combined texture brings. */
   readonly samplers = new Map<Value, Value>();
   readonly #comparisons: Comparisons;
-  readonly #freeBindings = new Map<number, number>();
+  readonly #freeBindings: FreeBindings;
 
   constructor(module: Module) {
     super();
     this.#comparisons = new Comparisons(module);
-    for (const { bindingPoint: point } of module.variables)
-      if (point)
-        this.#freeBindings.set(point.group, Math.max(point.binding + 1, this.#freeBindings.get(point.group) ?? 0));
+    this.#freeBindings = new FreeBindings(module.variables);
   }
 
   /** The type of an old handle, without its sampler. */
@@ -108,9 +107,7 @@ class Splitter extends ModuleCopier {
         name: `${name}_sampler`,
         part: 'sampler',
       });
-      const group = bindingPoint?.group ?? 0;
-      sampler.bindingPoint = { group, binding: this.#freeBindings.get(group) ?? 0 };
-      this.#freeBindings.set(group, sampler.bindingPoint.binding + 1);
+      sampler.bindingPoint = this.#freeBindings.take(bindingPoint);
       this.samplers.set(old, sampler);
     }
     return deriveVariable(old, { type: this.#ownType(old, type) });

@@ -2,62 +2,41 @@
  * Keeps WGSL from evaluating early what the source left to run time, where an overflow, a division by zero or an index
  * out of range is no error. An exact, finite result is worked out here; otherwise an operand goes through a variable.
  */
+import { foldNode } from '../../ir/folding.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
-import type { Operation, Value } from '../../ir/nodes.ts';
+import type { Func, Operation, Value } from '../../ir/nodes.ts';
 import { OPS } from '../../ir/ops/index.ts';
 import type { MatrixType, VectorType } from '../../ir/types.ts';
-import { isInteger, pointer, scalarOf } from '../../ir/types.ts';
-import type { Constant, Literal } from '../../ir/values.ts';
-import { Composite, constantFromBits } from '../../ir/values.ts';
-import { constantComponents } from './evident-values.ts';
+import { bool, isInteger, pointer, scalarOf } from '../../ir/types.ts';
+import type { Literal } from '../../ir/values.ts';
+import { Composite } from '../../ir/values.ts';
+import { countUses } from '../../ir/walk.ts';
+import { MOST_LANES } from './builtins/subgroups.ts';
+import { constantComponents, isLiteral } from './evident-values.ts';
 import { FunctionCopier, rewriteBodies } from './module-copier.ts';
-
-const MOST_LANES = 128;
 
 export function deferConstants(module: Module): Module {
   return rewriteBodies(module, (builder, modules) => new Deferrer(builder, modules));
 }
 
-const isLiteral = (value: Value): value is Literal => value.kind === 'constant' || value.kind === 'composite';
-
-/** A scalar stands for every component. */
-const partOf = (literal: Literal, index: number) => (literal.kind === 'composite' ? literal.part(index) : literal);
-
-function compose(type: VectorType | MatrixType, part: (index: number) => Literal): Composite {
-  return new Composite(
-    type,
-    Array.from({ length: type.count }, (_, index) => part(index)),
-  );
+function transposeOf(matrix: Composite, type: MatrixType): Composite {
+  const compose = (whole: MatrixType | VectorType, part: (index: number) => Literal) =>
+    new Composite(
+      whole,
+      Array.from({ length: whole.count }, (_, index) => part(index)),
+    );
+  return compose(type, (row) => compose(type.element, (column) => (matrix.part(column) as Composite).part(row)));
 }
 
 /** The instructions that only move their operands, and the exact ones, where the result can be written. */
-function fold({ op, type, attribute }: Operation, operands: readonly Literal[]): Literal | undefined {
-  const [first, second] = operands;
-  if (op === 'construct') return new Composite(type, operands);
-  if (op === 'splat' && type.kind === 'vector') return compose(type, () => first);
-  if (op === 'shuffle' && first.kind === 'composite' && operands.length === 1)
-    return new Composite(
-      type,
-      (attribute as number[]).map((index) => first.part(index)),
-    );
-  if (op === 'extract' && first.kind === 'composite' && second.kind === 'constant')
-    return isOutOfRange(first, second.value) ? undefined : first.part(second.value);
-  if (op === 'transpose' && type.kind === 'matrix') {
-    const row = (at: number) => compose(type.element, (column) => partOf(partOf(first, column), at));
-    return compose(type, row);
-  }
-  const evaluate =
-    type.kind === 'scalar' || type.kind === 'vector'
-      ? OPS[op].evaluate?.(scalarOf(first.type), scalarOf(type))
-      : undefined;
-  if (!evaluate) return undefined;
-  const component = (at: number) => {
-    const [a, b, c] = operands.map((operand) => (partOf(operand, at) as Constant).bits);
-    return constantFromBits(scalarOf(type), evaluate(a, b, c));
-  };
-  const result = type.kind === 'vector' ? compose(type, component) : component(0);
-  return constantComponents(result)?.every(Number.isFinite) ? result : undefined;
+function fold(operation: Operation, operands: readonly Literal[]): Literal | undefined {
+  const { op, type } = operation;
+  if (op === 'transpose') return transposeOf(operands[0] as Composite, type as MatrixType);
+  if (op === 'shuffle' && operands.length > 1) return undefined;
+  if (!OPS[op].evaluate) return foldNode(operation, operands);
+  const result = type.kind === 'scalar' || type.kind === 'vector' ? foldNode(operation, operands) : undefined;
+  return result && constantComponents(result)?.every(Number.isFinite) ? result : undefined;
 }
 
 function isOutOfRange({ type }: Value, index: number): boolean {
@@ -100,6 +79,22 @@ function refusedOperand({ op, type, attribute }: Operation, operands: readonly V
 }
 
 class Deferrer extends FunctionCopier {
+  /** The variable that holds each override which the source leaves to run time. */
+  readonly #holders = new Map<Value, Value>();
+
+  override copyFunction(old: Func, copy: Func): void {
+    for (const value of countUses(old.body).keys()) {
+      if (value.kind !== 'override' || value.isEvaluatedEarly || value.type === bool) continue;
+      this.#holders.set(value, Object.assign(this.#hold(value), { name: value.name }));
+    }
+    super.copyFunction(old, copy);
+  }
+
+  override value(old: Value): Value {
+    const holder = this.#holders.get(old);
+    return holder ? this.builder.emit('load', old.type, [holder]) : super.value(old);
+  }
+
   protected override copyOperation(operation: Operation): Value {
     const { op } = operation;
     const operands = this.valuesOf(operation.operands);
@@ -108,12 +103,11 @@ class Deferrer extends FunctionCopier {
     if (folded) return folded;
     const at = refusedOperand(operation, operands) ?? (isEarly ? 0 : undefined);
     if (at === undefined) return super.copyOperation(operation);
-    operands[at] = this.#defer(operands[at]);
+    operands[at] = this.builder.emit('load', operands[at].type, [this.#hold(operands[at])]);
     return this.builder.emit(op, operation.type, operands, operation.attribute);
   }
 
-  #defer(literal: Value): Value {
-    const variable = this.builder.emit('variable', pointer('function', naturalLayout(literal.type)), [literal]);
-    return this.builder.emit('load', literal.type, [variable]);
+  #hold(value: Value): Value {
+    return this.builder.emit('variable', pointer('function', naturalLayout(value.type)), [value]);
   }
 }

@@ -1,4 +1,6 @@
 /** Guards the integer arithmetic that the IR defines for all operands and a target does not. */
+import { lastBelow, zeroIfNaN } from '../../builtins/conversion.ts';
+import { GREATEST_HALF } from '../../builtins/half.ts';
 import { integerLimits } from '../../ir/bits.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Module } from '../../ir/module.ts';
@@ -8,15 +10,14 @@ import { FLOAT, INTEGER, isOf } from '../../ir/ops/definition.ts';
 import type { ScalarType, Type } from '../../ir/types.ts';
 import { f16, f32, scalarOf } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
-import { lastBelow, zeroIfNaN } from '../../builtins/conversion.ts';
-import { GREATEST_HALF } from '../../builtins/half.ts';
 import { constantComponents, isEvidentlyBelow } from './evident-values.ts';
 import type { ModuleCopier } from './module-copier.ts';
 import { FunctionCopier, rewriteBodies } from './module-copier.ts';
 import { functionsReaching } from './reach.ts';
+import { typeSuffix } from './type-suffix.ts';
 
 /** What the target leaves undefined. */
-export interface UndefinedArithmetic {
+interface UndefinedArithmetic {
   /** Dividing by zero, or the least integer by -1. */
   readonly division?: boolean;
   /** Shifting by the width or more. */
@@ -45,8 +46,6 @@ function needsGuard({ op, type, operands: [first, second] }: Operation, gaps: Un
   return !!gaps.division && !constantComponents(second)?.every((divisor) => divisor !== 0 && divisor !== -1);
 }
 
-const spell = (type: Type) => `${type.kind === 'vector' ? `vec${type.count}` : ''}${scalarOf(type).name}`;
-
 class Guarder extends FunctionCopier {
   readonly #gaps: UndefinedArithmetic;
   readonly #helpers: Map<string, Func>;
@@ -68,9 +67,9 @@ class Guarder extends FunctionCopier {
     }
     if (op === 'div' || op === 'rem') {
       if (!isSigned(type)) return builder.apply(op, first, builder.apply('max', second, 1));
-      return this.#call(`${op}_${spell(type)}`, operation, (inner, [a, b]) => this.#divide(inner, op, a, b));
+      return this.#call(`${op}_${typeSuffix(type)}`, operation, (inner, [a, b]) => this.#divide(inner, op, a, b));
     }
-    const name = `${spell(first.type)}_to_${spell(type)}${op === 'convert' ? '_saturated' : ''}`;
+    const name = `${typeSuffix(first.type)}_to_${typeSuffix(type)}${op === 'convert' ? '_saturated' : ''}`;
     return this.#call(name, operation, (inner, [x]) => toInteger(inner, x, scalarOf(type), op === 'convert'));
   }
 

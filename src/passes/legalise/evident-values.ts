@@ -3,6 +3,11 @@ import type { Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { lengthOf } from '../../ir/ops/definition.ts';
 import { scalarOf } from '../../ir/types.ts';
+import type { Literal } from '../../ir/values.ts';
+
+export function isLiteral(value: Value): value is Literal {
+  return value.kind === 'constant' || value.kind === 'composite';
+}
 
 /** The components of a scalar or a vector, if all are constants. */
 export function constantComponents(value: Value): number[] | undefined {

@@ -11,21 +11,18 @@ import type { Block, Jump } from '../../ir/nodes.ts';
 import { Region } from '../../ir/nodes.ts';
 import { i32 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
-import type { ContinuingTest } from './exits/continuing.ts';
 import { settleContinuing } from './exits/continuing.ts';
 import { Flags } from './exits/flags.ts';
 import { blockOf, blocksLeaving, copyOf, exitOf, leaves, listExits } from './exits/jumps.ts';
 import { nestExits } from './exits/nesting.ts';
 
-export { type ContinuingTest, isForStep } from './exits/continuing.ts';
-
 /** More `else` arms within each other than this read worse than a `switch`. */
 const MOST_MOVES = 8;
 
-export function simplifyExits(module: Module, canContinue: ContinuingTest = () => true): Module {
+export function simplifyExits(module: Module): Module {
   for (const { body } of module.functions) {
     wrapLeftIfs(body);
-    new ExitSimplifier(canContinue).rewrite(body, []);
+    new ExitSimplifier().rewrite(body, []);
     listExits(body);
   }
   return module;
@@ -64,14 +61,9 @@ function switchFor(block: Region): Region {
 }
 
 class ExitSimplifier {
-  readonly #canContinue: ContinuingTest;
   readonly #flags = new Flags();
   /** Where a source `continue` goes: to the innermost loop, or to the block before its continuing part. */
   #continued: Region | undefined;
-
-  constructor(canContinue: ContinuingTest) {
-    this.#canContinue = canContinue;
-  }
 
   /** `onward` are the jumps that leaving `owner` amounts to, the nearest first. */
   rewrite(block: Block, onward: readonly Jump[], owner?: Region): void {
@@ -92,7 +84,7 @@ class ExitSimplifier {
     if (shortcut) retarget(region, () => copyOf(shortcut));
 
     const outer = this.#continued;
-    if (region.form === 'loop') this.#continued = settleContinuing(region, this.#canContinue) ?? region;
+    if (region.form === 'loop') this.#continued = settleContinuing(region) ?? region;
     for (const body of region.bodies) this.rewrite(body, onward, region);
     this.#continued = outer;
 

@@ -3,7 +3,7 @@ import type { Func, Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { walk } from '../../ir/walk.ts';
 import { FunctionCopier, rewriteBodies } from './module-copier.ts';
-import { rootOf } from './pointer-parameters.ts';
+import { rootOf } from './pointers.ts';
 
 /**
  * Uses a value itself where a variable only ever holds a copy of it that the author did not ask for: that of a

@@ -3,7 +3,7 @@ import type { Module, StageVariable } from '../../ir/module.ts';
 import type { Block, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { walkOperations } from '../../ir/walk.ts';
-import { rootOf } from './pointer-parameters.ts';
+import { rootOf } from './pointers.ts';
 
 const isAlwaysListed = ({ builtin }: StageVariable) =>
   builtin === 'point_size' || builtin === 'clip_distances' || builtin === 'cull_distances';

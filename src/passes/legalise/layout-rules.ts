@@ -3,6 +3,7 @@ import type { Layout, StructLayout } from '../../ir/layout.ts';
 import { naturalLayout, roundUp } from '../../ir/layout.ts';
 import type { VectorType } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
+import { isIn } from './pointers.ts';
 
 export interface Extent {
   readonly size: number;
@@ -59,12 +60,10 @@ export const METAL: LayoutRules = {
   declares: 'nothing',
 };
 
-const isUniform = ({ type }: Variable) => type.kind === 'pointer' && type.space === 'uniform';
-
 /** Push constants are laid out as storage is. */
-const isUniformBlock = (variable: Variable) => isUniform(variable) && (variable.bindingPoint?.group ?? 0) >= 0;
+const isUniformBlock = (variable: Variable) => isIn(variable, 'uniform') && (variable.bindingPoint?.group ?? 0) >= 0;
 
-export const wgslRules = (variable: Variable) => (isUniform(variable) ? WGSL_UNIFORM : WGSL_STORAGE);
+export const wgslRules = (variable: Variable) => (isIn(variable, 'uniform') ? WGSL_UNIFORM : WGSL_STORAGE);
 export const glslRules = (variable: Variable) => (isUniformBlock(variable) ? STD140 : STD430);
 export const vulkanRules = (variable: Variable): LayoutRules => ({ ...glslRules(variable), declares: 'everything' });
 export const metalRules = () => METAL;

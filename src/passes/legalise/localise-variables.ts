@@ -6,7 +6,7 @@ import type { Variable } from '../../ir/values.ts';
 import { walk } from '../../ir/walk.ts';
 import type { ModuleCopier } from './module-copier.ts';
 import { FunctionCopier, rewriteBodies } from './module-copier.ts';
-import { rootOf } from './pointer-parameters.ts';
+import { isIn, rootOf } from './pointers.ts';
 
 /**
  * Makes locals of the private variables that only an entry point's own function uses, as most of SPIR-V's inputs and
@@ -19,7 +19,7 @@ export function localiseVariables(module: Module): Module {
     walk(func.body, (node) => {
       const isPlain = entries.has(func) && node.kind === 'operation' && node.op !== 'call';
       for (const root of node.operands.map(rootOf)) {
-        if (root.kind !== 'variable' || root.type.kind !== 'pointer' || root.type.space !== 'private') continue;
+        if (root.kind !== 'variable' || !isIn(root, 'private')) continue;
         owners.set(root, isPlain && (!owners.has(root) || owners.get(root) === func) ? func : undefined);
       }
     });

@@ -9,18 +9,17 @@ import type { Layout } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
-import type { PointerType, Type } from '../../ir/types.ts';
+import type { Type } from '../../ir/types.ts';
 import { array, partCount, partType, pointer } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
 import { deriveVariable, FunctionCopier, ModuleCopier } from './module-copier.ts';
+import { layoutAt } from './pointers.ts';
 
 const MOST_COPIED_ELEMENTS = 1024;
 
 /** The parts that lead to an atomic. All the elements of an array are part 0. */
 type Touched = Map<number, Touched>;
-
-const layoutOf = ({ type }: Value) => (type as PointerType).layout;
 
 function enter<Key>(within: Map<Key, Touched>, key: Key): Touched {
   const touched = within.get(key) ?? new Map<number, Touched>();
@@ -33,13 +32,13 @@ export function markAtomics(module: Module): Module {
   const touch = (place: Value): Touched => {
     if (!isOp(place, 'access')) return enter(roots, place);
     const [base, index] = place.operands;
-    const { kind } = layoutOf(base).type;
+    const { kind } = layoutAt(base).type;
     if (kind === 'vector') throw errorAt('unsupported', "a vector's component cannot be atomic", place.span);
     return enter(touch(base), kind === 'struct' && index.kind === 'constant' ? index.value : 0);
   };
   for (const { body } of module.functions) {
     walkOperations(body, ({ op, operands: [place] }) => {
-      if (op === 'atomic' && !holdsAtomics(layoutOf(place))) touch(place);
+      if (op === 'atomic' && !holdsAtomics(layoutAt(place))) touch(place);
     });
   }
   return roots.size > 0 ? new Marker(roots).copy(module) : module;
@@ -96,7 +95,7 @@ class UseMarker extends FunctionCopier {
 
   #load(place: Value, type: Type): Value {
     const { builder } = this;
-    if (!holdsAtomics(layoutOf(place))) return builder.emit('load', type, [place]);
+    if (!holdsAtomics(layoutAt(place))) return builder.emit('load', type, [place]);
     if (type.kind === 'scalar') return builder.emit('atomic', type, [place], 'load');
     const parts = this.#indices(type).map((index) => this.#load(builder.access(place, index), partType(type, index)));
     return builder.emit('construct', type, parts);
@@ -104,7 +103,7 @@ class UseMarker extends FunctionCopier {
 
   #store(place: Value, value: Value): void {
     const { builder } = this;
-    if (!holdsAtomics(layoutOf(place))) return builder.perform('store', [place, value]);
+    if (!holdsAtomics(layoutAt(place))) return builder.perform('store', [place, value]);
     if (value.type.kind === 'scalar') return builder.perform('atomic', [place, value], 'store');
     for (const index of this.#indices(value.type))
       this.#store(builder.access(place, index), builder.extract(value, index));

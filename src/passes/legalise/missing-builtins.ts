@@ -25,7 +25,7 @@ import { typeSuffix } from './type-suffix.ts';
 
 export type { Use } from './builtins/builder.ts';
 
-export interface TargetBuiltins {
+interface TargetBuiltins {
   /** Does the target have the op, with the IR's meaning, for these types? A primitive with no formula stays anyway. */
   has(use: Use): boolean;
   /** Those of `extractBits`, `insertBits`, `clamp` and `smoothstep` that it has, but leaves undefined at the edges. */

@@ -1,6 +1,6 @@
 import type { Module } from '../../ir/module.ts';
 
-export interface PassOptions {
+interface PassOptions {
   /** An access out of bounds must do what it does in Heddle: a load gives zero, and a store is dropped. */
   readonly boundsChecks: boolean;
 }

@@ -15,9 +15,10 @@ import { sameTypes } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
 import { FunctionCopier, ModuleCopier } from './module-copier.ts';
+import { isDerived, isOpaque, rootOf } from './pointers.ts';
 import { variablesReached } from './reach.ts';
 
-export interface ParameterRules {
+interface ParameterRules {
   /** Those into which a pointer can be passed. */
   readonly spaces: readonly AddressSpace[];
   /** No argument may alias another, or a variable that the callee names: as `inout` needs, and WGSL asks. */
@@ -28,21 +29,10 @@ export interface ParameterRules {
   readonly handles?: boolean;
 }
 
-const isOpaque = ({ kind }: Type) => kind === 'pointer' || kind === 'handle';
-
 export function specialiseParameters(module: Module, rules: ParameterRules): Module {
   const matters = ({ type }: Parameter) => type.kind === 'pointer' || (type.kind === 'handle' && rules.handles);
   if (!module.functions.some(({ parameters }) => parameters.some(matters))) return module;
   return new Specialiser(module, rules).copy(module);
-}
-
-/** The variable or parameter that a pointer or a handle is derived from. */
-export function rootOf(value: Value): Value {
-  return isDerived(value) ? rootOf(value.operands[0]) : value;
-}
-
-function isDerived(value: Value): value is Operation {
-  return value.kind === 'operation' && isOpaque(value.type) && value.op !== 'variable';
 }
 
 const pointeeOf = ({ type }: Value) => (type.kind === 'pointer' ? type.layout.type : undefined);

@@ -11,7 +11,7 @@ import { bool, pointer, voidType } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 
 /** `logical` is `&&` and `||`, and `choices` adds `?:`. */
-export type KeptResults = 'none' | 'logical' | 'choices';
+type KeptResults = 'logical' | 'choices';
 
 export function removeRegionValues(module: Module, keeps: KeptResults): Module {
   for (const func of module.functions) new ValueRemover(keeps).rewrite(func.body);
@@ -28,7 +28,7 @@ function givenBy({ operands: [condition], bodies }: Region, arm: number): Value 
 
 function isExpression(node: Node, keeps: KeptResults): boolean {
   if (node.kind === 'operation') return node.type !== voidType && node.op !== 'variable';
-  if (keeps === 'none' || node.form !== 'if' || node.results.length !== 1) return false;
+  if (node.form !== 'if' || node.results.length !== 1) return false;
   if (node.bodies.some(({ end }) => end.target !== node)) return false;
   const isLogical = node.results[0].type === bool && [0, 1].some((arm) => givenBy(node, arm)?.kind === 'constant');
   if (!isLogical && keeps === 'logical') return false;

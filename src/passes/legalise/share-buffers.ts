@@ -7,12 +7,13 @@ import type { Layout, MemberLayout, StructLayout } from '../../ir/layout.ts';
 import { runtimeArrayOf } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
-import type { PointerType } from '../../ir/types.ts';
 import { array, partCount, pointer, u32 } from '../../ir/types.ts';
 import { constant, Variable } from '../../ir/values.ts';
+import { uncountedBytes } from './buffers/lengths.ts';
 import { FunctionCopier, ModuleCopier } from './module-copier.ts';
+import { layoutAt } from './pointers.ts';
 
-export interface Tenant {
+interface Tenant {
   readonly variable: Variable;
   readonly offset: number;
   readonly byteLength: number;
@@ -33,7 +34,7 @@ function declareBuffer(tenants: readonly Tenant[]): Variable {
   const members = tenants.map(({ variable, offset, byteLength }) => ({
     name: variable.name,
     offset,
-    layout: withLength((variable.type as PointerType).layout, byteLength),
+    layout: withLength(layoutAt(variable), byteLength),
   }));
   const isWritable = tenants.some(({ variable }) => variable.writable);
   const buffer = new Variable(pointer('storage', structOf('Buffers', members)), 'buffers', isWritable);
@@ -51,9 +52,8 @@ function structOf(name: string, members: readonly MemberLayout[]): StructLayout 
 function withLength(layout: Layout, byteLength: number): Layout {
   const found = runtimeArrayOf(layout);
   if (!found) return layout;
-  const { element, stride, endsUnpadded, align } = found.layout;
-  const last = endsUnpadded ? element.size : stride;
-  const count = Math.floor((byteLength - found.offset - last) / stride) + 1;
+  const { element, stride, align } = found.layout;
+  const count = Math.floor((byteLength - uncountedBytes(found)) / stride);
   const fixed: Layout = {
     kind: 'sequence',
     type: array(element.type, count),
@@ -104,7 +104,7 @@ class TenantMover extends FunctionCopier {
     if (op !== 'access' && op !== 'arrayLength') return super.copyOperation(operation);
     const [base, index] = this.valuesOf(operation.operands);
     if (op === 'access') return this.builder.access(base, index);
-    const held = (base.type as PointerType).layout.type;
+    const held = layoutAt(base).type;
     const isFixed = held.kind === 'array' && held.count !== undefined;
     return isFixed ? constant(u32, partCount(held)) : this.builder.emit(op, type, [base]);
   }

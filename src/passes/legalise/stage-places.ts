@@ -13,10 +13,10 @@ import { Block, isOp } from '../../ir/nodes.ts';
 import type { PointerType } from '../../ir/types.ts';
 import { Variable, zero } from '../../ir/values.ts';
 import { countUses, walk, walkOperations } from '../../ir/walk.ts';
-import { rootOf } from './pointer-parameters.ts';
+import { isIn, layoutAt, rootOf } from './pointers.ts';
 
 const isPrivate = (value: Value): value is Variable & { type: PointerType } =>
-  value.kind === 'variable' && value.type.kind === 'pointer' && value.type.space === 'private';
+  value.kind === 'variable' && isIn(value, 'private');
 
 export function placeStageVariables(module: Module, suits: (variable: StageVariable) => boolean): Module {
   const entryPoint = module.entryPoints.at(0);
@@ -110,7 +110,7 @@ function initialise({ body }: Func, outputs: readonly Variable[]): void {
   }
   const builder = new Builder(new Block());
   for (const variable of outputs) {
-    const initial = variable.initializer ?? zero((variable.type as PointerType).layout.type);
+    const initial = variable.initializer ?? zero(layoutAt(variable).type);
     if (firstUses.get(variable)?.op !== 'store') builder.perform('store', [variable, initial]);
   }
   body.nodes = [...builder.current.nodes, ...body.nodes];

@@ -7,6 +7,7 @@ import { Block } from '../../ir/nodes.ts';
 import { u32 } from '../../ir/types.ts';
 import type { Override, Variable } from '../../ir/values.ts';
 import { constant, zero } from '../../ir/values.ts';
+import { isIn } from './pointers.ts';
 import { variablesReached } from './reach.ts';
 
 /** A member of a struct, or every element of an array. */
@@ -20,7 +21,7 @@ interface Leaf {
 }
 
 export function zeroWorkgroupMemory(module: Module): Module {
-  const shared = module.variables.filter(({ type }) => type.kind === 'pointer' && type.space === 'workgroup');
+  const shared = module.variables.filter((variable) => isIn(variable, 'workgroup'));
   if (shared.length === 0) return module;
   const reached = variablesReached(module);
   const entryPoints = module.entryPoints.map((entryPoint) => {

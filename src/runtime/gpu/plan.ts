@@ -10,7 +10,7 @@ import type { Binding } from '../request.ts';
 /** No type is aligned to more. */
 const ALIGNMENT = 16;
 
-export interface BufferLimits {
+interface BufferLimits {
   readonly uniformBuffers: number;
   readonly uniformBytes: number;
   readonly storageBuffers: number;

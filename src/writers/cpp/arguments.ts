@@ -1,12 +1,7 @@
 /** Neither dialect has groups: an entry point takes what it uses as arguments. */
 import type { EntryPoint } from '../../ir/module.ts';
-import type { AddressSpace } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
 import { walk } from '../../ir/walk.ts';
-
-export function isIn({ type }: Variable, ...spaces: AddressSpace[]): boolean {
-  return type.kind === 'pointer' && spaces.includes(type.space);
-}
 
 /** Those that it names once variables are threaded: by group and binding, then push constants and what was added. */
 export function variablesOf({ func }: EntryPoint): Variable[] {

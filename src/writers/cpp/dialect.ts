@@ -10,21 +10,18 @@ import type { HandleType, MatrixType, PointerType, ScalarType, StructType, Type,
 import { isInteger, scalarOf, u32, unsignedOfSize, withScalar } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
 import { isPacked } from '../../passes/legalise/layout-rules.ts';
+import { isIn, layoutAt } from '../../passes/legalise/pointers.ts';
 import { CDialect } from '../text/c-dialect.ts';
 import type { Form } from '../text/dialect.ts';
 import type { Expression, Operator } from '../text/expression.ts';
 import { atom, binary, call, list, subscript, unary } from '../text/expression.ts';
 import { printFunction } from '../text/function-printer.ts';
 import { braced } from '../text/statements.ts';
-import { isIn, signature } from './arguments.ts';
+import { signature } from './arguments.ts';
 import { safeSteps } from './counters.ts';
 
 /** The ops that C++ leaves undefined when a signed result does not fit. */
 const WRAPPING: Readonly<Partial<Record<OpName, Operator>>> = { add: '+', sub: '-', mul: '*', neg: '-', shl: '<<' };
-
-export function layoutAt({ type }: Value): Layout {
-  return (type as PointerType).layout;
-}
 
 export function isRuntimeArray({ type }: Layout): boolean {
   return type.kind === 'array' && type.count === undefined;
@@ -42,7 +39,7 @@ export abstract class CppDialect extends CDialect {
   readonly #overloads = new Map<string, string>();
 
   constructor(module: Module, isReserved: (name: string) => boolean) {
-    super(isReserved);
+    super({ isReserved });
     this.#safeSteps = new Set(module.functions.flatMap(safeSteps));
     for (const variable of module.variables) {
       if (variable.coherence === 'volatile')
@@ -223,13 +220,11 @@ export abstract class CppDialect extends CDialect {
     return call(name, args);
   }
 
-  #loadUniformly({ type, operands, name }: Operation, place: Expression): Expression {
-    const layout = layoutAt(operands[0]);
-    const value = layout.kind === 'scalar' && layout.atomic ? this.atomic('load', operands[0], [place]) : place;
-    const loaded = this.temporary(name ?? 'loaded');
-    const barrier = `${this.workgroupBarrier()};`;
-    this.emit(barrier, `${this.constant(loaded.text, type, value)};`, barrier);
-    return loaded;
+  #loadUniformly(operation: Operation, place: Expression): Expression {
+    const [pointer] = operation.operands;
+    const layout = layoutAt(pointer);
+    const value = layout.kind === 'scalar' && layout.atomic ? this.atomic('load', pointer, [place]) : place;
+    return this.loadBetween(this.workgroupBarrier(), operation, value);
   }
 
   /** Gives a variable a name within the current entry point. */

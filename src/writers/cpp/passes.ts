@@ -1,6 +1,6 @@
 import type { Variable } from '../../ir/values.ts';
 import { returnArraysByPointer } from '../../passes/legalise/array-returns.ts';
-import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
+import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { passBufferSizes } from '../../passes/legalise/buffer-sizes.ts';
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
 import { simplifyExits } from '../../passes/legalise/exits.ts';
@@ -28,7 +28,7 @@ export function cppPasses({ layouts, builtins, isThreaded }: Needs): Pass[] {
     localiseVariables,
     sinkVariables,
     forwardCopies,
-    (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
+    checkBoundsIfAsked,
     (module) => specialiseParameters(module, { spaces: ['function', 'private', 'workgroup'] }),
     zeroWorkgroupMemory,
     (module) => defineArithmetic(module, { division: true, shifts: true, conversions: true }),
@@ -38,6 +38,6 @@ export function cppPasses({ layouts, builtins, isThreaded }: Needs): Pass[] {
     returnArraysByPointer,
     (module) => threadVariables(module, isThreaded),
     (module) => removeRegionValues(module, 'logical'),
-    (module) => simplifyExits(module),
+    simplifyExits,
   ];
 }

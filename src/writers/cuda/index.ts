@@ -1,7 +1,7 @@
 /** CUDA C++ for compute stages, which nvcc and NVRTC compile without any header. */
 import { errorAt } from '../../base/diagnostics.ts';
 import type { Module } from '../../ir/module.ts';
-import { isIn } from '../cpp/arguments.ts';
+import { isIn } from '../../passes/legalise/pointers.ts';
 import { cppPasses } from '../cpp/passes.ts';
 import type { Target } from '../target.ts';
 import { cudaHas } from './builtins.ts';

@@ -36,7 +36,7 @@ export abstract class GlslContext extends CDialect {
   readonly #beforeResigning = new WeakMap<Expression, Expression>();
 
   constructor(stage: Stage | undefined) {
-    super(isReserved);
+    super({ isReserved });
     this.stage = stage;
   }
 
@@ -63,11 +63,6 @@ export abstract class GlslContext extends CDialect {
   override leaf(value: Value): Expression {
     const place = this.places.get(value);
     return place === undefined ? super.leaf(value) : atom(place);
-  }
-
-  override declarator(name: string, type: Type): string {
-    const lengths = type.kind === 'handle' ? type.lengths : undefined;
-    return super.declarator(name + (lengths ?? []).map((length) => `[${length}]`).join(''), type);
   }
 
   /** Enables the extension that a scalar needs, if it needs one. */

@@ -4,17 +4,12 @@ import type { SubgroupScan } from '../../ir/ops/execution.ts';
 import type { AtomicOperation } from '../../ir/ops/memory.ts';
 import type { ScalarType, Type } from '../../ir/types.ts';
 import { scalarOf, u32 } from '../../ir/types.ts';
-import { zero } from '../../ir/values.ts';
+import { scanName } from '../../passes/legalise/builtins/subgroups.ts';
+import { nearestAtomic } from '../text/atomics.ts';
 import type { Expression } from '../text/expression.ts';
-import { call, unary } from '../text/expression.ts';
+import { call } from '../text/expression.ts';
 import type { GlslContext } from './context.ts';
 import { extendedKindOf } from './types.ts';
-
-// prettier-ignore
-const ATOMICS: Readonly<Record<AtomicOperation, string>> = {
-  load: 'Or', store: 'Exchange', add: 'Add', sub: 'Add', min: 'Min', max: 'Max', and: 'And', or: 'Or', xor: 'Xor',
-  exchange: 'Exchange', compareExchange: 'CompSwap',
-};
 
 export interface Atomic {
   readonly family: 'atomic' | 'imageAtomic';
@@ -26,9 +21,8 @@ export interface Atomic {
 
 export function printAtomic(glsl: GlslContext, { family, operation, scalar, place, values }: Atomic): Expression {
   if (scalar.bits === 64) glsl.extensions.add('GL_EXT_shader_atomic_int64');
-  const given =
-    operation === 'load' ? [glsl.leaf(zero(scalar))] : operation === 'sub' ? [unary('-', values[0])] : values;
-  return call(family + ATOMICS[operation], [...place, ...given]);
+  const [name, given] = nearestAtomic(glsl, operation, scalar, values);
+  return call(family + (operation === 'compareExchange' ? 'CompSwap' : name), [...place, ...given]);
 }
 
 const RENAMED: Readonly<Record<string, string | undefined>> = {
@@ -69,8 +63,6 @@ export function printSubgroup(
   return subgroupCall(glsl, name, type, lane ? [args[0], glsl.cast(lane, args[1], u32)] : args);
 }
 
-const capitalised = (word: string) => word[0].toUpperCase() + word.slice(1);
-
-export function printScan(glsl: GlslContext, { op, covers }: SubgroupScan, type: Type, args: Expression[]): Expression {
-  return subgroupCall(glsl, `subgroup${covers === 'all' ? '' : capitalised(covers)}${capitalised(op)}`, type, args);
+export function printScan(glsl: GlslContext, scan: SubgroupScan, type: Type, args: Expression[]): Expression {
+  return subgroupCall(glsl, scanName(scan), type, args);
 }

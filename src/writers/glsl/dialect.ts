@@ -10,11 +10,12 @@ import type { Form } from '../text/dialect.ts';
 import { NOTHING } from '../text/dialect.ts';
 import type { Expression, Operator } from '../text/expression.ts';
 import { atom, call, member, subscript } from '../text/expression.ts';
+import { canBePrecise, isFusible } from '../text/precise.ts';
 import { printBuiltin } from './builtins.ts';
 import { GlslContext } from './context.ts';
 import { printAtomic, printScan, printSubgroup } from './cooperation.ts';
 import { printInput, printOutput } from './stage.ts';
-import { printTexture } from './textures.ts';
+import { TextureCall } from './textures.ts';
 
 const FENCES: Readonly<Record<SharedMemory, string>> = {
   workgroup: 'memoryBarrierShared()',
@@ -23,7 +24,6 @@ const FENCES: Readonly<Record<SharedMemory, string>> = {
 };
 
 const isBoolVector = (type: Type) => type.kind === 'vector' && type.element === bool;
-const isFloating = (type: Type) => type.kind !== 'struct' && type.kind !== 'array' && scalarOf(type).family === 'float';
 
 export class GlslDialect extends GlslContext {
   readonly #forbidsFusing: boolean;
@@ -37,15 +37,14 @@ export class GlslDialect extends GlslContext {
     const { op, type, operands } = operation;
     if (op === 'barrier' || op === 'workgroupUniformLoad') return 'statements';
     if (op === 'interpolate' && type.kind !== 'scalar' && type.kind !== 'vector') return 'repeats';
-    // Only a variable can be `precise`, so each product gets one.
-    if (this.#forbidsFusing && /^(mul|matrixScale|matrixMul|dot)$/.test(op) && isFloating(type)) return 'statements';
+    if (this.#forbidsFusing && isFusible(operation)) return 'statements';
     return op === 'repack' && type.kind === 'vector' && operands[0].type.kind === 'vector'
       ? 'repeats'
       : super.formOf(operation);
   }
 
   override constant(name: string, type: Type, value: Expression): string {
-    return (this.#forbidsFusing && isFloating(type) ? 'precise ' : '') + super.constant(name, type, value);
+    return (this.#forbidsFusing && canBePrecise(type) ? 'precise ' : '') + super.constant(name, type, value);
   }
 
   /** No operator gives a vector of booleans. */
@@ -65,7 +64,7 @@ export class GlslDialect extends GlslContext {
     if (isOp(operation, 'interpolate'))
       return this.#interpolate(printInput(this, operation.attribute), type, operands.at(0), args);
     if (isOp(operation, 'derivative')) return call(operation.attribute.replace('dpd', 'dFd'), args);
-    if (isOp(operation, 'texture')) return printTexture(this, operation, args);
+    if (isOp(operation, 'texture')) return new TextureCall(this, operation, args).print();
     if (isOp(operation, 'subgroup')) return printSubgroup(this, operation, args);
     if (isOp(operation, 'subgroupScan')) return printScan(this, operation.attribute, type, args);
     if (isOp(operation, 'atomic')) return this.#atomic(operation, args);
@@ -77,7 +76,7 @@ export class GlslDialect extends GlslContext {
       case 'arrayLength':
         return this.construct(u32, [member(args[0], 'length()')]);
       case 'workgroupUniformLoad':
-        return this.#uniformLoad(operation, args[0]);
+        return this.loadBetween('barrier()', operation, args[0]);
       case 'pickHandle':
         return subscript(args[0], this.cast(operands[1], args[1], i32));
       case 'combineHandles':
@@ -118,11 +117,5 @@ export class GlslDialect extends GlslContext {
   #fence(memory: SharedMemory): Expression {
     const hasSharedMemory = this.stage !== 'vertex' && this.stage !== 'fragment';
     return memory === 'workgroup' && !hasSharedMemory ? NOTHING : atom(FENCES[memory]);
-  }
-
-  #uniformLoad({ name = 'loaded', type }: Operation, place: Expression): Expression {
-    const loaded = this.temporary(name);
-    this.emit('barrier();', `${this.constant(loaded.text, type, place)};`, 'barrier();');
-    return loaded;
   }
 }

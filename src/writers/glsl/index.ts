@@ -1,6 +1,6 @@
 /** GLSL 4.50 for Vulkan. */
 import type { Module } from '../../ir/module.ts';
-import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
+import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
 import { demoteDiscards } from '../../passes/legalise/demote-discard.ts';
 import { simplifyExits } from '../../passes/legalise/exits.ts';
@@ -36,7 +36,7 @@ export const glslTarget: Target = {
     (module) => placeStageVariables(module, isPlace),
     sinkVariables,
     forwardCopies,
-    (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
+    checkBoundsIfAsked,
     (module) =>
       specialiseParameters(module, {
         spaces: ['function', 'private'],
@@ -50,7 +50,7 @@ export const glslTarget: Target = {
     zeroWorkgroupMemory,
     demoteDiscards,
     (module) => removeRegionValues(module, 'logical'),
-    (module) => simplifyExits(module),
+    simplifyExits,
   ],
   write: writeGlsl,
 };

@@ -1,25 +1,11 @@
 /** A whole shader: the functions are printed first, and show which extensions, structs and helpers go before them. */
 import type { Module } from '../../ir/module.ts';
-import type { Func, Parameter } from '../../ir/nodes.ts';
-import { voidType } from '../../ir/types.ts';
 import type { Written } from '../target.ts';
 import { printFunction } from '../text/function-printer.ts';
 import { GlslDialect } from './dialect.ts';
 import { SpecialisationConstants } from './overrides.ts';
 import { declareStage, placeOf } from './stage.ts';
 import { declareVariable, nameVariables, placementsOf } from './variables.ts';
-
-function declareParameter(glsl: GlslDialect, { type, isResult }: Parameter, name: string): string {
-  if (type.kind !== 'pointer') return glsl.declarator(name, type);
-  return `${isResult ? 'out' : 'inout'} ${glsl.declarator(name, type.layout.type)}`;
-}
-
-function declareFunction(glsl: GlslDialect, func: Func, name: string): string {
-  return printFunction(glsl, func, (names) => {
-    const parameters = func.parameters.map((parameter, index) => declareParameter(glsl, parameter, names[index]));
-    return { header: `${glsl.type(func.resultTypes.at(0) ?? voidType)} ${name}(${parameters.join(', ')})` };
-  });
-}
 
 /** Neighbouring declarations of one line each make one paragraph. */
 function paragraph(declarations: readonly string[]): string {
@@ -42,7 +28,9 @@ export function writeGlsl(module: Module): Written {
   const names = module.functions.map((func) => (func === entryPoint?.func ? 'main' : glsl.names.of(func)));
   const stage = entryPoint ? [...constants.workgroupSize(entryPoint), ...declareStage(glsl, entryPoint)] : [];
   const overrides = constants.declarations();
-  const functions = module.functions.map((func, index) => declareFunction(glsl, func, names[index]));
+  const functions = module.functions.map((func, index) =>
+    printFunction(glsl, func, (parameters) => ({ header: glsl.copyingHeader(func, names[index], parameters) })),
+  );
   const variables = declarations.map((declaration) => declareVariable(glsl, declaration));
   const head = ['#version 450', ...[...glsl.extensions].sort().map((name) => `#extension ${name} : require`)];
   const parts = [

@@ -1,6 +1,7 @@
 /** How GLSL spells the types that it has built in. */
 import type { Handle, MatrixType, ScalarName, ScalarType, TextureDimension, VectorType } from '../../ir/types.ts';
 import { scalarOf } from '../../ir/types.ts';
+import { channelOf, imageOf, isDepth, isLayered } from '../images.ts';
 
 /** A scalar's name, what comes before `vec` and `mat`, and the end of the name of the extension that brings it. */
 const SCALARS: Readonly<Record<ScalarName, readonly [string, string, string?]>> = {
@@ -36,23 +37,15 @@ const SHAPES: Readonly<Record<TextureDimension, string>> = {
   cube: 'Cube', 'cube-array': 'Cube', rect: '2DRect', buffer: 'Buffer',
 };
 
-export type Image = Extract<Handle, { dimension: unknown }>;
-
-/** An external texture is one plane of RGBA. */
-export function imageOf(handle: Handle): Image {
-  return 'dimension' in handle ? handle : { kind: 'texture', dimension: '2d', sampleType: 'f32', multisampled: false };
-}
-
 export function handleName(handle: Handle): string {
   if (handle.kind === 'sampler') return handle.comparison ? 'samplerShadow' : 'sampler';
   const image = imageOf(handle);
-  const channel = image.kind === 'texture' ? image.sampleType : image.format;
-  const prefix = /^i32|sint$/.test(channel) ? 'i' : /^u32|uint$/.test(channel) ? 'u' : '';
-  const layers = image.dimension.endsWith('array') ? 'Array' : '';
+  const [, prefix] = SCALARS[channelOf(image).name];
+  const layers = isLayered(image) ? 'Array' : '';
   const shape = SHAPES[image.dimension] + (image.multisampled ? 'MS' : '') + layers;
   if (image.kind === 'storage-texture') return `${prefix}image${shape}`;
   if (!image.combined) return `${prefix}texture${shape}`;
-  return `${prefix}sampler${shape}${channel === 'depth' && !image.multisampled ? 'Shadow' : ''}`;
+  return `${prefix}sampler${shape}${isDepth(image) && !image.multisampled ? 'Shadow' : ''}`;
 }
 
 const FORMAT_SUFFIXES = { unorm: '', snorm: '_snorm', float: 'f', sint: 'i', uint: 'ui' };

@@ -3,20 +3,14 @@ import type { OperationOf } from '../../ir/nodes.ts';
 import type { AtomicOperation } from '../../ir/ops/memory.ts';
 import type { ScalarType, Type } from '../../ir/types.ts';
 import { i32, isInteger, u32 } from '../../ir/types.ts';
-import { rootOf } from '../../passes/legalise/pointer-parameters.ts';
+import { layoutAt, rootOf } from '../../passes/legalise/pointers.ts';
+import { nearestAtomic } from '../text/atomics.ts';
 import { NOTHING } from '../text/dialect.ts';
 import type { Expression } from '../text/expression.ts';
-import { atom, call, unary } from '../text/expression.ts';
-import { layoutOf } from './buffer-forms.ts';
+import { atom, call } from '../text/expression.ts';
 import type { RawPlace } from './raw-buffers.ts';
 import { isRawPlace, offsetOf, rawLoad, wordAt } from './raw-buffers.ts';
 import type { HlslTypes } from './types.ts';
-
-// prettier-ignore
-const INTERLOCKED: Readonly<Record<AtomicOperation, string>> = {
-  load: 'Or', store: 'Exchange', add: 'Add', sub: 'Add', min: 'Min', max: 'Max', and: 'And', or: 'Or', xor: 'Xor',
-  exchange: 'Exchange', compareExchange: 'CompareExchange',
-};
 
 /** Emits the operation on a place of type `held`, which may be a texel, and gives the old value. */
 export function interlocked(
@@ -28,12 +22,8 @@ export function interlocked(
 ): Expression {
   if (!isInteger(held)) throw dialect.unsupported('HLSL has no atomics on floats');
   const old = dialect.temporary('old');
-  const operands =
-    name === 'load' ? [atom(held === u32 ? '0u' : '0')] : name === 'sub' ? [unary('-', values[0])] : values;
-  dialect.emit(
-    `${dialect.type(held)} ${old.text};`,
-    `${perform(`Interlocked${INTERLOCKED[name]}`, [...operands, old]).text};`,
-  );
+  const [method, operands] = nearestAtomic(dialect, name, held, values);
+  dialect.emit(`${dialect.type(held)} ${old.text};`, `${perform(`Interlocked${method}`, [...operands, old]).text};`);
   return name === 'store' ? NOTHING : old;
 }
 
@@ -64,7 +54,7 @@ export function atomic(
   [place, ...values]: Expression[],
 ): Expression {
   const { attribute: name, operands } = operation;
-  const held = layoutOf(operands[0]).type as ScalarType;
+  const held = layoutAt(operands[0]).type as ScalarType;
   const root = rootOf(operands[0]);
   if (root.kind === 'variable' && !root.writable) return isRawPlace(place) ? rawLoad(dialect, held, place) : place;
   if (!isRawPlace(place))

@@ -2,10 +2,10 @@
 import type { Layout } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
-import type { PointerType, Type } from '../../ir/types.ts';
+import type { Type } from '../../ir/types.ts';
 import { bool, partCount } from '../../ir/types.ts';
-import { walkOperations } from '../../ir/walk.ts';
-import { rootOf } from '../../passes/legalise/pointer-parameters.ts';
+import { measuredBuffers } from '../../passes/legalise/buffers/lengths.ts';
+import { isIn, layoutAt } from '../../passes/legalise/pointers.ts';
 
 /**
  * - `list`: a structured buffer of the author's elements. HLSL never pads those, so they must have no padding.
@@ -16,8 +16,6 @@ import { rootOf } from '../../passes/legalise/pointer-parameters.ts';
 export type BufferForm = { readonly kind: 'list'; readonly element: Type } | { readonly kind: 'bytes' | 'words' };
 
 const LARGEST_ELEMENT = 2048;
-
-export const layoutOf = (pointer: Value): Layout => (pointer.type as PointerType).layout;
 
 function holdsOnlyWords(layout: Layout): boolean {
   if (layout.kind === 'struct') return layout.members.every((member) => holdsOnlyWords(member.layout));
@@ -50,18 +48,13 @@ function elementOf(root: Layout): Type | undefined {
   return suits && isTight(element, 0, stride) && isTight(element, stride, stride) ? element.type : undefined;
 }
 
-export function chooseBufferForms({ functions, variables }: Module): Map<Value, BufferForm> {
-  const measured = new Set<Value>();
-  for (const { body } of functions) {
-    walkOperations(body, ({ op, operands }) => {
-      if (op === 'arrayLength') measured.add(rootOf(operands[0]));
-    });
-  }
+export function chooseBufferForms(module: Module): Map<Value, BufferForm> {
+  const measured = measuredBuffers(module);
   function formOf(buffer: Value): BufferForm {
-    const element = elementOf(layoutOf(buffer));
+    const element = elementOf(layoutAt(buffer));
     if (element) return { kind: 'list', element };
-    return { kind: measured.has(buffer) && holdsOnlyWords(layoutOf(buffer)) ? 'words' : 'bytes' };
+    return { kind: measured.has(buffer) && holdsOnlyWords(layoutAt(buffer)) ? 'words' : 'bytes' };
   }
-  const buffers = variables.filter(({ type }) => type.kind === 'pointer' && type.space === 'storage');
+  const buffers = module.variables.filter((variable) => isIn(variable, 'storage'));
   return new Map(buffers.map((buffer) => [buffer, formOf(buffer)]));
 }

@@ -1,20 +1,21 @@
 /** HLSL's instructions. */
-import type { StageVariable } from '../../ir/module.ts';
+import type { Module, StageVariable } from '../../ir/module.ts';
 import type { Block, Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
-import type { StructType } from '../../ir/types.ts';
+import type { StructType, Type } from '../../ir/types.ts';
 import { i32, scalarOf } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
 import { someNode } from '../../ir/walk.ts';
-import { rootOf } from '../../passes/legalise/pointer-parameters.ts';
+import { layoutAt, rootOf } from '../../passes/legalise/pointers.ts';
 import type { Form } from '../text/dialect.ts';
 import { CONVERGES, WRITES } from '../text/effects.ts';
 import type { Expression, Operator } from '../text/expression.ts';
 import { atom, binary, call, subscript } from '../text/expression.ts';
+import { canBePrecise, isFusible } from '../text/precise.ts';
 import { braced } from '../text/statements.ts';
 import { atomic } from './atomics.ts';
 import type { BufferForm } from './buffer-forms.ts';
-import { layoutOf } from './buffer-forms.ts';
+import { chooseBufferForms } from './buffer-forms.ts';
 import { intrinsic, wave } from './intrinsics.ts';
 import { arrayLength, isRawPlace, rawAccess, rawLoad, rawStore, startOf } from './raw-buffers.ts';
 import type { Signature } from './stages.ts';
@@ -38,10 +39,16 @@ export class HlslDialect extends HlslTypes {
   signature: Signature | undefined;
   /** The members of a constant buffer are names at the module's scope. */
   readonly #constants = new Map<Value, readonly string[]>();
+  readonly #forbidsFusing: boolean;
 
-  constructor(buffers: ReadonlyMap<Value, BufferForm>) {
+  constructor(module: Module) {
     super();
-    this.buffers = buffers;
+    this.buffers = chooseBufferForms(module);
+    this.#forbidsFusing = module.forbidsFusing ?? false;
+  }
+
+  override constant(name: string, type: Type, value: Expression): string {
+    return (this.#forbidsFusing && canBePrecise(type) ? 'precise ' : '') + super.constant(name, type, value);
   }
 
   nameMembers(variable: Variable, { members }: StructType): readonly string[] {
@@ -62,6 +69,7 @@ export class HlslDialect extends HlslTypes {
   }
 
   override formOf(operation: Operation): Form {
+    if (this.#forbidsFusing && isFusible(operation)) return 'statements';
     if (isOp(operation, 'texture')) return formOfTexture(operation.attribute);
     if (isOp(operation, 'derivative')) return /^fwidth./.test(operation.attribute) ? 'repeats' : 'expression';
     const { op, type, operands } = operation;
@@ -126,7 +134,7 @@ export class HlslDialect extends HlslTypes {
     const members = this.#constants.get(base);
     if (members && index.kind === 'constant') return atom(members[index.value]);
     if (isRawPlace(whole)) return rawAccess(operation, whole, at);
-    const isWrapper = this.buffers.has(base) && layoutOf(base).kind === 'struct';
+    const isWrapper = this.buffers.has(base) && layoutAt(base).kind === 'struct';
     return isWrapper ? whole : super.operation(operation, args);
   }
 
@@ -166,7 +174,7 @@ export class HlslDialect extends HlslTypes {
         return arrayLength(this, root, this.leaf(root).text, this.buffers.get(root) as BufferForm);
       }
       case 'workgroupUniformLoad':
-        return this.#loadUniformly(operation, args[0]);
+        return this.loadBetween('GroupMemoryBarrierWithGroupSync()', operation, args[0]);
       case 'pickHandle':
         return subscript(args[0], args[1]);
       case 'viewHandle':
@@ -185,13 +193,6 @@ export class HlslDialect extends HlslTypes {
   #input(variable: StageVariable): Expression {
     const query = QUERIES[variable.builtin ?? ''];
     return query ? call(query, []) : (this.signature as Signature).read(variable);
-  }
-
-  #loadUniformly({ type, name }: Operation, place: Expression): Expression {
-    const value = this.temporary(name ?? 'loaded');
-    const barrier = 'GroupMemoryBarrierWithGroupSync();';
-    this.emit(barrier, `${this.constant(value.text, type, place)};`, barrier);
-    return value;
   }
 
   override return(value: Expression | undefined, isLast: boolean): string[] {

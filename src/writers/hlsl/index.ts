@@ -1,10 +1,11 @@
 /** HLSL for Direct3D 12, in what DXC's language versions and glslang's front end all read alike. */
 import { returnArraysByPointer } from '../../passes/legalise/array-returns.ts';
-import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
+import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { addressByBytes } from '../../passes/legalise/byte-addresses.ts';
 import { splitCombinedSamplers } from '../../passes/legalise/combined-samplers.ts';
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
 import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { dropFlatGradients } from '../../passes/legalise/flat-gradients.ts';
 import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
 import { dropIdleOutputs } from '../../passes/legalise/idle-outputs.ts';
 import { localiseVariables } from '../../passes/legalise/localise-variables.ts';
@@ -26,8 +27,9 @@ export const hlslTarget: Target = {
     sinkVariables,
     forwardCopies,
     splitCombinedSamplers,
+    dropFlatGradients,
     bindWorkgroupCount,
-    (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
+    checkBoundsIfAsked,
     (module) => specialiseParameters(module, { spaces: ['function', 'private'], copiesInAndOut: true }),
     (module) => defineArithmetic(module, { division: true, shifts: true, conversions: true, signedRemainder: true }),
     zeroWorkgroupMemory,
@@ -35,7 +37,7 @@ export const hlslTarget: Target = {
     (module) => supplyBuiltins(module, { has: hasIntrinsic, loose: ['clamp', 'smoothstep'] }),
     returnArraysByPointer,
     (module) => removeRegionValues(module, 'logical'),
-    (module) => simplifyExits(module),
+    simplifyExits,
   ],
   write: writeModule,
 };

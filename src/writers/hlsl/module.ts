@@ -1,21 +1,17 @@
 /** The declarations of a module, in the order that HLSL needs them. */
 import type { EntryPoint, Module } from '../../ir/module.ts';
-import type { Func, Parameter } from '../../ir/nodes.ts';
+import type { Func } from '../../ir/nodes.ts';
 import type { PointerType } from '../../ir/types.ts';
-import { voidType } from '../../ir/types.ts';
 import type { BindingPoint, Literal, Variable } from '../../ir/values.ts';
 import { zero } from '../../ir/values.ts';
+import { ROW_SIZE } from '../../passes/legalise/layout-rules.ts';
 import type { Written } from '../target.ts';
-import { list } from '../text/expression.ts';
 import { printFunction } from '../text/function-printer.ts';
 import { braced } from '../text/statements.ts';
 import type { BufferForm } from './buffer-forms.ts';
-import { chooseBufferForms } from './buffer-forms.ts';
 import { HlslDialect } from './dialect.ts';
 import { assignRegisters, classOf } from './registers.ts';
 import { Signature } from './stages.ts';
-
-const REGISTER_BYTES = 16;
 
 function constantBuffer(dialect: HlslDialect, variable: Variable, register: string): string {
   const { layout } = variable.type as PointerType;
@@ -26,8 +22,8 @@ function constantBuffer(dialect: HlslDialect, variable: Variable, register: stri
     ]).join('\n');
   const members = dialect.nameMembers(variable, layout.type).map((member, index) => {
     const { offset, layout: own } = layout.members[index];
-    const component = offset % REGISTER_BYTES === 0 ? '' : `.${'xyzw'[(offset % REGISTER_BYTES) / 4]}`;
-    return `${dialect.field(member, own.type)} : packoffset(c${Math.floor(offset / REGISTER_BYTES)}${component});`;
+    const component = offset % ROW_SIZE === 0 ? '' : `.${'xyzw'[(offset % ROW_SIZE) / 4]}`;
+    return `${dialect.field(member, own.type)} : packoffset(c${Math.floor(offset / ROW_SIZE)}${component});`;
   });
   return braced(`cbuffer ${name} : ${register}`, members).join('\n');
 }
@@ -53,19 +49,14 @@ function plainVariable(dialect: HlslDialect, variable: Variable): string {
   return `static ${declarator} = ${dialect.initialiser((variable.initializer ?? zero(layout.type)) as Literal).text};`;
 }
 
-function parameter(dialect: HlslDialect, { type, isResult }: Parameter, name: string): string {
-  if (type.kind !== 'pointer') return dialect.declarator(name, type);
-  return `${isResult ? 'out' : 'inout'} ${dialect.declarator(name, type.layout.type)}`;
-}
-
 function printAny(dialect: HlslDialect, func: Func, entryPoint: EntryPoint | undefined): string {
   const signature = (dialect.signature = entryPoint && new Signature(dialect, entryPoint));
   const name = dialect.names.of(func);
-  return printFunction(dialect, func, (names) => {
-    if (signature) return signature.open(name);
-    const parameters = func.parameters.map((each, index) => parameter(dialect, each, names[index]));
-    return { header: `${dialect.type(func.resultTypes.at(0) ?? voidType)} ${name}(${list(parameters)})` };
-  });
+  return printFunction(
+    dialect,
+    func,
+    (names) => signature?.open(name) ?? { header: dialect.copyingHeader(func, name, names) },
+  );
 }
 
 /** Declarations of one line stand together. */
@@ -76,7 +67,7 @@ function grouped(declarations: readonly string[]): string[] {
 
 export function writeModule(module: Module): Written {
   const { entryPoints, functions, variables } = module;
-  const dialect = new HlslDialect(chooseBufferForms(module));
+  const dialect = new HlslDialect(module);
   const { names } = dialect;
   const entryPointNames = entryPoints.map(({ func, name }) => names.of(func, name));
   for (const thing of [...variables, ...functions]) names.of(thing);

@@ -4,11 +4,13 @@ import type { Operation, Value } from '../../ir/nodes.ts';
 import { lengthOf } from '../../ir/ops/definition.ts';
 import type { Type } from '../../ir/types.ts';
 import { scalarOf, u32, withScalar } from '../../ir/types.ts';
+import type { RuntimeArray } from '../../passes/legalise/buffers/lengths.ts';
+import { uncountedBytes } from '../../passes/legalise/buffers/lengths.ts';
+import { layoutAt } from '../../passes/legalise/pointers.ts';
 import { NOTHING } from '../text/dialect.ts';
 import type { Expression } from '../text/expression.ts';
 import { atom, binary, call, swizzle } from '../text/expression.ts';
 import type { BufferForm } from './buffer-forms.ts';
-import { layoutOf } from './buffer-forms.ts';
 import type { HlslTypes } from './types.ts';
 
 /** The offset is `moving + fixed`. */
@@ -34,7 +36,7 @@ export const wordAt = (place: RawPlace, further = 0): Expression =>
   atom(`${place.buffer}[${offsetOf(place, further).text}]`);
 
 export function rawAccess({ operands: [base, index] }: Operation, place: RawPlace, at: Expression): RawPlace {
-  const { offset: bytes } = partLayout(layoutOf(base), index.kind === 'constant' ? index.value : 1);
+  const { offset: bytes } = partLayout(layoutAt(base), index.kind === 'constant' ? index.value : 1);
   const offset = place.isInWords ? bytes / 4 : bytes;
   if (index.kind === 'constant') return { ...place, fixed: (place.fixed + offset) >>> 0 };
   const count = index.type === u32 ? at : call('uint', [at]);
@@ -66,13 +68,13 @@ export function rawStore(dialect: HlslTypes, type: Type, place: RawPlace, value:
 
 /** For a buffer of any form. */
 export function arrayLength(dialect: HlslTypes, root: Value, buffer: string, { kind }: BufferForm): Expression {
-  const { offset = 0, layout } = runtimeArrayOf(layoutOf(root)) ?? {};
+  const array = runtimeArrayOf(layoutAt(root)) as RuntimeArray;
   const unit = kind === 'words' ? 4 : 1;
-  const skipped = (offset - (layout?.endsUnpadded ? layout.stride - layout.element.size : 0)) / unit;
+  const skipped = uncountedBytes(array) / unit;
   const [size, stride] = dialect.namesBeside(buffer, 'size', 'stride');
   const rest = skipped === 0 ? size : `(${size} ${skipped > 0 ? '-' : '+'} ${Math.abs(skipped)}u)`;
   const outputs = kind === 'bytes' ? size : `${size}, ${stride}`;
-  const length = kind === 'list' ? size : `${rest} / ${(layout?.stride ?? unit) / unit}u`;
+  const length = kind === 'list' ? size : `${rest} / ${array.layout.stride / unit}u`;
   const body = [`uint ${outputs};`, `${buffer}.GetDimensions(${outputs});`, `return ${length};`];
   return call(dialect.define(`${buffer}_length`, 'uint NAME()', body), []);
 }

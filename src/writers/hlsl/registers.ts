@@ -1,7 +1,8 @@
 /** A group is a register space, and a binding a register. */
 import type { BindingPoint, Variable } from '../../ir/values.ts';
+import { FreeBindings } from '../../passes/legalise/free-bindings.ts';
 
-export type RegisterClass = 'b' | 's' | 't' | 'u';
+type RegisterClass = 'b' | 's' | 't' | 'u';
 
 export function classOf({ type, writable }: Variable): RegisterClass | undefined {
   if (type.kind === 'handle')
@@ -18,18 +19,11 @@ const registersIn = ({ type }: Variable) =>
  * the last binding of their space. No number serves two classes, so the registers are also valid bindings in Vulkan.
  */
 export function assignRegisters(resources: readonly Variable[]): Map<Variable, BindingPoint> {
-  const ends = new Map<number, number>();
-  for (const { bindingPoint } of resources) {
-    if (bindingPoint)
-      ends.set(bindingPoint.group, Math.max(ends.get(bindingPoint.group) ?? 0, bindingPoint.binding + 1));
-  }
+  const free = new FreeBindings(resources);
   function registerOf(variable: Variable): BindingPoint {
     const { bindingPoint: point } = variable;
-    if (point && point.group >= 0 && point.element === undefined && registersIn(variable) === 1) return point;
-    const group = Math.max(point?.group ?? 0, 0);
-    const binding = ends.get(group) ?? 0;
-    ends.set(group, binding + registersIn(variable));
-    return { group, binding };
+    const stays = point && point.group >= 0 && point.element === undefined && registersIn(variable) === 1;
+    return stays ? point : free.take(point, registersIn(variable));
   }
   return new Map(resources.map((variable) => [variable, registerOf(variable)]));
 }

@@ -9,6 +9,8 @@ import type { ArrayType, Handle, ScalarName, ScalarType, StructType, Type } from
 import { f32, i32, partCount, typeName, u32, unsignedOfSize } from '../../ir/types.ts';
 import type { Literal } from '../../ir/values.ts';
 import { Composite } from '../../ir/values.ts';
+import type { Image } from '../images.ts';
+import { channelOf, imageOf } from '../images.ts';
 import { CDialect } from '../text/c-dialect.ts';
 import type { Expression } from '../text/expression.ts';
 import { atom, call, list, member, unary } from '../text/expression.ts';
@@ -33,18 +35,8 @@ const REINTERPRETERS: Readonly<Partial<Record<ScalarName, string>>> = {
 
 const LONGEST_LIST_OF_ZEROS = 8;
 
-export type Texture = Exclude<Handle, { kind: 'sampler' }>;
-
-export const dimensionOf = (texture: Texture) => ('dimension' in texture ? texture.dimension : '2d');
-export const isMultisampled = (texture: Texture): boolean => 'multisampled' in texture && !!texture.multisampled;
-
 /** Such a texture's element is a scalar, as atomics need. */
-export const hasOneWord = (texture: Texture): boolean => 'format' in texture && texture.format.startsWith('r32');
-
-export function channelOf(texture: Texture): ScalarType {
-  const name = 'format' in texture ? texture.format : 'sampleType' in texture ? texture.sampleType : 'f32';
-  return /^i32|sint$/.test(name) ? i32 : /^u32|uint$/.test(name) ? u32 : f32;
-}
+export const hasOneWord = (image: Image): boolean => 'format' in image && image.format.startsWith('r32');
 
 const innermost = (type: Type): Type => (type.kind === 'array' ? innermost(type.element) : type);
 
@@ -55,7 +47,7 @@ export abstract class HlslTypes extends CDialect {
   readonly #wrappers = new Map<string, StructType>();
 
   constructor() {
-    super(isReserved);
+    super({ isReserved });
   }
 
   type(type: Type): string {
@@ -80,11 +72,6 @@ export abstract class HlslTypes extends CDialect {
     }
   }
 
-  override declarator(name: string, type: Type): string {
-    const lengths = type.kind === 'handle' ? (type.lengths ?? []) : [];
-    return super.declarator(name + lengths.map((length) => `[${length}]`).join(''), type);
-  }
-
   /** For what has a layout: there each of the IR's columns takes a register. */
   field(name: string, type: Type): string {
     return `${innermost(type).kind === 'matrix' ? 'row_major ' : ''}${this.declarator(name, type)}`;
@@ -101,15 +88,16 @@ export abstract class HlslTypes extends CDialect {
 
   #handle(handle: Handle): string {
     if (handle.kind === 'sampler') return handle.comparison ? 'SamplerComparisonState' : 'SamplerState';
-    const [shape, layers] = dimensionOf(handle).split('-');
-    const isStorage = handle.kind === 'storage-texture';
+    const image = imageOf(handle);
+    const [shape, layers] = image.dimension.split('-');
+    const isStorage = image.kind === 'storage-texture';
     if (shape === 'rect') throw this.unsupported('HLSL has no rectangle textures');
-    if (isStorage && (shape === 'cube' || handle.multisampled))
+    if (isStorage && (shape === 'cube' || image.multisampled))
       throw this.unsupported('HLSL has no storage textures that are cubes or multisampled');
     const base = shape === 'buffer' ? 'Buffer' : shape === 'cube' ? 'TextureCube' : `Texture${shape.toUpperCase()}`;
-    const range = isStorage ? (/[us]norm/.exec(handle.format)?.[0].concat(' ') ?? '') : '';
-    const element = `${range}${this.type(channelOf(handle))}${hasOneWord(handle) ? '' : 4}`;
-    return `${isStorage ? 'RW' : ''}${base}${isMultisampled(handle) ? 'MS' : ''}${layers ? 'Array' : ''}<${element}>`;
+    const range = isStorage ? (/[us]norm/.exec(image.format)?.[0].concat(' ') ?? '') : '';
+    const element = `${range}${this.type(channelOf(image))}${hasOneWord(image) ? '' : 4}`;
+    return `${isStorage ? 'RW' : ''}${base}${image.multisampled ? 'MS' : ''}${layers ? 'Array' : ''}<${element}>`;
   }
 
   protected number(type: ScalarType, digits: string): string {

@@ -2,8 +2,8 @@
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import type { Override, Variable } from '../../ir/values.ts';
 import { buffersMeasuredBy } from '../../passes/legalise/buffer-sizes.ts';
-import { isIn, signature, variablesOf, workgroupSizeOf } from '../cpp/arguments.ts';
-import { layoutAt } from '../cpp/dialect.ts';
+import { isIn, layoutAt } from '../../passes/legalise/pointers.ts';
+import { signature, variablesOf, workgroupSizeOf } from '../cpp/arguments.ts';
 import type { Placement, Written } from '../target.ts';
 import { printFunction } from '../text/function-printer.ts';
 import { MetalDialect } from './dialect.ts';

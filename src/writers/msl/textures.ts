@@ -1,63 +1,46 @@
-/** Texture types and calls. An external texture is one plane of RGBA. */
-import type { OperationOf, Value } from '../../ir/nodes.ts';
-import { isOp } from '../../ir/nodes.ts';
-import type { Handle, HandleType, TextureDimension, Type } from '../../ir/types.ts';
+/** Texture types and calls. */
+import type { OperationOf } from '../../ir/nodes.ts';
+import type { Handle, HandleType } from '../../ir/types.ts';
 import { f32, scalarOf, u32, withScalar } from '../../ir/types.ts';
 import type { CppDialect } from '../cpp/dialect.ts';
+import { channelOf, declaredImage, imageOf, isDepth } from '../images.ts';
 import type { Expression } from '../text/expression.ts';
 import { atom, call, member, swizzle } from '../text/expression.ts';
+import { TextureOperands } from '../text/texture-operands.ts';
 
-type Texture = Extract<Handle, { dimension: TextureDimension }>;
-
-const PLANE: Texture = { kind: 'texture', dimension: '2d', sampleType: 'f32', multisampled: false };
-
-const textureOf = (handle: Handle) => ('dimension' in handle ? handle : PLANE);
-const isDepth = (texture: Texture) => texture.kind === 'texture' && texture.sampleType === 'depth';
-
-/** A view prints as what it views, whose type decides what Metal allows. */
-function declaredTexture(value: Value): Texture {
-  const isDerived = isOp(value, 'viewHandle') || isOp(value, 'pickHandle');
-  return isDerived ? declaredTexture(value.operands[0]) : textureOf((value.type as HandleType).handle);
-}
+const CHANNELS: Readonly<Record<string, string | undefined>> = { i32: 'int', u32: 'uint' };
 
 /** What Metal has no type for, if this is such a thing. */
 export function missingHandle({ handle, lengths = [] }: HandleType): string | undefined {
   if (lengths.length > 1) return 'arrays of arrays of textures or samplers';
-  const texture = textureOf(handle);
+  if (handle.kind === 'sampler') return undefined;
+  const texture = imageOf(handle);
   if (texture.kind === 'storage-texture' && texture.multisampled) return 'multisampled storage textures';
   return isDepth(texture) && texture.dimension.startsWith('1d') ? 'depth textures of one dimension' : undefined;
 }
 
 export function handleType(handle: Handle): string {
   if (handle.kind === 'sampler') return 'sampler';
-  const texture = textureOf(handle);
+  const texture = imageOf(handle);
   const [shape, layers] = texture.dimension.replace('rect', '2d').replace('buffer', '_buffer').split('-');
   const name = `${isDepth(texture) ? 'depth' : 'texture'}${shape}${texture.multisampled ? '_ms' : ''}${layers ? '_array' : ''}`;
-  const texels = texture.kind === 'texture' ? texture.sampleType : texture.format;
-  const channel = /^i32|sint$/.test(texels) ? 'int' : /^u32|uint$/.test(texels) ? 'uint' : 'float';
+  const channel = CHANNELS[channelOf(texture).name] ?? 'float';
   return `${name}<${channel}${texture.kind === 'texture' ? '' : `, access::${texture.access}`}>`;
 }
 
-export class TextureCall {
+export class TextureCall extends TextureOperands {
   readonly #dialect: CppDialect;
-  readonly #builtin: string;
-  readonly #type: Type;
-  readonly #texture: Texture;
-  readonly #operands: ReadonlyMap<string, { readonly value: Value; readonly expression: Expression }>;
   /** Metal's textures of one dimension have no levels. */
   readonly #hasLevels: boolean;
 
-  constructor(dialect: CppDialect, { attribute, type, operands }: OperationOf<'texture'>, args: readonly Expression[]) {
+  constructor(dialect: CppDialect, operation: OperationOf<'texture'>, args: readonly Expression[]) {
+    super(operation, args);
     this.#dialect = dialect;
-    this.#builtin = attribute.builtin;
-    this.#type = type;
-    this.#operands = new Map(attribute.roles.map((role, at) => [role, { value: operands[at], expression: args[at] }]));
-    this.#texture = declaredTexture(operands[attribute.roles.indexOf('t')]);
-    this.#hasLevels = !/^(1d|buffer)/.test(this.#texture.dimension);
+    this.#hasLevels = !/^(1d|buffer)/.test(this.image.dimension);
   }
 
   print(): Expression {
-    const builtin = this.#builtin;
+    const builtin = this.builtin;
     if (builtin === 'textureSampleBaseClampToEdge') return this.#sampleInside();
     if (builtin.startsWith('textureSample')) return this.#texel(this.#sample());
     if (builtin.startsWith('textureGather')) return this.#gather();
@@ -87,15 +70,9 @@ export class TextureCall {
     throw this.#dialect.unsupported(`${what} cannot be written as MSL`);
   }
 
-  /** Those of the roles that are given. */
-  #given(...roles: string[]): Expression[] {
-    return roles.flatMap((role) => this.#operands.get(role)?.expression ?? []);
-  }
-
   #as(role: string, scalar: typeof u32): Expression[] {
-    const operand = this.#operands.get(role);
-    if (!operand) return [];
-    const { value, expression } = operand;
+    const [value, [expression]] = [this.value(role), this.given(role)];
+    if (!value) return [];
     if (value.kind === 'constant' && value.value >= 0 && value.type !== f32) return [atom(`${value.value}`)];
     return [
       scalarOf(value.type) === scalar ? expression : this.#dialect.cast(withScalar(value.type, scalar), expression),
@@ -112,28 +89,27 @@ export class TextureCall {
   }
 
   #method(name: string, args: readonly (Expression | string)[]): Expression {
-    return call(member(this.#given('t')[0], name).text, args);
+    return call(member(this.texture, name).text, args);
   }
 
   /** SPIR-V reads four components even from a depth texture. */
   #texel(texel: Expression): Expression {
-    return isDepth(this.#texture) && this.#type.kind === 'vector' ? this.#dialect.cast(this.#type, texel) : texel;
+    return isDepth(this.image) && this.result.kind === 'vector' ? this.#dialect.cast(this.result, texel) : texel;
   }
 
   /** The hardware clamps a layer that is too great, which a negative one must not become. */
   #samplePosition(): Expression[] {
-    const layer = this.#operands.get('array_index');
-    const mayBeNegative =
-      layer && layer.value.type !== u32 && !(layer.value.kind === 'constant' && layer.value.value >= 0);
+    const layer = this.value('array_index');
+    const mayBeNegative = layer && layer.type !== u32 && !(layer.kind === 'constant' && layer.value >= 0);
     const layers = mayBeNegative
-      ? [call('uint', [call('max', [layer.expression, '0'])])]
+      ? [call('uint', [call('max', [...this.given('array_index'), '0'])])]
       : this.#unsigned('array_index');
-    if (this.#operands.has('depth_ref') && !isDepth(this.#texture)) this.#refuse('a comparison with a colour texture');
-    return [...this.#given('s', 'coords'), ...layers, ...this.#given('depth_ref')];
+    if (this.has('depth_ref') && !isDepth(this.image)) this.#refuse('a comparison with a colour texture');
+    return [...this.given('s', 'coords'), ...layers, ...this.given('depth_ref')];
   }
 
   #texelPosition(): (Expression | string)[] {
-    const { dimension } = this.#texture;
+    const { dimension } = this.image;
     const [coordinates] = this.#unsigned('coords');
     if (!dimension.startsWith('cube')) return [coordinates, ...this.#unsigned('array_index')];
     const face = swizzle(coordinates, [2]).text;
@@ -141,24 +117,24 @@ export class TextureCall {
   }
 
   #sample(): Expression {
-    if (!this.#hasLevels && this.#operands.has('offset')) this.#refuse('an offset into a texture of one dimension');
-    const name = this.#operands.has('depth_ref') ? 'sample_compare' : 'sample';
+    if (!this.#hasLevels && this.has('offset')) this.#refuse('an offset into a texture of one dimension');
+    const name = this.has('depth_ref') ? 'sample_compare' : 'sample';
     return this.#method(name, [
       ...this.#samplePosition(),
       ...(this.#hasLevels ? this.#options() : []),
-      ...this.#given('offset'),
+      ...this.given('offset'),
     ]);
   }
 
   #options(): Expression[] {
     const option = (name: string, args: Expression[]) => (args.length > 0 ? [call(name, args)] : []);
     const level = this.#as('level', f32);
-    if (level.length === 0 && this.#builtin.endsWith('Level')) level.push(atom('0'));
+    if (level.length === 0 && this.builtin.endsWith('Level')) level.push(atom('0'));
     return [
       ...option('level', level),
-      ...option('bias', this.#given('bias')),
-      ...option(`gradient${this.#texture.dimension.split('-')[0]}`, this.#given('ddx', 'ddy')),
-      ...option('min_lod_clamp', this.#given('min_level')),
+      ...option('bias', this.given('bias')),
+      ...option(`gradient${this.image.dimension.split('-')[0]}`, this.given('ddx', 'ddy')),
+      ...option('min_lod_clamp', this.given('min_level')),
     ];
   }
 
@@ -172,47 +148,47 @@ export class TextureCall {
         'return a.sample(b, clamp(c, margin, 1.0f - margin), level(0));',
       ],
     );
-    return call(name, this.#given('t', 's', 'coords'));
+    return call(name, this.given('t', 's', 'coords'));
   }
 
   #gather(): Expression {
-    if (this.#operands.has('offsets')) this.#refuse('a gather with four offsets');
-    const args: (Expression | string)[] = [...this.#samplePosition(), ...this.#given('offset')];
-    const component = this.#operands.get('component')?.value;
-    if (component && !isDepth(this.#texture)) {
+    if (this.has('offsets')) this.#refuse('a gather with four offsets');
+    const args: (Expression | string)[] = [...this.#samplePosition(), ...this.given('offset')];
+    const component = this.value('component');
+    if (component && !isDepth(this.image)) {
       if (component.kind !== 'constant') return this.#refuse('a gather of a component that is not constant');
-      if (!this.#operands.has('offset') && !this.#texture.dimension.startsWith('cube')) args.push('int2(0)');
+      if (!this.has('offset') && !this.image.dimension.startsWith('cube')) args.push('int2(0)');
       args.push(`component::${'xyzw'[component.value & 3]}`);
     }
-    return this.#method(this.#operands.has('depth_ref') ? 'gather_compare' : 'gather', args);
+    return this.#method(this.has('depth_ref') ? 'gather_compare' : 'gather', args);
   }
 
   /** Without a fence, not even the invocation itself need see what it wrote. */
   #store(): Expression {
-    const write = this.#method('write', [...this.#given('value'), ...this.#texelPosition()]);
-    if (this.#texture.kind === 'texture' || this.#texture.access !== 'read_write') return write;
+    const write = this.#method('write', [...this.given('value'), ...this.#texelPosition()]);
+    if (this.image.kind === 'texture' || this.image.access !== 'read_write') return write;
     this.#dialect.emit(`${write.text};`);
     return this.#method('fence', []);
   }
 
   #size(): Expression {
-    const axes = ['width', 'height', 'depth'].slice(0, this.#type.kind === 'vector' ? this.#type.count : 1);
+    const axes = ['width', 'height', 'depth'].slice(0, this.result.kind === 'vector' ? this.result.count : 1);
     const sizes = axes.map((axis) => this.#method(`get_${axis}`, this.#level()));
-    return sizes.length === 1 ? sizes[0] : this.#dialect.construct(this.#type, sizes);
+    return sizes.length === 1 ? sizes[0] : this.#dialect.construct(this.result, sizes);
   }
 
   #queryLevel(): Expression {
     if (!this.#hasLevels) this.#refuse('the level of detail of a texture of one dimension');
     const levels = ['clamped', 'unclamped'].map((kind) =>
-      this.#method(`calculate_${kind}_lod`, this.#given('s', 'coords')),
+      this.#method(`calculate_${kind}_lod`, this.given('s', 'coords')),
     );
-    return this.#dialect.construct(this.#type, levels);
+    return this.#dialect.construct(this.result, levels);
   }
 }
 
 /** Whether a call may print an operand twice. */
 export function repeatsOperands({ attribute, operands }: OperationOf<'texture'>): boolean {
   const { builtin, roles } = attribute;
-  const { dimension } = declaredTexture(operands[roles.indexOf('t')]);
+  const { dimension } = declaredImage(operands[roles.indexOf('t')]);
   return /Dimensions|QueryLevel/.test(builtin) || (/Load|Store/.test(builtin) && dimension.startsWith('cube'));
 }

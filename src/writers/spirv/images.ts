@@ -1,8 +1,8 @@
 /** Textures as `OpTypeImage` describes them. */
-import type { Handle } from '../../ir/types.ts';
 import { enumerant, numberOf } from '../../readers/spirv/grammar.ts';
-import type { Image } from '../../readers/spirv/image-types.ts';
 import { DIMENSIONS, FOR_STORAGE, texelFormat } from '../../readers/spirv/image-types.ts';
+import type { Image } from '../images.ts';
+import { isLayered } from '../images.ts';
 
 const FOR_SAMPLING = 1;
 
@@ -16,16 +16,6 @@ const DIMENSION_CAPABILITIES: Readonly<Record<string, readonly [string, string] 
 };
 
 const BASIC_FORMATS = /^(rgba(8|32)|r32|rgba16(float|.int))/;
-
-/** An external texture is one plane of RGBA. */
-const EXTERNAL: Image = { kind: 'texture', dimension: '2d', sampleType: 'f32', multisampled: false };
-
-export function imageOf(handle: Handle): Image {
-  if (handle.kind === 'sampler') throw new Error('a sampler is no image');
-  return handle.kind === 'external-texture' ? EXTERNAL : handle;
-}
-
-export const isLayered = ({ dimension }: Image) => dimension.endsWith('array');
 
 let formats: Map<string | undefined, number> | undefined;
 

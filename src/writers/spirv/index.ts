@@ -1,5 +1,5 @@
 /** SPIR-V for Vulkan. */
-import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
+import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
 import { simplifyExits } from '../../passes/legalise/exits.ts';
 import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
@@ -19,14 +19,14 @@ export const spirvTarget: Target = {
   keepsOverride,
   passes: [
     (module) => dropIdleOutputs(module),
-    (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
+    checkBoundsIfAsked,
     (module) => specialiseParameters(module, { spaces: ['function'], wholeVariables: true }),
     (module) => fitLayouts(module, vulkanRules),
     (module) => defineArithmetic(module, { division: true, shifts: true, conversions: true, signedRemainder: true }),
     (module) => supplyBuiltins(module, { has: hasInstruction, loose: ['extractBits', 'insertBits', 'smoothstep'] }),
     zeroWorkgroupMemory,
     (module) => removeRegionValues(module, 'choices'),
-    (module) => simplifyExits(module),
+    simplifyExits,
   ],
   write: writeModule,
 };

@@ -6,9 +6,9 @@ import type { Literal, Override } from '../../ir/values.ts';
 import { constant } from '../../ir/values.ts';
 import { isRowMajor } from '../../passes/legalise/layout-rules.ts';
 import { numberOf } from '../../readers/spirv/grammar.ts';
-import { channelOf } from '../../readers/spirv/image-types.ts';
+import { channelOf, imageOf } from '../images.ts';
 import type { Assembly } from './assembly.ts';
-import { imageCapabilities, imageOf, imageOperands } from './images.ts';
+import { imageCapabilities, imageOperands } from './images.ts';
 
 export type StorageClass =
   | 'UniformConstant'

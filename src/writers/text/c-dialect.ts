@@ -1,8 +1,8 @@
 /** What GLSL, HLSL, MSL and CUDA share beyond `Dialect`: C's declarations, literals and control flow. */
 import type { Layout } from '../../ir/layout.ts';
-import type { Operation } from '../../ir/nodes.ts';
+import type { Func, Operation } from '../../ir/nodes.ts';
 import type { ScalarType, Type } from '../../ir/types.ts';
-import { bool, partCount, unsignedOfSize } from '../../ir/types.ts';
+import { bool, partCount, unsignedOfSize, voidType } from '../../ir/types.ts';
 import type { Constant } from '../../ir/values.ts';
 import { Composite, constantFromBits, zero } from '../../ir/values.ts';
 import { Dialect } from './dialect.ts';
@@ -21,9 +21,27 @@ export abstract class CDialect extends Dialect {
 
   /** `float name[2][3]`. A language whose arrays are templates gives `${this.type(type)} ${name}`. */
   declarator(name: string, type: Type): string {
-    if (type.kind !== 'array') return `${this.type(type)} ${name}`;
+    const lengths = type.kind === 'handle' ? (type.lengths ?? []) : [];
+    if (type.kind !== 'array') return `${this.type(type)} ${name}${lengths.map((length) => `[${length}]`).join('')}`;
     const length = typeof type.count === 'object' ? this.leaf(type.count).text : (type.count ?? '');
     return this.declarator(`${name}[${length}]`, type.element);
+  }
+
+  /** For a language that copies a pointer's target in and out. */
+  copyingHeader({ parameters, resultTypes }: Func, name: string, names: readonly string[]): string {
+    const declarators = parameters.map(({ type, isResult }, index) =>
+      type.kind === 'pointer'
+        ? `${isResult ? 'out' : 'inout'} ${this.declarator(names[index], type.layout.type)}`
+        : this.declarator(names[index], type),
+    );
+    return `${this.type(resultTypes.at(0) ?? voidType)} ${name}(${declarators.join(', ')})`;
+  }
+
+  /** `workgroupUniformLoad`, whose form must be `statements`. */
+  protected loadBetween(barrier: string, { name = 'loaded', type }: Operation, value: Expression): Expression {
+    const loaded = this.temporary(name);
+    this.emit(`${barrier};`, `${this.constant(loaded.text, type, value)};`, `${barrier};`);
+    return loaded;
   }
 
   protected scalar(constant: Constant): Expression {

@@ -17,6 +17,7 @@ import { Effects } from './effects.ts';
 import type { Expression, Operator } from './expression.ts';
 import { atom, binary, call, member, not, subscript, swizzle, unary } from './expression.ts';
 import type { ForLoop } from './loops.ts';
+import type { NameRules } from './names.ts';
 import { Names } from './names.ts';
 import type { If, Loop, Statement, Switch } from './statements.ts';
 import { braced, indent } from './statements.ts';
@@ -60,8 +61,8 @@ export abstract class Dialect {
   #emitted: string[] = [];
   readonly #temporaries = new WeakSet<Expression>();
 
-  constructor(isReserved: (name: string) => boolean, isKeyword = isReserved) {
-    this.names = new Names(isReserved, isKeyword);
+  constructor(rules: NameRules) {
+    this.names = new Names(rules);
   }
 
   /** As a constructor or a cast spells it. */

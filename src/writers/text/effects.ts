@@ -3,7 +3,7 @@ import type { Func, Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { OPS } from '../../ir/ops/index.ts';
 import { walkOperations } from '../../ir/walk.ts';
-import { rootOf } from '../../passes/legalise/pointer-parameters.ts';
+import { rootOf } from '../../passes/legalise/pointers.ts';
 
 /** A local variable is one of this function's that no call is given. All other memory is shared. */
 export const READS_LOCAL = 1;

@@ -13,15 +13,23 @@ export function wordsOf(text: string): (word: string) => boolean {
 function legalise(hint: string): string {
   const unmangled = hint.replace(/(?<=.)\(.*/s, '').slice(0, LONGEST_NAME);
   const word = unmangled
-    .replace(/[>\]]+$/, '')
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]|[>\]]+$/g, '')
     .replace(/[^A-Za-z0-9]+/g, '_')
     .replace(/^_/, '');
   return /^[A-Za-z]/.test(word) ? word : `v${word}`;
 }
 
+export interface NameRules {
+  readonly isReserved: (name: string) => boolean;
+  /** For members, which may share a builtin's name in some languages. */
+  readonly isKeyword?: (name: string) => boolean;
+  /** For a language that takes more than plain ASCII words. */
+  readonly isIdentifier?: (hint: string) => boolean;
+}
+
 export class Names {
-  readonly #isReserved: (name: string) => boolean;
-  readonly #isKeyword: (name: string) => boolean;
+  readonly #rules: NameRules;
   readonly #taken = new Set<string>();
   /** The next number to try after each stem, so that many equal hints take linear time. */
   readonly #suffixes = new Map<string, number>();
@@ -31,10 +39,8 @@ export class Names {
   readonly #ended = new Set<string>();
   readonly #scopes: string[][] = [];
 
-  /** `isKeyword` is for members, which may share a builtin's name in some languages. */
-  constructor(isReserved: (name: string) => boolean, isKeyword = isReserved) {
-    this.#isReserved = isReserved;
-    this.#isKeyword = isKeyword;
+  constructor(rules: NameRules) {
+    this.#rules = rules;
   }
 
   /** The name of anything at the module's scope. The first to ask for a name gets it. */
@@ -46,7 +52,7 @@ export class Names {
 
   /** A new name at the module's scope. */
   global(hint: string): string {
-    let name = legalise(hint);
+    let name = this.#rules.isIdentifier?.(hint) ? hint : legalise(hint);
     if (!this.#isFree(name)) name = this.#numbered(name.replace(/_$/, ''));
     this.#taken.add(name);
     return name;
@@ -97,7 +103,7 @@ export class Names {
 
   /** Names in a space of their own, such as the members of a struct. */
   apart(hints: readonly string[]): string[] {
-    const space = new Names(this.#isKeyword);
+    const space = new Names({ ...this.#rules, isReserved: this.#rules.isKeyword ?? this.#rules.isReserved });
     return hints.map((hint) => space.global(hint));
   }
 
@@ -107,12 +113,13 @@ export class Names {
   }
 
   #isFree(name: string): boolean {
-    return !this.#taken.has(name) && !this.#isReserved(name);
+    return !this.#taken.has(name) && !this.#rules.isReserved(name);
   }
 
   #numbered(stem: string): string {
     // A target may reserve all that starts in some way, as GLSL does `gl_`, and then no number helps.
-    if (this.#isReserved(`${stem}_1`) && this.#isReserved(`${stem}_1000`)) return this.#numbered(`my_${stem}`);
+    if (this.#rules.isReserved(`${stem}_1`) && this.#rules.isReserved(`${stem}_1000`))
+      return this.#numbered(`my_${stem}`);
     let number = this.#suffixes.get(stem) ?? 1;
     while (!this.#isFree(`${stem}_${number}`)) number++;
     this.#suffixes.set(stem, number + 1);

@@ -33,7 +33,7 @@ export interface If {
   readonly otherwise: readonly Statement[];
 }
 
-export interface Case {
+interface Case {
   readonly labels: readonly string[];
   readonly isDefault: boolean;
   readonly body: readonly Statement[];

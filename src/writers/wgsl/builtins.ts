@@ -4,6 +4,7 @@ import { isOp } from '../../ir/nodes.ts';
 import type { SubgroupScan } from '../../ir/ops/execution.ts';
 import type { OpName } from '../../ir/ops/index.ts';
 import { scalarOf } from '../../ir/types.ts';
+import { capitalised, scanName } from '../../passes/legalise/builtins/subgroups.ts';
 import type { Use } from '../../passes/legalise/missing-builtins.ts';
 import { findBuiltin } from '../../readers/wgsl/builtins/table.ts';
 import type { Dialect } from '../text/dialect.ts';
@@ -22,12 +23,6 @@ const SPLITS: Readonly<Partial<Record<OpName, readonly [string, string]>>> = {
 
 const OTHERWISE_WRITTEN = /^(matrix|frexp|modf|floatRem|convertClamped|repack|neg)/;
 const FOR_VECTORS = ['dot', 'normalize', 'reflect', 'refract', 'faceForward'];
-
-const capitalised = (word: string) => word[0].toUpperCase() + word.slice(1);
-
-function scanName({ op, covers }: SubgroupScan): string {
-  return `subgroup${covers === 'all' ? '' : capitalised(covers)}${capitalised(op)}`;
-}
 
 export function hasBuiltin({ op, operandTypes: [first], attribute }: Use): boolean {
   if (op === 'subgroup') return true;

@@ -25,6 +25,7 @@ import { Types } from './types.ts';
 const isPredeclared = wordsOf(`bool f16 f32 i32 u32 array atomic ptr sampler sampler_comparison bitcast read write
 read_write function private workgroup uniform storage`);
 
+const isIdentifier = (hint: string) => /^(_(?!_)\p{XID_Continue}|\p{XID_Start})\p{XID_Continue}*$/u.test(hint);
 const isKeyword = (name: string) => identifierProblem(name) !== undefined;
 
 function isReserved(name: string): boolean {
@@ -49,7 +50,7 @@ export class WgslDialect extends Dialect {
   readonly #definitionOf: (override: Override) => Func | undefined;
 
   constructor(definitionOf: (override: Override) => Func | undefined) {
-    super(isReserved, isKeyword);
+    super({ isReserved, isKeyword, isIdentifier });
     this.#definitionOf = definitionOf;
   }
 

@@ -1,10 +1,11 @@
-import { checkBounds } from '../../passes/legalise/bounds-checks.ts';
+import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { splitCombinedSamplers } from '../../passes/legalise/combined-samplers.ts';
 import { deferConstants } from '../../passes/legalise/defer-constants.ts';
 import { simplifyExits } from '../../passes/legalise/exits.ts';
 import { spellZerosInLoops } from '../../passes/legalise/explicit-zeros.ts';
 import { turnFencesToBarriers } from '../../passes/legalise/fences-to-barriers.ts';
 import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
+import { dropFlatGradients } from '../../passes/legalise/flat-gradients.ts';
 import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
 import { dropIdleOutputs } from '../../passes/legalise/idle-outputs.ts';
 import { wgslRules } from '../../passes/legalise/layout-rules.ts';
@@ -30,8 +31,9 @@ export const wgslTarget: Target = {
     sinkVariables,
     forwardCopies,
     splitCombinedSamplers,
+    dropFlatGradients,
     (module) => specialiseParameters(module, { spaces: ['function', 'private'], copiesInAndOut: true }),
-    (module, { boundsChecks }) => (boundsChecks ? checkBounds(module) : module),
+    checkBoundsIfAsked,
     makeVertexBindingsReadOnly,
     markAtomics,
     turnFencesToBarriers,
@@ -39,7 +41,7 @@ export const wgslTarget: Target = {
     (module) => supplyBuiltins(module, { has: hasBuiltin }),
     deferConstants,
     (module) => removeRegionValues(module, 'logical'),
-    (module) => simplifyExits(module),
+    simplifyExits,
     spellZerosInLoops,
   ],
   write: writeModule,

@@ -5,6 +5,7 @@ import type { Func } from '../../ir/nodes.ts';
 import type { BindingPoint, Override, Variable } from '../../ir/values.ts';
 import { PUSH_CONSTANTS } from '../../ir/values.ts';
 import { loopsOf, walk } from '../../ir/walk.ts';
+import { FreeBindings } from '../../passes/legalise/free-bindings.ts';
 import type { OverrideUse, Written } from '../target.ts';
 import { printFunction, printResult } from '../text/function-printer.ts';
 import { isFinite, WgslDialect } from './dialect.ts';
@@ -26,18 +27,13 @@ export function keepsOverride(override: Override, { definition }: OverrideUse): 
 
 /** Push constants, and the buffers of an array after its first, take the next free bindings of their group. */
 function bindingPointsOf(variables: readonly Variable[]): Map<Variable, BindingPoint> {
-  const free = new Map<number, number>();
-  for (const { bindingPoint: at } of variables)
-    if (at) free.set(at.group, Math.max(free.get(at.group) ?? 0, at.binding + 1));
+  const free = new FreeBindings(variables);
   const points = new Map<Variable, BindingPoint>();
   for (const variable of variables) {
     const at = variable.bindingPoint;
     if (!at) continue;
     const isMoved = at.group === PUSH_CONSTANTS.group || at.element;
-    const group = Math.max(at.group, 0);
-    const binding = isMoved ? (free.get(group) ?? 0) : at.binding;
-    if (isMoved) free.set(group, binding + 1);
-    points.set(variable, { group, binding });
+    points.set(variable, isMoved ? free.take(at) : { group: at.group, binding: at.binding });
   }
   return points;
 }

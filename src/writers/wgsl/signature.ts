@@ -21,7 +21,7 @@ export interface Signature {
 }
 
 /** Whether the author's struct can carry these as the attributes of its members. */
-export type StructClaim = (struct: StructType, variables: readonly StageVariable[]) => boolean;
+type StructClaim = (struct: StructType, variables: readonly StageVariable[]) => boolean;
 
 function mirrors(type: Type, variables: readonly StageVariable[]): type is StructType {
   if (type.kind !== 'struct' || type.members.length !== variables.length) return false;

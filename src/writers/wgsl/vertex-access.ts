@@ -5,7 +5,7 @@ import { isOp } from '../../ir/nodes.ts';
 import type { Variable } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
 import { deriveVariable, ModuleCopier } from '../../passes/legalise/module-copier.ts';
-import { rootOf } from '../../passes/legalise/pointer-parameters.ts';
+import { rootOf } from '../../passes/legalise/pointers.ts';
 
 /** WGSL gives a vertex stage nothing writable, and GLSL's buffers are so unless the author says otherwise. */
 export function makeVertexBindingsReadOnly(module: Module): Module {

@@ -6,10 +6,11 @@ import { naturalLayout, partLayout, runtimeArrayOf } from '../../../ir/layout.ts
 import type { Value } from '../../../ir/nodes.ts';
 import { Func, Parameter } from '../../../ir/nodes.ts';
 import type { AtomicOperation } from '../../../ir/ops/memory.ts';
-import type { PointerType, Type } from '../../../ir/types.ts';
+import type { Type } from '../../../ir/types.ts';
 import { partCount, partType, pointer, scalarOf, u32, voidType } from '../../../ir/types.ts';
 import type { Variable } from '../../../ir/values.ts';
 import { constant, zero } from '../../../ir/values.ts';
+import { layoutAt } from '../pointers.ts';
 import type { Location, Shape } from './shapes.ts';
 import { locate } from './shapes.ts';
 import { lengthInWords, wordAccess } from './words.ts';
@@ -48,7 +49,7 @@ export class BufferAccesses {
   readonly #view: BufferView;
 
   constructor(old: Variable, variable: Variable, view: BufferView) {
-    this.#authors = (old.type as PointerType).layout;
+    this.#authors = layoutAt(old);
     this.variable = variable;
     this.#view = view;
   }

@@ -17,7 +17,7 @@ import { SAME } from './shapes.ts';
 import type { StructTypes } from './structs.ts';
 import { aggregateExtent, endOf, padTo } from './structs.ts';
 
-export interface StandIn {
+interface StandIn {
   readonly layout: Layout;
   readonly shape: Shape;
   /** It is declared just as a value of the author's type would be. */

@@ -4,13 +4,16 @@
  */
 import { errorAt } from '../../../base/diagnostics.ts';
 import type { Builder } from '../../../ir/builder.ts';
-import type { Layout, SequenceLayout } from '../../../ir/layout.ts';
+import type { Layout } from '../../../ir/layout.ts';
 import { naturalLayout, partLayout, runtimeArrayOf } from '../../../ir/layout.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import type { ScalarType } from '../../../ir/types.ts';
 import { array, bool, f16, scalarOf, u32, unsignedOfSize, vector, voidType } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
 import { isContiguous, ROW_SIZE } from '../layout-rules.ts';
+import { isIn } from '../pointers.ts';
+import type { RuntimeArray } from './lengths.ts';
+import { lengthFromBytes } from './lengths.ts';
 
 const ROW = vector(u32, 4);
 
@@ -26,13 +29,8 @@ export function wordsFor(layout: Layout, space: 'uniform' | 'storage'): Layout {
 }
 
 /** The length of the runtime array that ends the author's layout. */
-export function lengthInWords(
-  builder: Builder,
-  words: Value,
-  { offset, layout }: { offset: number; layout: SequenceLayout },
-): Value {
-  const bytes = builder.mul(builder.emit('arrayLength', u32, [words]), 4);
-  return builder.div(offset === 0 ? bytes : builder.sub(bytes, offset), layout.stride);
+export function lengthInWords(builder: Builder, words: Value, array: RuntimeArray): Value {
+  return lengthFromBytes(builder, builder.mul(builder.emit('arrayLength', u32, [words]), 4), array);
 }
 
 function addressOf(root: Layout, indices: readonly Value[]): Address & { layout: Layout } {
@@ -73,7 +71,7 @@ function divided(builder: Builder, address: Address, size: number): Value {
   return unit === size ? units : builder.shr(units, Math.log2(size / unit));
 }
 
-const hasRows = ({ type }: Value) => type.kind === 'pointer' && type.space === 'uniform';
+const hasRows = (words: Value) => isIn(words, 'uniform');
 
 function wordAt(builder: Builder, words: Value, address: Address): Value {
   if (!hasRows(words)) return builder.access(words, divided(builder, address, 4));

@@ -12,23 +12,26 @@ import type { Formula, FormulaBuilder, Supplier, Use } from './builder.ts';
 
 const LANE: StageVariable = { name: 'lane', type: u32, builtin: 'subgroup_invocation_id' };
 const BALLOT = vector(u32, 4);
-const MOST_LANES = 128;
+export const MOST_LANES = 128;
 
 const scanOf = ({ op, attribute }: Use) =>
   op === 'subgroup' ? SCANS[attribute as string] : (attribute as SubgroupScan);
 
-/** Such as `subgroupInclusiveMin`. */
-export function subgroupName(use: Use): string {
-  if (use.op === 'subgroup') return use.attribute as string;
-  const { op, covers } = use.attribute as SubgroupScan;
-  const capitalised = (word: string) => word[0].toUpperCase() + word.slice(1);
+export const capitalised = (word: string) => word[0].toUpperCase() + word.slice(1);
+
+/** Such as `subgroupInclusiveMin`, as WGSL and GLSL call it. */
+export function scanName({ op, covers }: SubgroupScan): string {
   return `subgroup${covers === 'all' ? '' : capitalised(covers)}${capitalised(op)}`;
+}
+
+export function subgroupName({ op, attribute }: Use): string {
+  return op === 'subgroup' ? (attribute as string) : scanName(attribute as SubgroupScan);
 }
 
 /** The target's way to write a scan, of the two that the IR has. */
 function spellingOf(supplier: Supplier, type: Type, scan: SubgroupScan): Use | undefined {
   const direct: Use = { op: 'subgroupScan', type, operandTypes: [type], attribute: scan };
-  const name = subgroupName(direct);
+  const name = scanName(scan);
   const spellings: Use[] = SCANS[name] ? [direct, { ...direct, op: 'subgroup', attribute: name }] : [direct];
   return spellings.find((use) => supplier.has(use));
 }

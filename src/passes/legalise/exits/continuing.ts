@@ -1,24 +1,11 @@
 /** Decides whether what follows the block that a source `continue` leaves can stay its loop's continuing part. */
-import type { Jump, Node, Region, Value } from '../../../ir/nodes.ts';
+import type { Jump, Node, Region } from '../../../ir/nodes.ts';
 import { jumpsOutOf } from '../../../ir/walk.ts';
 import { holdsJump, leaves } from './jumps.ts';
 import { nestExits } from './nesting.ts';
 
-/** Whether a target can write these nodes as the loop's continuing part. */
-export type ContinuingTest = (continuing: readonly Node[], loop: Region) => boolean;
-
-/** The third part of C's `for` has only expressions, and sees nothing that the body declares. */
-export const isForStep: ContinuingTest = (continuing, { bodies: [body] }) => {
-  const inBody = new Set<Node | Value>();
-  for (const node of body.nodes.slice(0, -continuing.length))
-    for (const value of node.kind === 'region' ? node.results : [node]) inBody.add(value);
-  return continuing.every(
-    (node) => node.kind === 'operation' && node.op !== 'variable' && !node.operands.some((used) => inBody.has(used)),
-  );
-};
-
 /** Gives the block that precedes the loop's continuing part if that is needed and can stay. If not, it is unmarked. */
-export function settleContinuing(loop: Region, canContinue: ContinuingTest): Region | undefined {
+export function settleContinuing(loop: Region): Region | undefined {
   const [body] = loop.bodies;
   const block = body.nodes.find((node): node is Region => node.kind === 'region' && node.precedesContinuing);
   if (!block) return undefined;
@@ -35,7 +22,7 @@ export function settleContinuing(loop: Region, canContinue: ContinuingTest): Reg
   const repeats = (jump: Jump) => jump.form === 'continue' && jump.target === loop;
   if (continuing.length === 0 || !repeats(body.end) || body.nodes.some((node) => holdsJump(node, repeats)))
     return undefined;
-  block.precedesContinuing = staysInside(continuing, loop) && canContinue(continuing, loop);
+  block.precedesContinuing = staysInside(continuing, loop);
   return block.precedesContinuing ? block : undefined;
 }
 

@@ -6,6 +6,7 @@ import { Block, isOp, typesOf } from '../../../ir/nodes.ts';
 import type { Literal } from '../../../ir/values.ts';
 import { zero } from '../../../ir/values.ts';
 import { countNodes, walk, walkOperations } from '../../../ir/walk.ts';
+import { isLiteral } from '../evident-values.ts';
 import type { ModuleCopier } from '../module-copier.ts';
 import { FunctionCopier } from '../module-copier.ts';
 import type { CountedLoops } from './counted-loops.ts';
@@ -152,10 +153,6 @@ export class Specialiser extends FunctionCopier {
     }
     return false;
   }
-}
-
-function isLiteral(value: Value): value is Literal {
-  return value.kind === 'constant' || value.kind === 'composite';
 }
 
 function fold(operation: Operation): Value | undefined {

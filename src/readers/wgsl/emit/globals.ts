@@ -114,6 +114,7 @@ export class Globals {
   declareOverride(declared: tree.Override): void {
     const { type, name, id, initializer } = declared;
     const override = new Override(this.typeOf(type), name, { id, hasDefault: initializer !== undefined });
+    override.isEvaluatedEarly = true;
     this.overrides.set(declared, override);
     if (initializer) this.definitions.set(override, initializer);
   }

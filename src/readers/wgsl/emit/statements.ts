@@ -96,6 +96,7 @@ export class StatementEmitter {
             initial ? [initial] : [],
           );
     if (value.kind === 'operation' || value.kind === 'parameter') value.name ??= local.name;
+    if (value.kind === 'override') value.isEvaluatedEarly = false;
     this.#expressions.locals.set(local, value);
   }
 

@@ -2,10 +2,9 @@
 import type { Value } from '../../../ir/nodes.ts';
 import type { Type } from '../../../ir/types.ts';
 import { bool, partCount, vector } from '../../../ir/types.ts';
+import { isLiteral } from '../../../passes/legalise/evident-values.ts';
 import type { Emitter, Writer, Writers } from '../emitter.ts';
 import { NO_CONTROL, within } from '../emitter.ts';
-
-const isLiteral = ({ kind }: Value) => kind === 'constant' || kind === 'composite';
 
 function construct(emitter: Emitter, type: Type, parts: readonly Value[]): number {
   const ids = emitter.ids(parts);

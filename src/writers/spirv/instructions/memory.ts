@@ -3,9 +3,10 @@ import { errorAt } from '../../../base/diagnostics.ts';
 import type { OperationOf, Value } from '../../../ir/nodes.ts';
 import type { SharedMemory } from '../../../ir/ops/execution.ts';
 import type { AtomicOperation } from '../../../ir/ops/memory.ts';
-import type { Handle, HandleType, PointerType, Type } from '../../../ir/types.ts';
+import type { Handle, HandleType, Type } from '../../../ir/types.ts';
 import { scalarOf } from '../../../ir/types.ts';
 import type { Constant } from '../../../ir/values.ts';
+import { layoutAt } from '../../../passes/legalise/pointers.ts';
 import type { Emitter, Writer, Writers } from '../emitter.ts';
 import { within } from '../emitter.ts';
 import type { Place } from '../globals.ts';
@@ -29,8 +30,6 @@ const ATOMICS: Readonly<Record<AtomicOperation, string>> = {
   exchange: 'Exchange',
   compareExchange: 'CompareExchange',
 };
-
-const layoutAt = ({ type }: Value) => (type as PointerType).layout;
 
 /** `type` is what lies at the place, and `values` are in the IR's order. */
 export function atomic(

@@ -1,15 +1,14 @@
 /** The texture builtins. */
 import type { OperationOf, Value } from '../../../ir/nodes.ts';
 import { lengthOf } from '../../../ir/ops/definition.ts';
-import type { AtomicOperation } from '../../../ir/ops/memory.ts';
 import type { Handle, Type } from '../../../ir/types.ts';
 import { f32, scalarOf, u32, vector } from '../../../ir/types.ts';
-import type { Image } from '../../../readers/spirv/image-types.ts';
-import { axesOf, channelOf } from '../../../readers/spirv/image-types.ts';
+import type { Image } from '../../images.ts';
+import { atomicOf, axesOf, channelOf, hasLevels, imageOf, isLayered, operandOf } from '../../images.ts';
 import type { Emitter, Writer, Writers } from '../emitter.ts';
 import { within } from '../emitter.ts';
 import type { Place } from '../globals.ts';
-import { formatOf, imageOf, isLayered } from '../images.ts';
+import { formatOf } from '../images.ts';
 import { convert } from './arithmetic.ts';
 import { atomic } from './memory.ts';
 
@@ -48,13 +47,8 @@ class ImageCall {
     return this.#operation.attribute.builtin;
   }
 
-  get hasLevels(): boolean {
-    const { kind, multisampled, dimension } = this.image;
-    return kind === 'texture' && !multisampled && dimension !== 'buffer' && dimension !== 'rect';
-  }
-
   operand(role: string): Value | undefined {
-    return this.#operation.operands[this.#operation.attribute.roles.indexOf(role)];
+    return operandOf(this.#operation, role);
   }
 
   /** An operand that is absent is zero. */
@@ -126,7 +120,7 @@ class ImageCall {
     const { image } = this;
     const count = (image.dimension.startsWith('cube') ? 2 : axesOf(image)) + Number(isLayered(image));
     const type = count === 1 ? u32 : vector(u32, count);
-    const id = this.hasLevels
+    const id = hasLevels(this.image)
       ? this.query('ImageQuerySizeLod', type, [this.plain(), this.id('level')])
       : this.query('ImageQuerySize', type, [this.plain()]);
     return { id, count };
@@ -173,7 +167,7 @@ function gather(op: string, role: string): (call: ImageCall) => number {
 function load(call: ImageCall): number {
   const isStorage = call.image.kind === 'storage-texture';
   if (isStorage && !formatOf(call.image)) call.emitter.assembly.require('StorageImageReadWithoutFormat');
-  const options = call.options(call.hasLevels ? call.id('level') : undefined);
+  const options = call.options(hasLevels(call.image) ? call.id('level') : undefined);
   return call.texel(isStorage ? 'ImageRead' : 'ImageFetch', [call.plain(), call.coordinates(), ...options]);
 }
 
@@ -205,9 +199,9 @@ function texelAtomic(call: ImageCall): number | void {
     call.id('sample_index'),
   ];
   const base = emitter.emit('ImageTexelPointer', emitter.types.pointer('Image', emitter.types.of(channel)), operands);
-  const operation = call.builtin.replace(/^textureAtomic(.)/, (_, first: string) => first.toLowerCase());
+  const operation = atomicOf(call.builtin);
   const values = ['expected', 'value'].flatMap((role) => call.operand(role) ?? []);
-  return atomic(emitter, operation as AtomicOperation, { storage: 'Image', base, indices: [] }, channel, values);
+  return atomic(emitter, operation, { storage: 'Image', base, indices: [] }, channel, values);
 }
 
 const BUILTINS: Readonly<Record<string, ((call: ImageCall) => number | void) | undefined>> = {
