@@ -74,11 +74,8 @@ class FineMeshes {
     this.#triangles += triangles;
     if (settings.backend === 'interpreter' || settings.effort === 'quick') return undefined;
     if (settings.effort === 'auto' && this.#triangles < TRIANGLES_THAT_EARN_KERNEL) return undefined;
-    return (this.#kernel ??= new RunnableKernel(setupPipeline(engineFor(settings).target.lanes), {
-      ...settings,
-      effort: 'full',
-      specialize: false,
-    }));
+    const once: Settings = { ...settings, effort: 'full', specialize: false };
+    return (this.#kernel ??= new RunnableKernel(setupPipeline(engineFor(settings).target.lanes), once));
   }
 }
 

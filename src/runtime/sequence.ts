@@ -48,7 +48,7 @@ export class Sequence {
   }
 
   /**
-   * Assigns the next `count` workgroups of the last dispatch. Strands are numbered densely from 0. `passes` bounds how
+   * Assigns the next `count` workgroups of the last dispatch. Strands have small numbers. `passes` bounds how
    * often these workgroups together run the innermost loop of their kernel's frame, or the kernel if that has none.
    */
   assign(strand: number, count: number, passes: number): void {
@@ -154,12 +154,26 @@ class Program {
     return bounds;
   }
 
+  /**
+   * Leaves out the empty strands, and puts the longest first. A thread judges its next chunk by its last, so after
+   * short strands it would claim all the long ones at once. Gives the strands' bounds, in their new order.
+   */
+  #orderStrands(bounds: Float64Array): number[] {
+    const { words } = heap;
+    const start = this.#address >>> 2;
+    const strands: { head: number; bound: number }[] = [];
+    bounds.forEach((bound, strand) => bound > 0 && strands.push({ head: words[start + strand], bound }));
+    strands.sort((a, b) => (a.bound < b.bound ? 1 : a.bound > b.bound ? -1 : 0));
+    strands.forEach(({ head }, strand) => (words[start + strand] = head));
+    return strands.map(({ bound }) => bound);
+  }
+
   #job(threads: number, signal: AbortSignal): Job {
     const prepared = this.#prepared;
     const codes = new Set<Code>();
     for (const { code } of prepared) codes.add(code);
-    const workgroups = this.#strands;
-    const workgroupBound = this.#writeCalls().reduce((a, b) => Math.max(a, b));
+    const bounds = this.#orderStrands(this.#writeCalls());
+    const [workgroups, workgroupBound] = [bounds.length, bounds[0]];
     const milliseconds = prepared.reduce((sum, dispatch) => sum + dispatch.milliseconds, 0);
     const plan = planDispatch({ workgroups, workgroupWidth: Infinity, workgroupBound, milliseconds, threads });
     const bindings = [{ address: this.#address, byteLength: 4 * workgroups }];

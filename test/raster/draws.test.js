@@ -1,8 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { heap } from '../../src/runtime/index.ts';
 import { hasSpirvTools, spirvOf } from '../support/spirv.js';
-import { BACKENDS, clipPosition, countHits, draw, openDevice, PASS_THROUGH } from './support.js';
-import { randomFrom, rowsOf, submit, upload } from './support.js';
+import {
+  BACKENDS,
+  clipPosition,
+  countHits,
+  draw,
+  openDevice,
+  PASS_THROUGH,
+  randomFrom,
+  rowsOf,
+  submit,
+  upload,
+} from './support.js';
 
 /** Each primitive shows 1 more than the index of the vertex that provokes it. */
 const PROVOKING = `

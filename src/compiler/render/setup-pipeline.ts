@@ -8,8 +8,7 @@ import { f32, f64, i32, u32 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import type { Pipeline } from '../shader.ts';
 import { boundWords, fixedPipeline } from './fixed-pipeline.ts';
-import { primitiveSize, SUBPIXEL_SHIFT, SUBPIXELS } from './records.ts';
-import { TILE_SHIFT, TILE_SIZE, VERTEX } from './records.ts';
+import { primitiveSize, SUBPIXEL_SHIFT, SUBPIXELS, TILE_SHIFT, TILE_SIZE, VERTEX } from './records.ts';
 import { WordRecord } from './tile/record.ts';
 
 /** Invocation n takes triangle n, counted through all instances. Sizes and places are in bytes. */
