@@ -4,6 +4,7 @@ import { bindData } from '../api/opencl/arguments.ts';
 import { HeddleError } from '../base/diagnostics.ts';
 import type { KernelArgument, KernelSignature } from '../ir/module.ts';
 import type { Variable } from '../ir/values.ts';
+import { checkLengths } from '../runtime/bindings.ts';
 import type { Assignments } from './arguments.ts';
 import type { Buffers } from './buffers.ts';
 import { valueOf } from './buffers.ts';
@@ -39,6 +40,9 @@ function loadArgument(argument: KernelArgument, source: DataSource): Loaded {
   if (argument.kind === 'sampler') return loadSampler(name, source);
   if (type.kind === 'handle') return loadHandle(name, type, source);
   const value = jsonValueOf(source, name);
-  if (value === undefined) return loadBuffer(name, type.layout, source);
-  return bindData(argument, value);
+  if (value !== undefined) return bindData(argument, value);
+  const buffer = loadBuffer(name, type.layout, source);
+  // The library would take part of an element, but that could not be printed.
+  if (argument.ragged) checkLengths([argument.variable], [buffer.bytes]);
+  return buffer;
 }
