@@ -12,7 +12,7 @@ import type { Pipeline } from '../shader.ts';
 import { boundWords, fixedPipeline } from './fixed-pipeline.ts';
 import { tileFrame } from './tile/frame.ts';
 import type { TileState } from './tile/plan.ts';
-import { planTile } from './tile/plan.ts';
+import { chooseLanes, planTile } from './tile/plan.ts';
 
 export type { TileState } from './tile/plan.ts';
 
@@ -24,7 +24,7 @@ export function tilePipeline(fragment: Pipeline | undefined, state: TileState, t
   const shader = fragment ?? fixedPipeline('no fragment shader', [], SUBGROUP_SIZE, () => undefined);
   const { module } = shader;
   const traits = findFragmentTraits(shader.entryPoint);
-  const lanes = traits.usesSubgroups || !target ? SUBGROUP_SIZE : target.lanes;
+  const lanes = chooseLanes(shader, traits, state, target);
   const own = declareBindings(state);
   const entryPoint: EntryPoint = {
     ...shader.entryPoint,

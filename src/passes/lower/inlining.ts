@@ -51,6 +51,11 @@ export function chooseRealCalls(module: Module, { func: entry, signature }: Entr
   throw errorAt('limit-exceeded', message, entry.span);
 }
 
+/** In instructions, with every call inlined. */
+export function inlinedSize(module: Module, entry: Func): number {
+  return measureAll(module, entry, () => true).size;
+}
+
 function measureAll(module: Module, entry: Func, inlines: (func: Func, measure: Measure) => boolean): Measure {
   const inlined = new Map<Func, Measure>();
   const measureOf = (func: Func) => {
