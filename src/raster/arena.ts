@@ -1,6 +1,9 @@
 import type { HeapRange } from '../runtime/heap.ts';
 import { heap } from '../runtime/heap.ts';
 
+/** Whoever gives one frees what it makes. */
+export type ArenaMaker = (size: number) => Arena;
+
 /** Memory that a pass fills from its start, again and again. Places and sizes are in words. */
 export class Arena {
   address: number;

@@ -34,8 +34,8 @@ export class Assembler {
     this.#corners = corners;
   }
 
-  get instanceIsDone(): boolean {
-    return this.position >= this.#count;
+  get indicesLeft(): number {
+    return this.#count - this.position;
   }
 
   /** Says whether the draw has anything in it. One whose indices reach past their buffer has not. */
@@ -66,7 +66,7 @@ export class Assembler {
    */
   assemble(most: number, corner: number, list: Int32Array, start: number): number {
     this.vertexCount = 0;
-    const length = Math.min(this.#count - this.position, this.#isStrip ? most : most * this.#cornerCount);
+    const length = Math.min(this.indicesLeft, this.#isStrip ? most : most * this.#cornerCount);
     if (this.#isStrip) return this.#advance(this.#assembleStrip(length, corner, list, start), length);
     const corners = this.#corners;
     const { position } = this;

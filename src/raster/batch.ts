@@ -3,7 +3,7 @@ import { DRAW, VERTEX_JOB } from '../compiler/render/records.ts';
 import { roundUp } from '../ir/layout.ts';
 import type { HeapRange } from '../runtime/heap.ts';
 import type { Sequence } from '../runtime/sequence.ts';
-import type { Arena } from './arena.ts';
+import type { Arena, ArenaMaker } from './arena.ts';
 import { Assembler } from './assembly.ts';
 import type { Draw, RenderPass } from './draws.ts';
 import type { Prepared } from './fine-meshes.ts';
@@ -29,7 +29,6 @@ export interface Piece {
 
 /** Setting up this many takes a few milliseconds. */
 const MOST_PRIMITIVES = 1 << 14;
-const VERTEX_WORDS = 1 << 19;
 /** A batch ends when it has room for fewer primitives. Each piece also counts as this many, for its fixed costs. */
 const LEAST_PRIMITIVES = 32;
 /** In words: a view, a job's header, and what is lost to alignment. */
@@ -38,10 +37,10 @@ const CACHE_LINE_WORDS = 16;
 /** About this many vertices go to a thread at once. */
 const STRAND_VERTICES = 512;
 
-export class Batch {
-  readonly vertices: Arena;
+export class Batcher {
+  /** The last batch's. */
   readonly corners: Arena;
-  readonly pieces: Piece[] = [];
+  isDone = false;
   readonly #pass: RenderPass;
   readonly #assembler: Assembler;
   #run = 0;
@@ -51,29 +50,36 @@ export class Batch {
   /** The draw that is under way, and how many of its instances are done. */
   #draw: Draw | undefined;
   #instance = 0;
+  /** Of the batch that is being filled. */
+  #vertices!: Arena;
+  #pieces: Piece[] = [];
   #primitivesLeft = 0;
   #shadedVertices = 0;
 
-  constructor(pass: RenderPass, makeArena: (size: number) => Arena) {
+  constructor(pass: RenderPass, makeArena: ArenaMaker) {
     this.#pass = pass;
-    this.vertices = makeArena(VERTEX_WORDS);
     this.corners = makeArena(3 * MOST_PRIMITIVES);
     this.#assembler = new Assembler(this.corners.words);
   }
 
-  /** Replaces the pieces with the next ones, whose vertices are there once `shading` has run. Says if more follow. */
-  fill(shading: Sequence): boolean {
-    this.pieces.length = this.vertices.top = this.corners.top = this.#shadedVertices = 0;
+  /** The next batch, whose vertices are there once `shading` has run. */
+  next(vertices: Arena, shading: Sequence): Piece[] {
+    this.#vertices = vertices;
+    this.#pieces = [];
+    vertices.top = this.corners.top = this.#shadedVertices = 0;
     this.#primitivesLeft = MOST_PRIMITIVES;
     this.#viewRange = undefined;
     while ((this.#draw ??= this.#startDraw())) {
       const { corners, layout } = this.#draw.pipeline;
-      const fitting = Math.floor((this.vertices.room - PIECE_OVERHEAD) / (corners * (layout.size + 1)));
+      const fitting = Math.floor((vertices.room - PIECE_OVERHEAD) / (corners * (layout.size + 1)));
       const most = Math.min(this.#primitivesLeft, fitting);
-      if (most < LEAST_PRIMITIVES) return true;
+      // An instance in one piece is assembled once for many, and shades no vertex twice.
+      const wouldSplit = this.#primitivesLeft < MOST_PRIMITIVES / 2 && this.#assembler.indicesLeft > most * corners;
+      if (most < LEAST_PRIMITIVES || wouldSplit) return this.#pieces;
       this.#addPiece(this.#draw, most, shading);
     }
-    return false;
+    this.isDone = true;
+    return this.#pieces;
   }
 
   #startDraw(): Draw | undefined {
@@ -94,7 +100,7 @@ export class Batch {
   }
 
   #addPiece(draw: Draw, most: number, shading: Sequence): void {
-    const { vertices } = this;
+    const vertices = this.#vertices;
     const assembler = this.#assembler;
     const { corners, layout, buffers } = draw.pipeline;
     const view = this.#view as View;
@@ -107,7 +113,7 @@ export class Batch {
     const { vertexCount } = assembler;
     const firstVertex = (vertices.top = roundUp(list + vertexCount, CACHE_LINE_WORDS));
     let instances = 1;
-    if (position === 0 && assembler.instanceIsDone) {
+    if (position === 0 && assembler.indicesLeft === 0) {
       const fitting = Math.min(this.#primitivesLeft / primitives, vertices.room / (vertexCount * layout.size));
       instances = Math.min(assembler.instanceCount - this.#instance, Math.floor(fitting));
     }
@@ -124,7 +130,7 @@ export class Batch {
         firstVertex,
         prepared: undefined,
       };
-      this.pieces.push(piece);
+      this.#pieces.push(piece);
       this.corners.top += primitives * corners;
       vertices.top += instances * vertexCount * layout.size;
       this.#shade(piece, job, shading);
@@ -132,21 +138,21 @@ export class Batch {
     // Indices that only restart a strip make no primitives, and still take time.
     const read = Math.floor((assembler.position - position) / corners);
     this.#primitivesLeft -= Math.max(primitives * instances, read, LEAST_PRIMITIVES);
-    if (!assembler.instanceIsDone) return;
+    if (assembler.indicesLeft > 0) return;
     assembler.rewind();
     this.#instance += instances;
     if (this.#instance >= assembler.instanceCount) this.#draw = undefined;
   }
 
   #describe(view: View): HeapRange {
-    const { vertices } = this;
+    const vertices = this.#vertices;
     const start = vertices.take(DRAW.size);
     vertices.words.set(view.words, start);
     return vertices.range(start, DRAW.size);
   }
 
   #shade({ draw, viewRange, instances, vertexCount, firstVertex }: Piece, job: number, shading: Sequence): void {
-    const { vertices } = this;
+    const vertices = this.#vertices;
     const { words } = vertices;
     const { baseVertex, firstInstance } = this.#assembler;
     const { buffers, vertexKernel } = draw.pipeline;

@@ -1,6 +1,6 @@
 /** The lists of primitives that wait to be drawn: one for each tile and each group of draws that share all state. */
 import { PRIMITIVE, TILE_SIZE } from '../compiler/render/records.ts';
-import type { Arena } from './arena.ts';
+import type { Arena, ArenaMaker } from './arena.ts';
 
 /** In words. Once they are used, the lists are drawn. */
 const CAPACITY = 1 << 19;
@@ -24,7 +24,7 @@ export class Bins {
   /** What lies below outlasts the lists. */
   #floor = FIRST_PRIMITIVE;
 
-  constructor(width: number, height: number, makeArena: (size: number) => Arena) {
+  constructor(width: number, height: number, makeArena: ArenaMaker) {
     this.primitives = makeArena(ARENA_SIZE);
     this.columns = Math.ceil(width / TILE_SIZE);
     this.rows = Math.ceil(height / TILE_SIZE);

@@ -6,8 +6,9 @@ import { engineFor } from '../runtime/engines.ts';
 import { RunnableKernel } from '../runtime/kernel.ts';
 import type { Sequence } from '../runtime/sequence.ts';
 import type { Settings } from '../runtime/settings.ts';
-import type { Batch, Piece } from './batch.ts';
-import type { Bins } from './bins.ts';
+import type { Arena } from './arena.ts';
+import type { Piece } from './batch.ts';
+import type { Drawing } from './drawing.ts';
 
 /** Where the kernel has left a piece's results: words of the primitives' arena. */
 export interface Prepared {
@@ -41,8 +42,10 @@ class FineMeshes {
   }
 
   /** Takes room among the primitives for the results, which are there once the sequence has run. */
-  prepare(batch: Batch, { primitives, columns }: Bins, sequence: Sequence): void {
-    const pieces = batch.pieces.filter(isFine);
+  prepare(drawing: Drawing, corners: Arena, sequence: Sequence): void {
+    const { vertices } = drawing;
+    const { primitives, columns } = drawing.bins;
+    const pieces = drawing.pieces.filter(isFine);
     const sizeOf = (piece: Piece) => roundUp(piece.primitives * piece.instances, PADDING);
     const triangles = pieces.reduce((sum, piece) => sum + sizeOf(piece), 0);
     const kernel = triangles > 0 && this.#kernelFor(triangles);
@@ -58,8 +61,8 @@ class FineMeshes {
       piece.prepared = { records, outcomes };
       const bindings = [
         primitives.range(job, SETUP_JOB.size),
-        batch.corners.range(piece.firstCorner, 3 * piece.primitives),
-        batch.vertices.range(0, batch.vertices.top),
+        corners.range(piece.firstCorner, 3 * piece.primitives),
+        vertices.range(0, vertices.top),
         primitives.range(records, outcomes - records),
         primitives.range(outcomes, size),
       ];

@@ -2,7 +2,7 @@
 import { CLIP_PLANE, PRIMITIVE_FLAG, primitiveSize, SUBPIXELS, VERTEX } from '../compiler/render/records.ts';
 import { OUTCOME } from '../compiler/render/setup-pipeline.ts';
 import type { Arena } from './arena.ts';
-import type { Batch, Piece } from './batch.ts';
+import type { Piece } from './batch.ts';
 import type { Bins } from './bins.ts';
 import { Clipper, CORNER } from './clipping.ts';
 import type { Prepared } from './fine-meshes.ts';
@@ -17,9 +17,9 @@ export class Setup {
   readonly #shapes: ShapeWriter;
   readonly #clipper: Clipper;
 
-  constructor({ vertices, corners }: Batch, bins: Bins) {
+  constructor(vertices: Arena, corners: Int32Array, bins: Bins) {
     this.#vertices = vertices;
-    this.#corners = corners.words;
+    this.#corners = corners;
     this.#bins = bins;
     this.#shapes = new ShapeWriter(bins);
     this.#clipper = new Clipper(vertices, this.#shapes.corners);

@@ -3,7 +3,7 @@ import { now } from '../host/clock.ts';
 import { finishesWithin } from '../host/watchdog.ts';
 import type { Job } from './job.ts';
 import { pool } from './pool.ts';
-import { runIfTimeIsLeft, runInSlices } from './slices.ts';
+import { runAtOnce, runIfTimeIsLeft, runInSlices } from './slices.ts';
 
 /** How long the calling thread looks for workers to finish before it leaves that to the event loop. */
 const WAIT_MILLISECONDS = 0.25;
@@ -28,6 +28,16 @@ export function execute(job: Job, interruptible: boolean): Promise<void> | undef
   if (job.exhausted && pool.release(job)) job.end();
   else pool.adopt(job);
   return job.completion.result();
+}
+
+/** Has the workers that are free start on the job, while the calling thread does other work. `execute` must follow. */
+export function giveHeadStart(job: Job, otherWork: () => void): void {
+  try {
+    pool.recruit(job, job.plan.threads - 1);
+    runAtOnce(otherWork);
+  } catch (error) {
+    job.fail(error);
+  }
 }
 
 function runWithCaller(job: Job): void {

@@ -7,7 +7,7 @@ import type { Triple } from '../ir/module.ts';
 import { argumentBytes, writeArguments } from './argument-block.ts';
 import type { Code } from './code.ts';
 import type { PreparedDispatch } from './compiled-kernel.ts';
-import { execute } from './execution.ts';
+import { execute, giveHeadStart } from './execution.ts';
 import { heap } from './heap.ts';
 import { Job } from './job.ts';
 import type { RunnableKernel } from './kernel.ts';
@@ -17,7 +17,7 @@ import { workgroupTotal } from './request.ts';
 import type { Resource, ResourceRequest } from './resources.ts';
 import type { Settings } from './settings.ts';
 import type { Steps } from './steps.ts';
-import { runSteps } from './steps.ts';
+import { inTurn, runSteps } from './steps.ts';
 import { CALL, strandCode } from './strands.ts';
 
 interface Dispatch extends ResourceRequest {
@@ -73,20 +73,24 @@ export class Sequence {
     return before + total;
   }
 
-  /** Runs what has been added, and forgets it. It ends as a dispatch does. */
-  run(signal: AbortSignal): Promise<void> | undefined {
+  /**
+   * Runs what has been added, and forgets it. It ends as a dispatch does. `meanwhile` is other work of a few
+   * milliseconds, which the calling thread does before it joins the workers.
+   */
+  run(signal: AbortSignal, meanwhile?: () => void): Promise<void> | undefined {
     const [dispatches, assignments, strands] = [this.#dispatches, this.#assignments, this.#strands];
-    if (dispatches.length === 0) return undefined;
+    if (dispatches.length === 0) return meanwhile && inTurn(meanwhile);
     this.#dispatches = [];
     this.#assignments = [];
     this.#strands = 0;
     const { backend, threads } = this.#settings;
-    if (backend === 'interpreter' || backend === 'gpu') return runSteps(oneByOne(dispatches, signal));
-    return runSteps(new Program(dispatches, assignments, strands).steps(threads, signal));
+    if (backend === 'interpreter' || backend === 'gpu') return runSteps(oneByOne(dispatches, signal, meanwhile));
+    return runSteps(new Program(dispatches, assignments, strands).steps(threads, signal, meanwhile));
   }
 }
 
-function* oneByOne(dispatches: readonly Dispatch[], signal: AbortSignal): Steps {
+function* oneByOne(dispatches: readonly Dispatch[], signal: AbortSignal, meanwhile?: () => void): Steps {
+  if (meanwhile) yield inTurn(meanwhile);
   for (const { kernel, bindings, workgroups } of dispatches) yield kernel.dispatch({ bindings, workgroups, signal });
 }
 
@@ -105,12 +109,14 @@ class Program {
     this.#strands = strands;
   }
 
-  *steps(threads: number, signal: AbortSignal): Steps {
+  *steps(threads: number, signal: AbortSignal, meanwhile?: () => void): Steps {
     try {
       for (const dispatch of this.#dispatches)
         this.#prepared.push(dispatch.kernel.prepare(dispatch, dispatch.passes, dispatch.isApart));
       this.#writeArguments();
-      yield execute(this.#job(threads, signal), false);
+      const job = this.#job(threads, signal);
+      if (meanwhile) giveHeadStart(job, meanwhile);
+      yield execute(job, false);
     } finally {
       if (this.#address !== 0) heap.free(this.#address);
       for (const { bindings } of this.#prepared) bindings.free();

@@ -24,12 +24,15 @@ export function runInSlices(task: Task): void {
 /** For a shortcut that takes the calling thread's time. Without time, the event loop gets its turn instead. */
 export function runIfTimeIsLeft(action: () => void): void {
   if (remaining <= 0) runInSlices(() => true);
-  else {
-    runCharged(() => {
-      action();
-      return true;
-    });
-  }
+  else runAtOnce(action);
+}
+
+/** For what cannot wait. Its time comes out of the slice all the same. */
+export function runAtOnce(action: () => void): void {
+  runCharged(() => {
+    action();
+    return true;
+  });
 }
 
 function runCharged(task: Task): boolean {

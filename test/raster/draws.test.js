@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { heap } from '../../src/runtime/index.ts';
 import { hasSpirvTools, spirvOf } from '../support/spirv.js';
+import { encode, readWords } from '../webgpu/support.js';
 import {
   BACKENDS,
   clipPosition,
@@ -123,6 +124,29 @@ test('instances are drawn in order and once each, across batches', async () => {
   expect(last).toEqual(Array.from({ length: 100 }, (_, x) => instances + (x >> 1)));
   const hits = await countHits(device, { ...scene, code: code.slice(0, code.indexOf('@fragment')) });
   expect(new Set(hits)).toEqual(new Set([instances / 50]));
+});
+
+test('an occlusion query counts samples across batches', async () => {
+  const device = await openDevice();
+  const occlusionQuerySet = device.createQuerySet({ type: 'occlusion', count: 2 });
+  const record = (pass) => {
+    for (const [query, instances] of [60_000, 7].entries()) {
+      pass.beginOcclusionQuery(query);
+      pass.draw(1, instances);
+      pass.endOcclusionQuery();
+    }
+  };
+  submit(device, {
+    ...POINTS,
+    size: [100, 1],
+    buffers: [],
+    code: pointRow(100, 1, '', '1', 'u32'),
+    occlusionQuerySet,
+    record,
+  });
+  const counts = device.createBuffer({ size: 16, usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC });
+  device.queue.submit([encode(device, (encoder) => encoder.resolveQuerySet(occlusionQuerySet, 0, 2, counts, 0))]);
+  expect(await readWords(device, counts)).toEqual([60_000, 0, 7, 0]);
 });
 
 test('an indirect draw reads its numbers, and one past its indices draws nothing', async () => {

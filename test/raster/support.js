@@ -60,12 +60,13 @@ export function pipelineOf(device, { code, vertex, fragment, format = 'r32uint',
 }
 
 /** Submits a pass into a new texture, which it gives. */
-export function submit(device, { size, positions, resources, record, ...state }) {
+export function submit(device, { size, positions, resources, record, occlusionQuerySet, ...state }) {
   const pipeline = pipelineOf(device, state);
   const texture = target(device, size, state.format ?? 'r32uint', state.multisample?.count);
   const depth = state.depthStencil && target(device, size, state.depthStencil.format).createView();
   const commands = encode(device, (encoder) => {
     const pass = encoder.beginRenderPass({
+      occlusionQuerySet,
       colorAttachments: [{ view: texture.createView(), loadOp: 'clear', storeOp: 'store' }],
       depthStencilAttachment: depth && { view: depth, depthLoadOp: 'clear', depthClearValue: 1, depthStoreOp: 'store' },
     });
