@@ -65,6 +65,17 @@ onEachBackEnd((draw) => {
     expect(reds(await draw({ size: SIZE, fragment }))).toEqual(eachPixel(SIZE, (x, y) => (y === 1 ? 12 : 2)));
   });
 
+  test('a function too large to inline takes derivatives, and does not write for helpers', async () => {
+    const doubling = (_, level) => `fn f${level + 1}(x: f32) -> f32 { return (f${level}(x) + f${level}(x)) / 2; }`;
+    const fragment = `${COUNTER}
+      fn f0(x: f32) -> f32 { atomicAdd(&counter, 1); return dpdx(x)${' + x - x'.repeat(150)}; }
+      ${Array.from({ length: 7 }, doubling).join('\n')}
+      ${shader('if p.x < 1 { discard; } return vec4f(f7(3 * p.x));')}`;
+    const drawn = await draw({ size: [3, 1], fragment, words: [0] });
+    expect(reds(drawn)).toEqual([-1, 3, 3]);
+    expect(drawn.words).toEqual([2 * 2 ** 7]);
+  });
+
   test('a shader that always discards draws nothing', async () => {
     const drawn = await draw({ size: SIZE, fragment: shader('loop { discard; if p.x < 0 { break; } } return p;') });
     expect(reds(drawn)).toEqual(eachPixel(SIZE, () => -1));
