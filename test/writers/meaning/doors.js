@@ -6,23 +6,23 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { compile, translate } from '../../../src/api/index.ts';
 
-async function spirvOfHlsl(text, entry) {
-  const folder = await mkdtemp(join(tmpdir(), 'heddle-hlsl-'));
+/** `stage` is glslang's name for it. With an `entry` the text is HLSL, and otherwise GLSL. */
+export async function spirvOf(text, stage, entry) {
+  const folder = await mkdtemp(join(tmpdir(), 'heddle-written-'));
+  const language = entry ? ['-D', '--hlsl-dx-position-w', '-e', entry] : [];
   const flags = [
-    '-D',
-    '-Od',
+    ...language,
+    ...(stage === 'comp' ? ['-Od'] : []),
     '--target-env',
     'vulkan1.1',
     '-S',
-    'comp',
-    '-e',
-    entry,
+    stage,
     '-o',
     'shader.spv',
-    'shader.hlsl',
+    'shader',
   ];
   try {
-    await writeFile(join(folder, 'shader.hlsl'), text);
+    await writeFile(join(folder, 'shader'), text);
     await promisify(execFile)('glslangValidator', flags, { cwd: folder }).catch((cause) => {
       throw new Error(cause.stdout, { cause });
     });
@@ -52,7 +52,7 @@ export async function written(to, { source, entry, constants }) {
 
 export const roundTrip = (to) => async (testCase) => {
   const { code, entry, placed } = await written(to, testCase);
-  const [source, language] = to === 'hlsl' ? [await spirvOfHlsl(code, entry), 'spirv'] : [code, to];
+  const [source, language] = to === 'hlsl' ? [await spirvOf(code, 'comp', entry), 'spirv'] : [code, to];
   const kernel = (await compile(source, { language, backend: 'wasm', effort: 'quick', cache: false })).kernel();
   return (buffers, run) => {
     const bound = placed(buffers, run).map(({ group, binding, array }) => [
