@@ -15,7 +15,7 @@ const isWord = wordsOf(`
   DomainShader ComputeShader BlendState DepthStencilState DepthStencilView RasterizerState RenderTargetView
   SamplerState SamplerComparisonState InputPatch OutputPatch PointStream LineStream TriangleStream ConstantBuffer
   TextureBuffer SubpassInput SubpassInputMS RayDesc RayQuery RaytracingAccelerationStructure
-  BuiltInTriangleIntersectionAttributes ResourceDescriptorHeap SamplerDescriptorHeap vk
+  BuiltInTriangleIntersectionAttributes ResourceDescriptorHeap SamplerDescriptorHeap vk VULKAN
   abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan atan2 ceil clamp clip
   cos cosh countbits cross ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees determinant distance dot dot2add
   dst errorf exp exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth
