@@ -12,7 +12,7 @@ import { randomProgram } from '../random/generator/program.js';
 import { pipelineOf, runDirectly, startingWords } from '../structure/graphs.js';
 import { randomGraph } from '../structure/random-graph.js';
 import { hasSpirvTools, spirvOf } from '../support/spirv.js';
-import { after, nodesOf, OUT, read, run, runOn } from './running.js';
+import { after, nodesOf, read, run, runOn } from './running.js';
 
 const GRAPHS = 120;
 const PROGRAMS = 6;

@@ -6,7 +6,7 @@
  */
 import type { Layout } from '../../ir/layout.ts';
 import type { ArrayType, Handle, ScalarName, ScalarType, StructType, Type } from '../../ir/types.ts';
-import { f32, i32, partCount, typeName, u32, unsignedOfSize } from '../../ir/types.ts';
+import { partCount, typeName, unsignedOfSize } from '../../ir/types.ts';
 import type { Literal } from '../../ir/values.ts';
 import { Composite } from '../../ir/values.ts';
 import type { Image } from '../images.ts';
