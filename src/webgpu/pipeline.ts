@@ -11,7 +11,7 @@ import { toEnum, toSize32 } from './webidl.ts';
 export type GivenLayout = PipelineLayout | Invalid | 'auto';
 
 export function toPipelineLayout(value: unknown): GivenLayout {
-  return value instanceof GPUPipelineLayout ? innerOf(value) : toEnum(value, 'layout', ['auto']);
+  return value instanceof GPUPipelineLayout ? innerOf(value) : toEnum(value, 'layout', ['auto'] as const);
 }
 
 /** Equal for pipelines that can share their code. */
