@@ -99,6 +99,8 @@ test.each([
 });
 
 test('a bundler can take it in', () => {
+  // A bundler also follows what is loaded late: the canvas's PNG encoder, which npm installs with the package.
+  symlinkSync(join(root, 'node_modules/pngjs'), join(project, 'node_modules/pngjs'), 'junction');
   const entry = write('main.mjs', `import { compile } from 'heddle'; ${DOUBLE}`);
   buildSync({ absWorkingDir: project, entryPoints: [entry], bundle: true, platform: 'node', outfile: 'bundle.cjs' });
   rmSync(installed, { recursive: true });
