@@ -117,7 +117,7 @@ export class Handles {
     const expand = ({ texture }: Entry, { sampler }: Entry) => {
       if (!texture) throw new Error(`${attribute.builtin} needs a texture`);
       const results = expandTexture(builder, attribute.builtin, { texture, operands }, sampler);
-      // OpenCL may read any image as any type.
+      // OpenCL may read an image as whichever type it likes.
       return types.map((scalar, index) => builder.bitcast(results[index], scalarOf(scalar)));
     };
     return this.#forChosen(builder, textureWord, types, (texture) =>

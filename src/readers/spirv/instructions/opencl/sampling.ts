@@ -1,7 +1,7 @@
 /**
  * OpenCL's `read_image` with a sampler, by the formulas of its specification, in terms of loads.
  *
- * A sampler is the word that the `CLK_` constants make, so it may travel as any number does. Each choice is made on its
+ * A sampler is the word that the `CLK_` constants make, so it may travel as a number does. Each choice is made on its
  * bits, and folds away once the sampler is known.
  */
 import type { Builder } from '../../../../ir/builder.ts';
