@@ -1,5 +1,6 @@
 /** Which overrides a translation keeps, and the values of the others. */
-import type { EntryPoint, Module } from '../ir/module.ts';
+import type { Module } from '../ir/module.ts';
+import { standInFor } from '../ir/module.ts';
 import type { Func, Value } from '../ir/nodes.ts';
 import type { Type } from '../ir/types.ts';
 import { scalarOf } from '../ir/types.ts';
@@ -40,25 +41,10 @@ function resolve(module: Module, given: Given, kept: readonly Override[]): Map<O
   const supplied = new Map(given);
   for (const override of kept)
     if (override.declaration?.hasDefault === false) supplied.set(override, constant(scalarOf(override.type), 1));
-  const roots = module.entryPoints.length > 0 ? module.entryPoints : module.functions.map(standInFor);
+  const roots = module.entryPoints.length > 0 ? module.entryPoints : module.functions.map((func) => standInFor(func));
   const values = new Map(roots.flatMap((root) => [...module.resolveOverrides(root, supplied)]));
   for (const override of kept) values.delete(override);
   return values;
-}
-
-function standInFor(func: Func): EntryPoint {
-  const { name, span } = func;
-  return {
-    name,
-    stage: 'compute',
-    func,
-    inputs: [],
-    outputs: [],
-    workgroupSize: [],
-    variables: [],
-    overrides: [],
-    span,
-  };
 }
 
 /** Every override that the module needs, each after those in its definition. */

@@ -1,8 +1,8 @@
 /** A module's function as something to call from outside: what it takes, gives and uses. */
 import { errorAt, HeddleError } from '../base/diagnostics.ts';
 import { naturalLayout } from '../ir/layout.ts';
-import type { EntryPoint, Module, StageVariable } from '../ir/module.ts';
-import { ELEMENT_INDEX } from '../ir/module.ts';
+import type { Module, StageVariable } from '../ir/module.ts';
+import { ELEMENT_INDEX, standInFor } from '../ir/module.ts';
 import type { Func, Jump, Node, Operation, Parameter, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import type { OpName } from '../ir/ops/index.ts';
@@ -136,18 +136,7 @@ function contextOf(module: Module, func: Func, reached: readonly Func[], constan
     if (initializer?.kind === 'override') used.add(initializer);
   }
   const overrides = module.overrides.filter((override) => used.has(override));
-  const { name, span } = func;
-  const standIn: EntryPoint = {
-    name,
-    stage: 'compute',
-    func,
-    inputs: [],
-    outputs: [],
-    workgroupSize: [],
-    variables,
-    overrides,
-    span,
-  };
+  const standIn = standInFor(func, variables, overrides);
   return {
     module,
     entryPoint: standIn,

@@ -103,6 +103,16 @@ export interface EntryPoint {
   readonly span: Span | undefined;
 }
 
+/** Any function as an entry point, for `Module.resolveOverrides`. */
+export function standInFor(
+  func: Func,
+  variables: readonly Variable[] = [],
+  overrides: readonly Override[] = [],
+): EntryPoint {
+  const { name, span } = func;
+  return { name, stage: 'compute', func, inputs: [], outputs: [], workgroupSize: [], variables, overrides, span };
+}
+
 /** What a reader gives. It is at the high level and never changes. */
 export interface Module {
   /** A function comes after those that it calls. */
