@@ -14,7 +14,7 @@ export interface Row {
   readonly type: ScalarType | VectorType;
 }
 
-/** Together these take up one of a fragment stage's input variables. */
+/** Together these take up one of a fragment stage's input variables, as in the CTS. The specification counts each. */
 const COUNTED_BUILTINS = ['front_facing', 'sample_index', 'sample_mask', 'primitive_index'];
 
 /** The rows of the variables, whose locations must be under the limit. */
