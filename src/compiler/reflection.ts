@@ -1,4 +1,5 @@
 /** What a module declares, as plain data that survives `JSON.stringify`. Types are spelled as in WGSL. */
+import { Comparisons } from '../analysis/comparisons.ts';
 import type { Layout } from '../ir/layout.ts';
 import type { EntryPoint, KernelArgument, Module, Stage, StageVariable } from '../ir/module.ts';
 import type { Func } from '../ir/nodes.ts';
@@ -86,12 +87,16 @@ export function reflect(module: Module): Reflection {
   const entryFunctions = new Set(module.entryPoints.map(({ func }) => func));
   const callable = module.addressType ? [] : module.functions.filter((func) => !entryFunctions.has(func));
   const offsets = new Set(module.entryPoints.map(({ signature }) => signature?.offset));
+  const hasHandles = module.variables.some(({ type }) => type.kind === 'handle');
+  const comparisons = new Comparisons(hasHandles ? module.functions : []);
   return {
     entryPoints: module.entryPoints.map((entryPoint) => reflectEntryPoint(entryPoint, module)),
     functions: callable.map(reflectFunction),
     overrides: module.overrides.map(reflectOverride),
     bindings: module.variables.flatMap((variable) =>
-      variable.bindingPoint && !offsets.has(variable) ? [reflectBinding(variable, variable.bindingPoint)] : [],
+      variable.bindingPoint && !offsets.has(variable)
+        ? [reflectBinding(variable, variable.bindingPoint, comparisons)]
+        : [],
     ),
   };
 }
@@ -137,11 +142,12 @@ function reflectOverride({ name, type, declaration }: Override): OverrideReflect
   return { name, id: declaration?.id ?? null, type: typeName(type), hasDefault: declaration?.hasDefault ?? false };
 }
 
-function reflectBinding({ name, blockName, type, writable }: Variable, point: BindingPoint): BindingReflection {
+function reflectBinding(variable: Variable, point: BindingPoint, comparisons: Comparisons): BindingReflection {
+  const { name, blockName, type, writable } = variable;
   const identity = { name, ...(blockName !== undefined && { blockName }), ...point };
   if (type.kind === 'handle') {
     const access = type.handle.kind === 'storage-texture' ? type.handle.access : 'read';
-    return { ...identity, kind: type.handle.kind, access, type: typeName(type) };
+    return { ...identity, kind: type.handle.kind, access, type: typeName(comparisons.typeAsUsed(variable, type)) };
   }
   const kind = point === PUSH_CONSTANTS ? 'push-constants' : type.space === 'uniform' ? 'uniform' : 'storage';
   const layout = reflectLayout(type.layout);

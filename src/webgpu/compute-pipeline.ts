@@ -11,7 +11,7 @@ import type { GivenLayout } from './pipeline.ts';
 import { GPUPipelineBase, toPipelineLayout } from './pipeline.ts';
 import type { BindingSource } from './shader-bindings.ts';
 import { automaticLayout, findBindingSources } from './shader-bindings.ts';
-import type { StageDescriptor } from './stage.ts';
+import type { ResolvedStage, StageDescriptor } from './stage.ts';
 import { resolveStage, toStageDescriptor } from './stage.ts';
 import type { Dictionary } from './webidl.ts';
 import { toLabel } from './webidl.ts';
@@ -22,20 +22,19 @@ export class ComputePipeline extends DeviceObject {
   /** By the kernel's slots. */
   readonly sources: readonly BindingSource[];
 
-  constructor(device: Device, label: string, layout: GivenLayout, stage: StageDescriptor) {
+  constructor(device: Device, label: string, layout: GivenLayout, descriptor: StageDescriptor) {
     super(device, 'compute pipeline', label);
+    const stage = resolveStage(device, 'compute', descriptor);
     this.kernel = kernelOf(device, stage);
     const { pipeline } = this.kernel;
     checkWorkgroup(device.limits, pipeline);
-    const { COMPUTE } = ShaderStage;
-    this.layout =
-      layout === 'auto' ? automaticLayout(device, [{ pipeline, visibility: COMPUTE }]) : usable(layout, device);
-    this.sources = findBindingSources(this.layout, pipeline, COMPUTE);
+    const shader = { stage: { ...stage, pipeline }, visibility: ShaderStage.COMPUTE };
+    this.layout = layout === 'auto' ? automaticLayout(device, [shader]) : usable(layout, device);
+    this.sources = findBindingSources(this.layout, shader);
   }
 }
 
-function kernelOf(device: Device, stage: StageDescriptor): RunnableKernel {
-  const { program, pipeline, key } = resolveStage(device, 'compute', stage);
+function kernelOf(device: Device, { program, pipeline, key }: ResolvedStage): RunnableKernel {
   return program.kernels.get(
     key + JSON.stringify(device.settings),
     () => new RunnableKernel(pipeline, device.settings),

@@ -1,6 +1,6 @@
 /** How the variables of a shader meet a pipeline layout: the layout that they imply, and whether a given one suits. */
+import { Comparisons } from '../analysis/comparisons.ts';
 import { samplingsOf } from '../compiler/samplings.ts';
-import type { Pipeline } from '../compiler/shader.ts';
 import type { Handle } from '../ir/types.ts';
 import { typeName } from '../ir/types.ts';
 import type { BindingPoint, Variable } from '../ir/values.ts';
@@ -10,6 +10,7 @@ import { refuse } from './errors.ts';
 import type { LayoutEntry, ResourceLayout } from './layout-entries.ts';
 import { GroupShape, PipelineLayout } from './layouts.ts';
 import { checkLimit } from './limits.ts';
+import type { ResolvedStage } from './stage.ts';
 
 /** Where a pipeline finds one of its shader's variables. */
 export interface BindingSource {
@@ -24,7 +25,26 @@ export interface BindingSource {
 const SAMPLE_TYPES = { f32: 'unfilterable-float', i32: 'sint', u32: 'uint', depth: 'depth' } as const;
 const ACCESSES = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
 
-function impliedLayout({ name, type, writable }: Variable): ResourceLayout {
+/** What a stage asks of the layout for one of its variables. */
+interface Need {
+  readonly variable: Variable;
+  /** As it is used, which in SPIR-V may say more than its declaration. */
+  readonly type: Variable['type'];
+  /** In SPIR-V, any texture of floats may hold depths or colours. */
+  readonly depthIsHint: boolean;
+}
+
+/** By the stage's slots. */
+function needsOf({ program: { isWgsl }, pipeline }: ResolvedStage): Need[] {
+  const comparisons = isWgsl ? undefined : new Comparisons([pipeline.entryPoint.func]);
+  return pipeline.bindings.map((variable) => {
+    const declared = variable.type;
+    const type = comparisons && declared.kind === 'handle' ? comparisons.typeAsUsed(variable, declared) : declared;
+    return { variable, type, depthIsHint: !isWgsl };
+  });
+}
+
+function impliedLayout({ variable: { name, writable }, type }: Need): ResourceLayout {
   if (type.kind === 'handle') {
     const layout = type.lengths ? undefined : handleLayout(type.handle);
     return layout ?? refuse(`'${name}' is a ${typeName(type)}, which WebGPU does not have`);
@@ -56,19 +76,20 @@ function bindingPointOf({ bindingPoint, name }: Variable): BindingPoint {
 }
 
 export interface ShaderInStage {
-  readonly pipeline: Pipeline;
+  readonly stage: ResolvedStage;
   readonly visibility: number;
 }
 
 export function automaticLayout(device: Device, stages: readonly ShaderInStage[]): PipelineLayout {
   const groups: Map<number, LayoutEntry>[] = [];
-  for (const { pipeline, visibility } of stages) {
-    const sampled = new Set(samplingsOf(pipeline).map(({ texture }) => texture));
-    for (const variable of pipeline.bindings) {
+  for (const { stage, visibility } of stages) {
+    const sampled = new Set(samplingsOf(stage.pipeline).map(({ texture }) => texture));
+    for (const need of needsOf(stage)) {
+      const { variable } = need;
       const { group, binding } = bindingPointOf(variable);
       checkLimit(device.limits, 'maxBindGroups', 'the number of bind groups', group + 1);
       while (groups.length <= group) groups.push(new Map());
-      const implied = impliedLayout(variable);
+      const implied = impliedLayout(need);
       const entry = { binding, visibility, resource: sampled.has(variable) ? filterable(implied) : implied };
       const earlier = groups[group].get(binding);
       groups[group].set(binding, earlier ? mergeEntries(earlier, entry) : entry);
@@ -93,7 +114,7 @@ function mergeEntries(earlier: LayoutEntry, later: LayoutEntry): LayoutEntry {
 
 function needsMore(a: ResourceLayout, b: ResourceLayout): boolean {
   if (a.kind === 'buffer') return b.kind === 'buffer' && a.minBindingSize > b.minBindingSize;
-  if (a.kind === 'texture') return a.sampleType === 'float';
+  if (a.kind === 'texture') return a.sampleType === 'float' || a.sampleType === 'depth';
   return a.kind === 'storageTexture' && a.access === 'read-write';
 }
 
@@ -102,10 +123,12 @@ function filterable(resource: ResourceLayout): ResourceLayout {
   return isFloat ? { ...resource, sampleType: 'float' } : resource;
 }
 
-/** Checks that the layout suits the pipeline in the given stage, and gives a source for each of its slots. */
-export function findBindingSources(layout: PipelineLayout, pipeline: Pipeline, stage: number): BindingSource[] {
+/** Checks that the layout suits the stage, and gives a source for each of its slots. */
+export function findBindingSources(layout: PipelineLayout, { stage, visibility }: ShaderInStage): BindingSource[] {
+  const { pipeline } = stage;
+  const sources = needsOf(stage).map((need) => findBindingSource(layout, need, visibility));
   const resourceOf = (variable: Variable): ResourceLayout => {
-    const { group, index } = findBindingSource(layout, variable, stage);
+    const { group, index } = sources[pipeline.bindings.indexOf(variable)];
     return layout.groups[group].entries[index].resource;
   };
   for (const sampling of samplingsOf(pipeline)) {
@@ -115,10 +138,11 @@ export function findBindingSources(layout: PipelineLayout, pipeline: Pipeline, s
     if (filters && texture.kind === 'texture' && texture.sampleType !== 'float')
       refuse(`'${sampling.sampler.name}' filters '${sampling.texture.name}', whose sampleType is not 'float'`);
   }
-  return pipeline.bindings.map((variable) => findBindingSource(layout, variable, stage));
+  return sources;
 }
 
-function findBindingSource(layout: PipelineLayout, variable: Variable, stage: number): BindingSource {
+function findBindingSource(layout: PipelineLayout, need: Need, stage: number): BindingSource {
+  const { variable } = need;
   const { group, binding } = bindingPointOf(variable);
   const fail = (problem: string): never =>
     refuse(
@@ -128,18 +152,24 @@ function findBindingSource(layout: PipelineLayout, variable: Variable, stage: nu
   if (index < 0) fail('has no such entry');
   const { visibility, resource } = layout.groups[group].entries[index];
   if (!(visibility & stage)) fail('does not make it visible to this stage');
-  const needed = impliedLayout(variable);
-  if (!suits(resource, needed)) fail(`has ${JSON.stringify(resource)}, which does not suit ${describe(variable)}`);
+  const needed = impliedLayout(need);
+  if (!suits(resource, needed, need.depthIsHint))
+    fail(`has ${JSON.stringify(resource)}, which does not suit ${describe(need)}`);
   return { variable, group, index, size: needed.kind === 'buffer' ? needed.minBindingSize : 0 };
 }
 
-function describe(variable: Variable): string {
-  const needed = impliedLayout(variable);
-  if (needed.kind !== 'buffer') return `a ${typeName(variable.type)}`;
+function describe(need: Need): string {
+  const needed = impliedLayout(need);
+  if (needed.kind !== 'buffer') return `a ${typeName(need.type)}`;
   return `a '${needed.type}' buffer of at least ${needed.minBindingSize} bytes`;
 }
 
-function suits(given: ResourceLayout, needed: ResourceLayout): boolean {
+/** Equal for sample types that a shader cannot tell apart. */
+function sampleClass(sampleType: GPUTextureSampleType, depthIsHint: boolean): GPUTextureSampleType {
+  return sampleType === 'unfilterable-float' || (depthIsHint && sampleType === 'depth') ? 'float' : sampleType;
+}
+
+function suits(given: ResourceLayout, needed: ResourceLayout, depthIsHint: boolean): boolean {
   switch (needed.kind) {
     case 'buffer':
       return (
@@ -154,7 +184,7 @@ function suits(given: ResourceLayout, needed: ResourceLayout): boolean {
         given.kind === 'texture' &&
         given.viewDimension === needed.viewDimension &&
         given.multisampled === needed.multisampled &&
-        (given.sampleType === 'float' ? 'unfilterable-float' : given.sampleType) === needed.sampleType
+        sampleClass(given.sampleType, depthIsHint) === sampleClass(needed.sampleType, depthIsHint)
       );
     case 'storageTexture':
       return (

@@ -4,23 +4,20 @@
  * SPIR-V does not say which textures and samplers are for depth comparisons, and the targets must, so that is found
  * from their uses.
  */
+import { Comparisons, samples } from '../../analysis/comparisons.ts';
 import { errorAt } from '../../base/diagnostics.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Module } from '../../ir/module.ts';
-import type { Operation, OperationOf, Value } from '../../ir/nodes.ts';
+import type { Operation, Value } from '../../ir/nodes.ts';
 import { Func, isOp, Parameter } from '../../ir/nodes.ts';
 import type { HandleType, Type } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
-import { walkOperations } from '../../ir/walk.ts';
 import { FreeBindings } from './free-bindings.ts';
 import { deriveVariable, FunctionCopier, ModuleCopier } from './module-copier.ts';
-import { rootOf } from './pointers.ts';
 import { functionsReaching } from './reach.ts';
 
 const isCombined = ({ type }: { readonly type: Type }) =>
   type.kind === 'handle' && type.handle.kind === 'texture' && type.handle.combined === true;
-
-const samples = ({ attribute }: OperationOf<'texture'>) => /^texture(Sample|Gather|QueryLevel)/.test(attribute.builtin);
 
 export function splitCombinedSamplers(module: Module): Module {
   const isNeeded =
@@ -30,49 +27,6 @@ export function splitCombinedSamplers(module: Module): Module {
   return isNeeded ? new Splitter(module).copy(module) : module;
 }
 
-/** Which handles take part in comparisons. An argument and its parameter must agree, so they count as one. */
-class Comparisons {
-  readonly #leaders = new Map<Value, Value>();
-  readonly #comparing = new Set<Value>();
-
-  constructor({ functions }: Module) {
-    const uses: OperationOf<'texture'>[] = [];
-    for (const { body } of functions) {
-      walkOperations(body, (operation) => {
-        if (isOp(operation, 'texture') && samples(operation)) uses.push(operation);
-        if (!isOp(operation, 'call')) return;
-        operation.attribute.parameters.forEach((parameter, at) => this.#join(operation.operands[at], parameter));
-      });
-    }
-    const compares = ({ attribute }: OperationOf<'texture'>) => attribute.roles.includes('depth_ref');
-    for (const { operands } of uses.filter(compares))
-      for (const handle of handlesIn(operands[0])) this.#comparing.add(this.#leader(handle));
-    const isPlain = (use: OperationOf<'texture'>) => !compares(use) && use.attribute.builtin !== 'textureQueryLevel';
-    const mixed = uses.find((use) => isPlain(use) && this.has(handlesIn(use.operands[0]).at(-1) as Value));
-    if (mixed) throw errorAt('unsupported', 'a sampler cannot be used both with and without comparison', mixed.span);
-  }
-
-  has(handle: Value): boolean {
-    return this.#comparing.has(this.#leader(handle));
-  }
-
-  #leader(handle: Value): Value {
-    let leader = rootOf(handle);
-    for (let next = this.#leaders.get(leader); next; next = this.#leaders.get(leader)) leader = next;
-    return leader;
-  }
-
-  #join(argument: Value, parameter: Parameter): void {
-    if (parameter.type.kind !== 'handle') return;
-    for (const handle of handlesIn(argument)) {
-      const [from, to] = [this.#leader(handle), this.#leader(parameter)];
-      if (from !== to) this.#leaders.set(from, to);
-    }
-  }
-}
-
-const handlesIn = (handle: Value): Value[] => (isOp(handle, 'combineHandles') ? handle.operands : [handle]);
-
 class Splitter extends ModuleCopier {
   /** The sampler that each old combined texture brings. */
   readonly samplers = new Map<Value, Value>();
@@ -81,17 +35,16 @@ class Splitter extends ModuleCopier {
 
   constructor(module: Module) {
     super();
-    this.#comparisons = new Comparisons(module);
+    this.#comparisons = new Comparisons(module.functions);
+    const mixed = this.#comparisons.findMixedUse();
+    if (mixed) throw errorAt('unsupported', 'a sampler cannot be used both with and without comparison', mixed.span);
     this.#freeBindings = new FreeBindings(module.variables);
   }
 
   /** The type of an old handle, without its sampler. */
   #ownType(old: Value, type: HandleType): HandleType {
-    const { handle } = type;
-    const compares = this.#comparisons.has(old);
-    if (handle.kind === 'sampler') return this.#samplerType(old, type);
-    if (handle.kind !== 'texture') return type;
-    return { ...type, handle: { ...handle, combined: false, sampleType: compares ? 'depth' : handle.sampleType } };
+    const used = this.#comparisons.typeAsUsed(old, type);
+    return used.handle.kind === 'texture' ? { ...used, handle: { ...used.handle, combined: false } } : used;
   }
 
   #samplerType(old: Value, type: HandleType): HandleType {

@@ -1,5 +1,4 @@
 import { Recent } from '../../base/recent.ts';
-import type { Pipeline } from '../../compiler/shader.ts';
 import type { OutputState } from '../../raster/index.ts';
 import { RenderPipeline as RasterPipeline } from '../../raster/index.ts';
 import type { Device } from '../device.ts';
@@ -46,13 +45,15 @@ export class RenderPipeline extends DeviceObject {
   constructor(device: Device, label: string, descriptor: PipelineDescriptor) {
     super(device, 'render pipeline', label);
     const stages = resolveStages(device, descriptor);
-    const [vertex, fragment] = [stages.vertex.pipeline, stages.fragment?.pipeline];
+    const vertex = { stage: stages.vertex, visibility: ShaderStage.VERTEX };
+    const fragment = stages.fragment && { stage: stages.fragment, visibility: ShaderStage.FRAGMENT };
     checkPrimitiveState(device.features, descriptor.primitive);
     this.targets = targetsOf(device, descriptor);
-    const output = checkOutputState(device, descriptor, fragment?.entryPoint);
-    this.layout = descriptor.layout === 'auto' ? layoutOf(device, vertex, fragment) : usable(descriptor.layout, device);
-    this.vertexSources = findBindingSources(this.layout, vertex, ShaderStage.VERTEX);
-    this.fragmentSources = fragment ? findBindingSources(this.layout, fragment, ShaderStage.FRAGMENT) : [];
+    const output = checkOutputState(device, descriptor, stages.fragment?.pipeline.entryPoint);
+    const shaders = fragment ? [vertex, fragment] : [vertex];
+    this.layout = descriptor.layout === 'auto' ? automaticLayout(device, shaders) : usable(descriptor.layout, device);
+    this.vertexSources = findBindingSources(this.layout, vertex);
+    this.fragmentSources = fragment ? findBindingSources(this.layout, fragment) : [];
     this.primitive = descriptor.primitive;
     this.buffers = descriptor.buffers;
     this.raster = rasterPipelineOf(device, descriptor, stages, output);
@@ -86,12 +87,6 @@ function targetsOf(
     depthReadOnly: !depthStencil?.depthWriteEnabled,
     stencilReadOnly: !depthStencil || !writesStencil(depthStencil.stencil, primitive.cullMode),
   });
-}
-
-function layoutOf(device: Device, vertex: Pipeline, fragment: Pipeline | undefined): PipelineLayout {
-  const stages: { pipeline: Pipeline; visibility: number }[] = [{ pipeline: vertex, visibility: ShaderStage.VERTEX }];
-  if (fragment) stages.push({ pipeline: fragment, visibility: ShaderStage.FRAGMENT });
-  return automaticLayout(device, stages);
 }
 
 function rasterPipelineOf(

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { compile } from '../../../src/api/index.ts';
 import { hasSpirvTools, spirvOf } from '../../support/spirv.js';
 import { bindGroupOf, errorOf, openDevice } from '../support.js';
+import { textureOf } from '../texture-support.js';
 import { bufferOf, picture, renderPipeline } from './support.js';
 
 const SQUARE = 'vec4(gl_VertexIndex & 1, gl_VertexIndex >> 1, 0, 1)';
@@ -90,5 +92,67 @@ describe.skipIf(!hasSpirvTools)('SPIR-V stages (needs glslangValidator)', () => 
   test('need an attribute for each column', async () => {
     const device = await openDevice();
     expect(await errorOf(device, () => matrixPipeline(device, [0, 1, 2]))).toMatch(/'transform'.*@location\(4\)/);
+  });
+});
+
+describe.skipIf(!hasSpirvTools)('a SPIR-V shadow map (needs glslangValidator)', () => {
+  const HANDLES = `
+    layout(binding = 0) uniform texture2D depths;
+    layout(binding = 1) uniform sampler lookup;
+    layout(location = 0) out vec4 color;`;
+  /** Row y is compared at 0.125 + y / 4, in a function that takes the handles. */
+  const SHADOW = `${HANDLES}
+    float lit(texture2D map, sampler by, vec2 at) { return texture(sampler2DShadow(map, by), vec3(at, at.y)); }
+    void main() { color = vec4(lit(depths, lookup, gl_FragCoord.xy / 4), 0, 0, 1); }`;
+  const PLAIN = `${HANDLES}
+    void main() { color = vec4(texture(sampler2D(depths, lookup), gl_FragCoord.xy / 4).r > 0.6, 0, 0, 1); }`;
+
+  function layoutOf(device, sampleType, type) {
+    const entries = [{ texture: { sampleType } }, { sampler: { type } }].map((entry, binding) => ({
+      binding,
+      visibility: GPUShaderStage.FRAGMENT,
+      ...entry,
+    }));
+    return device.createPipelineLayout({ bindGroupLayouts: [device.createBindGroupLayout({ entries })] });
+  }
+
+  /** The columns have the depths 0.25, 0.5, 0.75 and 1. */
+  function drawWith(device, text, layout, samplerDescriptor) {
+    const texture = textureOf(device, { size: [4, 1], format: 'depth16unorm' });
+    device.queue.writeTexture({ texture }, Uint16Array.of(0x4000, 0x8000, 0xc000, 0xffff), {}, [4, 1]);
+    const pipeline = renderPipeline(device, { layout, fragment: stageOf(device, 'frag', text) });
+    const sampler = device.createSampler(samplerDescriptor);
+    const group = bindGroupOf(device, pipeline.getBindGroupLayout(0), [texture, sampler]);
+    return picture(device, (pass) => {
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, group);
+      pass.draw(3);
+    });
+  }
+
+  test.each(['auto', 'explicit'])('is compared through an %s layout', async (kind) => {
+    const device = await openDevice();
+    const layout = kind === 'auto' ? kind : layoutOf(device, 'depth', 'comparison');
+    expect(await drawWith(device, SHADOW, layout, { compare: 'less' })).toEqual(['RRRR', '.RRR', '..RR', '...R']);
+  });
+
+  test('is read as an ordinary texture through a depth entry', async () => {
+    const device = await openDevice();
+    const rows = await drawWith(device, PLAIN, layoutOf(device, 'depth', 'non-filtering'));
+    expect(rows).toEqual(Array(4).fill('..RR'));
+  });
+
+  test.each([
+    ['non-filtering', SHADOW, /'lookup'.*does not suit a sampler_comparison/],
+    ['comparison', PLAIN, /'lookup'.*does not suit a sampler$/],
+  ])('refuses a %s sampler where it is used otherwise', async (type, text, message) => {
+    const device = await openDevice();
+    const options = { layout: layoutOf(device, 'depth', type), fragment: stageOf(device, 'frag', text) };
+    expect(await errorOf(device, () => renderPipeline(device, options))).toMatch(message);
+  });
+
+  test('shows in reflection', async () => {
+    const { bindings } = (await compile(spirvOf(`#version 450\n${SHADOW}`, 'vulkan1.1', 'frag'))).reflection;
+    expect(bindings.map(({ type }) => type)).toEqual(['texture_depth_2d', 'sampler_comparison']);
   });
 });
