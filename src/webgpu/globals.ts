@@ -35,7 +35,7 @@ import { GPUSampler } from './sampler.ts';
 import { GPUShaderModule } from './shader-module.ts';
 import { GPUExternalTexture } from './textures/external-images.ts';
 import { GPUTexture, GPUTextureView } from './textures/gpu-texture.ts';
-import { defineInterface } from './webidl.ts';
+import { defineInterface, includeMixins } from './webidl.ts';
 
 const INTERFACES = {
   GPU,
@@ -84,9 +84,12 @@ const NAMESPACES = {
   GPUTextureUsage: TextureUsage,
 };
 
-const BASES = { GPUObjectBase, GPUEncoderBase, GPUBindingEncoderBase, GPURenderEncoderBase, GPUPipelineBase, NameSet };
+const MIXINS = [GPURenderEncoderBase, GPUBindingEncoderBase, GPUEncoderBase, GPUPipelineBase, GPUObjectBase, NameSet];
 
-for (const [name, type] of Object.entries({ ...BASES, ...INTERFACES })) defineInterface(name, type);
+for (const [name, type] of Object.entries(INTERFACES)) {
+  includeMixins(type, MIXINS);
+  defineInterface(name, type);
+}
 
 export const globals: Readonly<Record<keyof typeof INTERFACES, object> & typeof NAMESPACES> = {
   ...INTERFACES,

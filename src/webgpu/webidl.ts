@@ -5,6 +5,10 @@
 
 export type Dictionary = Readonly<Record<string, unknown>>;
 
+interface Class {
+  readonly prototype: object;
+}
+
 const EMPTY: Dictionary = {};
 
 export function isObject(value: unknown): value is object {
@@ -155,8 +159,17 @@ export function checkConstructorKey(key: unknown): void {
   if (key !== CONSTRUCTOR_KEY) throw new TypeError('Illegal constructor');
 }
 
+/** In WebIDL a mixin has no prototype: its members are on that of each interface that includes it. */
+export function includeMixins({ prototype }: Class, mixins: readonly Class[]): void {
+  for (const mixin of mixins) {
+    if (!Object.prototype.isPrototypeOf.call(mixin.prototype, prototype)) continue;
+    for (const [member, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(mixin.prototype)))
+      if (!Object.hasOwn(prototype, member)) Object.defineProperty(prototype, member, descriptor);
+  }
+}
+
 /** Makes a class look as a WebIDL interface does: it has a tag, and `for…in` finds its members. */
-export function defineInterface(name: string, constructor: { readonly prototype: object }): void {
+export function defineInterface(name: string, constructor: Class): void {
   const { prototype } = constructor;
   for (const member of Object.getOwnPropertyNames(prototype)) {
     if (member !== 'constructor') Object.defineProperty(prototype, member, { enumerable: true });

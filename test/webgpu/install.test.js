@@ -36,3 +36,12 @@ test('force replaces a GPU that has an adapter, even behind a getter', async () 
   install({ force: true });
   expect(await vendor()).toBe('heddle');
 });
+
+test.each([
+  ['GPUBuffer', 'label'],
+  ['GPURenderPassEncoder', 'label'],
+  ['GPURenderBundleEncoder', 'setBindGroup'],
+  ['GPUSupportedFeatures', 'size'],
+])('the prototype of %s has its own %s, for a shim to replace', (name, member) => {
+  expect(Object.keys(globals[name].prototype)).toContain(member);
+});
