@@ -88,6 +88,15 @@ describe('the current texture', () => {
     expect(await read()).toEqual([0, 0, 255, 255]);
   });
 
+  test('is a plain GPUTexture, whose destroy() leaves the memory to the canvas', async () => {
+    const { device, context, fill, read } = await openCanvas();
+    fill([0, 0, 1, 1]);
+    expect(context.getCurrentTexture().constructor).toBe(GPUTexture);
+    GPUTexture.prototype.destroy.call(context.getCurrentTexture());
+    for (let count = 0; count < 100; count++) storageBuffer(device, [7]);
+    expect(await read()).toEqual([0, 0, 255, 255]);
+  });
+
   test('is read as it was at the call', async () => {
     const { fill, read } = await openCanvas();
     const frames = [0, 1].map((red) => (fill([red, 1, 0, 1]), read()));
@@ -170,6 +179,13 @@ describe('copyExternalImageToTexture', () => {
     ];
     fill([1, 1, 1, 1]);
     expect((await Promise.all(copies)).map(([word]) => word)).toEqual([0x99660033, 0x99aa0055]);
+  });
+
+  test('takes transparent black from a canvas whose device is lost', async () => {
+    const { device, canvas, fill } = await openCanvas();
+    fill([1, 1, 1, 1]);
+    device.destroy();
+    expect(await copied(await openDevice(), { source: canvas }, 'rgba8unorm')).toEqual([0, 0]);
   });
 
   test.each([

@@ -1,8 +1,8 @@
 /** A canvas without a page: as much of `HTMLCanvasElement` as engines touch, and ways to read its picture. */
 import { texelFormat } from '../../ir/textures.ts';
+import { convertImage } from '../textures/color-conversion.ts';
 import { CONSTRUCTOR_KEY, toSize32 } from '../webidl.ts';
 import { GPUCanvasContext } from './context.ts';
-import { convertImage } from '../textures/color-conversion.ts';
 import { invalidState, SwapChain } from './swap-chain.ts';
 
 export let swapChainOf: (canvas: Canvas) => SwapChain;
@@ -62,6 +62,7 @@ export class Canvas extends EventTarget {
   async pixels(): Promise<Uint8Array> {
     this.#chain.present();
     const image = await this.#chain.snapshot([0, 0, 0], this.#chain.size);
+    if (image.loss) throw invalidState(`the canvas's device is lost: ${image.loss.message}`);
     return convertImage(image, { format: texelFormat('rgba8unorm'), colorSpace: 'srgb', premultiplied: false });
   }
 

@@ -2,10 +2,10 @@ import type { Device } from '../device.ts';
 import { TextureUsage } from '../flags.ts';
 import type { DeviceObject } from '../objects.ts';
 import { GPUObjectBase, innerOf } from '../objects.ts';
+import { toColorSpace } from '../textures/color-conversion.ts';
 import { toTextureFormat } from '../textures/formats.ts';
 import type { Dictionary } from '../webidl.ts';
 import { checkConstructorKey, hasTag, toDictionary, toEnum, toSequence, toSize32 } from '../webidl.ts';
-import { toColorSpace } from '../textures/color-conversion.ts';
 import type { Configuration, SwapChain } from './swap-chain.ts';
 
 const FORMATS = ['rgba8unorm', 'bgra8unorm', 'rgba16float'] as const;

@@ -2,26 +2,29 @@
 import type { Triple } from '../../ir/module.ts';
 import { readTexels } from '../../runtime/index.ts';
 import { refuse } from '../errors.ts';
-import { innerOf } from '../objects.ts';
-import { GPUTexture } from '../textures/gpu-texture.ts';
 import { Texture } from '../textures/texture.ts';
 
 export class DrawingBuffer extends Texture {
   /** Why the texture can no longer be used. */
-  closure: string | undefined;
+  #closure: string | undefined;
 
   override checkAvailable(): void {
-    if (this.closure) refuse(`${this.name} of the canvas ${this.closure}`);
+    if (this.#closure) refuse(`${this.name} of the canvas ${this.#closure}`);
     super.checkAvailable();
   }
 
+  /** Ends the drawing, and leaves the picture. */
+  override destroy(): void {
+    this.#closure ??= 'is destroyed';
+  }
+
   expire(): void {
-    this.closure ??= 'has expired; call getCurrentTexture for each frame';
+    this.#closure ??= 'has expired; call getCurrentTexture for each frame';
   }
 
   release(): void {
     this.expire();
-    this.allocation.destroy(this.device.timeline);
+    super.destroy();
   }
 
   /** The texels of a rectangle after the work that has been submitted so far, unless the device is lost by then. */
@@ -36,13 +39,5 @@ export class DrawingBuffer extends Texture {
         resolve(bytes);
       });
     });
-  }
-}
-
-/** Destroying it ends the drawing, and leaves the picture. */
-export class CanvasTexture extends GPUTexture {
-  override destroy(): undefined {
-    const inner = innerOf(this);
-    if (inner instanceof DrawingBuffer) inner.closure ??= 'is destroyed';
   }
 }

@@ -2,10 +2,11 @@
 import type { Triple } from '../../ir/module.ts';
 import { texelFormat } from '../../ir/textures.ts';
 import type { Device } from '../device.ts';
+import type { Image } from '../textures/color-conversion.ts';
+import { GPUTexture } from '../textures/gpu-texture.ts';
 import type { TextureDescriptor } from '../textures/texture.ts';
 import { presentWithFrame } from './animation.ts';
-import { CanvasTexture, DrawingBuffer } from './drawing-buffer.ts';
-import type { Image } from '../textures/color-conversion.ts';
+import { DrawingBuffer } from './drawing-buffer.ts';
 
 export interface Configuration {
   readonly device: GPUDevice;
@@ -17,6 +18,11 @@ export interface Configuration {
   readonly alphaMode: GPUCanvasAlphaMode;
 }
 
+interface Snapshot extends Image {
+  /** Present if the device was lost first, which leaves transparent black. */
+  readonly loss: GPUDeviceLostInfo | undefined;
+}
+
 export function invalidState(message: string): DOMException {
   return new DOMException(message, 'InvalidStateError');
 }
@@ -25,7 +31,7 @@ export class SwapChain {
   #size: Triple;
   #configured: { readonly device: Device; readonly configuration: Configuration } | undefined;
   #buffer: DrawingBuffer | undefined;
-  #current: CanvasTexture | undefined;
+  #current: GPUTexture | undefined;
 
   constructor(width: number, height: number) {
     this.#size = [width, height, 1];
@@ -55,7 +61,7 @@ export class SwapChain {
     this.#configured = undefined;
   }
 
-  currentTexture(): CanvasTexture {
+  currentTexture(): GPUTexture {
     if (!this.#configured) throw invalidState('the context is not configured; call configure first');
     const texture = this.#current ?? this.#replaceTexture(this.#configured.device, this.#configured.configuration);
     presentWithFrame(() => {
@@ -71,21 +77,21 @@ export class SwapChain {
   }
 
   /** A rectangle of the picture, as the work that has been submitted so far leaves it. */
-  async snapshot(origin: Triple, size: Triple): Promise<Image> {
+  async snapshot(origin: Triple, size: Triple): Promise<Snapshot> {
     const { device, configuration } = this.#configured ?? {};
     const { format: name = 'rgba8unorm', colorSpace = 'srgb', alphaMode } = configuration ?? {};
     const format = texelFormat(name);
     const drawn = await this.#buffer?.read(origin, size);
-    if (!drawn && device?.loss) throw invalidState(`the canvas's device is lost: ${device.loss.message}`);
+    const loss = drawn ? undefined : device?.loss;
     const bytes = drawn ?? new Uint8Array(size[0] * size[1] * format.bytes);
-    return { format, colorSpace, premultiplied: true, opaque: alphaMode === 'opaque', bytes };
+    return { format, colorSpace, premultiplied: true, opaque: alphaMode === 'opaque' && !loss, bytes, loss };
   }
 
-  #replaceTexture(device: Device, configuration: Configuration): CanvasTexture {
+  #replaceTexture(device: Device, configuration: Configuration): GPUTexture {
     this.#clear();
     const descriptor = this.#describe(configuration);
     const inner = device.create('texture', '', () => (this.#buffer = new DrawingBuffer(device, '', descriptor)));
-    this.#current = new CanvasTexture(inner, descriptor);
+    this.#current = new GPUTexture(inner, descriptor);
     return this.#current;
   }
 

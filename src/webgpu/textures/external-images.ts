@@ -114,8 +114,6 @@ export function copyImage(device: Device, source: ImageSource, destination: Imag
     writeTexels(placeOf(side, 'color'), { bytes, bytesPerRow, rowsPerImage: size[1] }, size);
   };
   const image = source.picture.snapshot(source.origin, size);
-  // The command may run much later, or never, and until then nothing else would be listening for a rejection.
-  if ('then' in image) image.catch(() => undefined);
   device.timeline.run([() => ('then' in image ? image.then(write) : write(image))]);
 }
 

@@ -66,7 +66,7 @@ export class GPUTexture extends GPUObjectBase<Texture | Invalid> implements glob
 
   destroy(): undefined {
     const inner = innerOf(this);
-    if (inner instanceof Texture) inner.allocation.destroy(inner.device.timeline);
+    if (inner instanceof Texture) inner.destroy();
   }
 }
 

@@ -82,6 +82,10 @@ export class Texture extends DeviceObject {
     return [levelExtent(size[0], level), levelExtent(size[1], level), depth];
   }
 
+  destroy(): void {
+    this.allocation.destroy(this.device.timeline);
+  }
+
   checkAvailable(): void {
     if (this.allocation.destroyed) refuse(`${this.name} is destroyed`);
   }
