@@ -96,8 +96,9 @@ export class RenderPipeline {
     const { output, layout, edges } = this;
     const settings = this.#settings;
     const target = settings.backend === 'interpreter' ? undefined : engineFor(settings).target;
-    const pipeline = tilePipeline(this.#description.fragment, { output, layout, edges, countsSamples }, target);
-    return new RunnableKernel(pipeline, settings);
+    const fusesPlanes = settings.math === 'fast' && target?.fusedMultiplyAdd === true;
+    const state = { output, layout, edges, countsSamples, fusesPlanes };
+    return new RunnableKernel(tilePipeline(this.#description.fragment, state, target), settings);
   }
 }
 

@@ -33,6 +33,7 @@ export function wordTypeOf(type: Type): ScalarType {
 /** It reads all that it may need when it is made, outside the loops over pixels. What is never used is dead code. */
 export class Interpolation {
   readonly #builder: Builder;
+  readonly #fuses: boolean;
   readonly #origin: Point;
   readonly #value: Planes;
   readonly #dx: Planes;
@@ -41,8 +42,10 @@ export class Interpolation {
   readonly #ws: readonly Value[];
   readonly #varyings = new Map<StageVariable, Varying[]>();
 
-  constructor(builder: Builder, { entryPoint, layout }: TilePlan, primitive: WordRecord, vertexMemory: Value) {
+  constructor(builder: Builder, plan: TilePlan, primitive: WordRecord, vertexMemory: Value) {
+    const { entryPoint, layout } = plan;
     this.#builder = builder;
+    this.#fuses = plan.fusesPlanes;
     this.#origin = { x: primitive.read(i32, PRIMITIVE.originX), y: primitive.read(i32, PRIMITIVE.originY) };
     [this.#value, this.#dx, this.#dy] = [PLANE.value, PLANE.dx, PLANE.dy].map((word) =>
       eachPlane((name) => primitive.read(f32, PRIMITIVE[name] + word)),
@@ -78,9 +81,9 @@ export class Interpolation {
   /** `offset` is in pixels. */
   moved(planes: Planes, offset: Point): Planes {
     const builder = this.#builder;
-    const change = (name: PlaneName) =>
-      builder.add(builder.mul(this.#dx[name], offset.x), builder.mul(this.#dy[name], offset.y));
-    return eachPlane((name) => builder.add(planes[name], change(name)));
+    const alongX = eachPlane((name) => builder.mul(this.#dx[name], offset.x));
+    const change = this.#advance(alongX, this.#dy, offset.y);
+    return eachPlane((name) => builder.add(planes[name], change[name]));
   }
 
   valueOf(input: StageVariable, { inverseW, second, third }: Planes): Value[] {
@@ -98,7 +101,9 @@ export class Interpolation {
   }
 
   #advance(planes: Planes, slopes: Planes, distance: Value): Planes {
-    return eachPlane((name) => this.#builder.add(this.#builder.mul(distance, slopes[name]), planes[name]));
+    const builder = this.#builder;
+    if (this.#fuses) return eachPlane((name) => builder.apply('fma', distance, slopes[name], planes[name]));
+    return eachPlane((name) => builder.add(builder.mul(distance, slopes[name]), planes[name]));
   }
 }
 

@@ -16,6 +16,8 @@ export interface TileState {
   readonly layout: VertexLayout;
   readonly edges: 3 | 4;
   readonly countsSamples: boolean;
+  /** Whether planes are evaluated with `fma`. No shader has a say in it, or depths would differ between pipelines. */
+  readonly fusesPlanes: boolean;
 }
 
 export interface TilePlan extends TileState {
