@@ -50,7 +50,7 @@ export class Clipper {
   /** Sets the corners to what is left of a line or a triangle inside `planes`, and gives their number. */
   clip(vertices: readonly number[], planes: number, view: View, layout: VertexLayout): number {
     let points = vertices.map((vertex, number) => this.#pointOf(vertex, number, layout));
-    for (let plane = 0; planes >> plane !== 0; plane++)
+    for (let plane = 0; plane < CLIP_PLANE.distances + layout.clipDistances; plane++)
       if (planes & (1 << plane)) points = cut(points, plane, view.floats, vertices.length > 2);
     if (points.length > MOST_CORNERS) return 0;
     return points.every((point, number) => this.#project(point, number, view.floats)) ? points.length : 0;

@@ -2,6 +2,7 @@
  * What the stages of a draw hand to each other in the heap: shaded vertices, and for each tile a list of primitives.
  * Offsets of fields are in 32-bit words. Where a field holds an offset, that is in bytes from the start of a binding.
  */
+import { errorAt } from '../../base/diagnostics.ts';
 import { roundUp } from '../../ir/layout.ts';
 import type { StageVariable } from '../../ir/module.ts';
 import type { Type } from '../../ir/types.ts';
@@ -43,9 +44,13 @@ export const VERTEX = {
   varyings: 9,
 } as const;
 
+/** A vertex has at most this many clip distances, and as many cull distances. */
+const MOST_DISTANCES = 8;
+
 /**
  * Bit numbers, in the order of clipping. The guard band leaves nothing behind the eye, so that plane has only rounding
- * left to cut. `notFinite` discards every primitive that has the vertex.
+ * left to cut. `notFinite` discards every primitive that has the vertex. SPIR-V's cull distances cut nothing, and only
+ * discard what is wholly outside.
  */
 export const CLIP_PLANE = {
   near: 0,
@@ -57,6 +62,7 @@ export const CLIP_PLANE = {
   eye: 6,
   notFinite: 7,
   distances: 8,
+  cullDistances: 8 + MOST_DISTANCES,
 } as const;
 
 /** Where the plane `eye` lies, so that 1/w is finite. */
@@ -164,6 +170,8 @@ export interface VertexLayout {
   readonly words: ReadonlyMap<number, number>;
   readonly firstClipDistance: number;
   readonly clipDistances: number;
+  /** These are not stored. */
+  readonly cullDistances: number;
   /** In words. */
   readonly size: number;
 }
@@ -175,10 +183,25 @@ export function layOutVertex(
   const words = new Map<number, number>();
   for (const place of fragmentInputs.flatMap(placesOf))
     if (!words.has(place)) words.set(place, VERTEX.varyings + words.size);
-  const distances = vertexOutputs.find(({ builtin }) => builtin === 'clip_distances');
-  const clipDistances = distances ? partCount(distances.type) : 0;
+  const [clipDistances, cullDistances] = ['clip_distances', 'cull_distances'].map((name) =>
+    countDistances(vertexOutputs, name),
+  );
   const firstClipDistance = VERTEX.varyings + words.size;
-  return { words, firstClipDistance, clipDistances, size: roundUp(firstClipDistance + clipDistances, 4) };
+  return {
+    words,
+    firstClipDistance,
+    clipDistances,
+    cullDistances,
+    size: roundUp(firstClipDistance + clipDistances, 4),
+  };
+}
+
+/** Of `clip_distances` or `cull_distances`. Should a module list one twice, there is room for either. */
+function countDistances(vertexOutputs: readonly StageVariable[], name: string): number {
+  const listed = vertexOutputs.filter(({ builtin }) => builtin === name);
+  const count = Math.max(0, ...listed.map(({ type }) => partCount(type)));
+  if (count <= MOST_DISTANCES) return count;
+  throw errorAt('invalid-argument', `the vertex stage has ${count} ${name}, and may have at most ${MOST_DISTANCES}`);
 }
 
 /** `4 * location + component` for each scalar of the variable, in order. A builtin has none. */

@@ -71,14 +71,17 @@ class VertexFrame {
   readonly #job: Value;
   readonly #vertices: Value;
   readonly #buffers: readonly Value[];
-  /** The shader may give an output in any of its branches, so the vertex is gathered here and stored once. */
+  /**
+   * The shader may give an output in any of its branches, so the vertex is gathered here and stored once. Its cull
+   * distances follow it.
+   */
   readonly #vertex: Value;
 
   constructor({ builder, memoryOf }: FrameTools, variables: readonly Variable[], state: VertexState) {
     this.#builder = builder;
     this.#state = state;
     [this.#draw, this.#job, this.#vertices, ...this.#buffers] = variables.map(memoryOf);
-    this.#vertex = newMemory(builder, 'private', 'the vertex', 4 * state.layout.size);
+    this.#vertex = newMemory(builder, 'private', 'the vertex', 4 * (state.layout.size + state.layout.cullDistances));
   }
 
   build({ shade }: FrameTools): void {
@@ -142,8 +145,13 @@ class VertexFrame {
 
   #output(variable: StageVariable, scalars: readonly Value[]): void {
     const builder = this.#builder;
-    const { words, firstClipDistance } = this.#state.layout;
-    const first = { position: VERTEX.position, clip_distances: firstClipDistance }[variable.builtin ?? ''];
+    const { words, firstClipDistance, size } = this.#state.layout;
+    const starts: Record<string, number | undefined> = {
+      position: VERTEX.position,
+      clip_distances: firstClipDistance,
+      cull_distances: size,
+    };
+    const first = starts[variable.builtin ?? ''];
     const places = placesOf(variable);
     scalars.forEach((scalar, index) => {
       const word = first === undefined ? words.get(places[index]) : first + index;
@@ -203,6 +211,8 @@ class VertexFrame {
     if (!unclippedDepth)
       tests.push([CLIP_PLANE.near, builder.compare('lt', z, 0)], [CLIP_PLANE.far, builder.compare('gt', z, w)]);
     distances.forEach((distance, at) => tests.push([CLIP_PLANE.distances + at, builder.compare('lt', distance, 0)]));
+    for (let at = 0; at < layout.cullDistances; at++)
+      tests.push([CLIP_PLANE.cullDistances + at, builder.compare('lt', this.#get(layout.size + at), 0)]);
     return tests
       .map(([plane, isOutside]) => builder.select(isOutside, constant(u32, 1 << plane), 0))
       .reduce((a, b) => builder.or(a, b));

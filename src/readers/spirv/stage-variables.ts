@@ -2,7 +2,7 @@
 import type { StageVariable } from '../../ir/module.ts';
 import { INTEGER, isOf, lengthOf } from '../../ir/ops/definition.ts';
 import type { Type } from '../../ir/types.ts';
-import { partCount, scalarOf, typeName, u32, withScalar } from '../../ir/types.ts';
+import { bool, f32, i32, partCount, scalarOf, typeName, u32, vector, withScalar } from '../../ir/types.ts';
 import type { Annotation, Annotations } from './annotations.ts';
 import type { Instruction } from './binary.ts';
 import { enumerant } from './grammar.ts';
@@ -51,10 +51,37 @@ export function isComputeInput({ builtin }: StageVariable): boolean {
 function builtinVariable(instruction: Instruction, name: string, type: Type, number: number): StageVariable {
   const source = enumerant('BuiltIn', number).name;
   const [builtin, integers] = BUILTINS[source] ?? instruction.refuse(`the builtin ${source}`);
-  if (integers === undefined) return { name, type, builtin };
-  if (!isOf(type, INTEGER) || scalarOf(type).bits !== 32 || lengthOf(type) !== integers)
-    instruction.fail(`${source} cannot be a ${typeName(type)}`);
-  return { name, type: withScalar(type, u32), builtin };
+  const suits =
+    integers === undefined
+      ? suitsGraphics(builtin, type)
+      : isOf(type, INTEGER) && scalarOf(type).bits === 32 && lengthOf(type) === integers;
+  if (!suits) instruction.fail(`${source} cannot be a ${typeName(type)}`);
+  return { name, type: integers === undefined ? type : withScalar(type, u32), builtin };
+}
+
+/** The code round a stage reads and writes its builtins unchecked. */
+function suitsGraphics(builtin: string, type: Type): boolean {
+  const isWord = (part: Type) => part === i32 || part === u32;
+  switch (builtin) {
+    case 'position':
+      return type === vector(f32, 4);
+    case 'point_coord':
+    case 'sample_position':
+      return type === vector(f32, 2);
+    case 'point_size':
+    case 'frag_depth':
+      return type === f32;
+    case 'front_facing':
+    case 'helper_invocation':
+      return type === bool;
+    case 'clip_distances':
+    case 'cull_distances':
+      return type.kind === 'array' && type.element === f32;
+    case 'sample_mask':
+      return type.kind === 'array' && isWord(type.element);
+    default:
+      return isWord(type);
+  }
 }
 
 function locationsIn(type: Type): number {
