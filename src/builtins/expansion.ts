@@ -58,7 +58,7 @@ export function clamp(builder: Builder, x: Value, low: Operand, high: Operand): 
 }
 
 /** A NaN becomes `low`, at no extra cost. */
-export function clampToNumber(builder: Builder, x: Value, low: number, high: number): Value {
+export function clampToNumber(builder: Builder, x: Value, low: number, high: Value | number): Value {
   return builder.apply('min', builder.apply('max', builder.operand(x.type, low), x), high);
 }
 

@@ -15,9 +15,9 @@ import { ALPHA } from '../texels/fields.ts';
 import type { BlendInputs } from './blend.ts';
 import { blendFactor, componentOf, dependsOnDestination } from './blend.ts';
 import type { Blend, BlendComponent } from './state.ts';
+import { EVEN_BYTES } from './texel.ts';
 
 const WEIGHT_BITS = 8;
-const EVEN_BYTES = 0x00ff00ff;
 const LOW_HALF = 0xffff;
 const TOP_BITS = 0x80008000;
 

@@ -5,8 +5,7 @@ import { typesOf } from '../../ir/nodes.ts';
 import type { TexelFormat } from '../../ir/textures.ts';
 import type { Scalars } from '../expansion.ts';
 import { decodeTexel, encodeTexel } from '../texels/index.ts';
-
-const EVEN_BYTES = 0x00ff00ff;
+import { EVEN_BYTES } from './texel.ts';
 
 /** From the words of each sample to those of their mean, which for sRGB is the mean of the light. */
 export function resolveSamples(builder: Builder, format: TexelFormat, samples: readonly Scalars[]): Value[] {

@@ -7,6 +7,9 @@ import type { Scalars } from '../expansion.ts';
 import type { TexelPlace } from '../texels/index.ts';
 import { readWords, writeWords } from '../texels/index.ts';
 
+/** Masks two of a word's bytes, each of which then has room for a sum or a product. */
+export const EVEN_BYTES = 0x00ff00ff;
+
 /** One sample of an attachment, which is loaded when first needed and at most once. */
 export class Texel {
   readonly #builder: Builder;

@@ -6,13 +6,13 @@ import { f32, u32 } from '../../ir/types.ts';
 import { constant, Memory } from '../../ir/values.ts';
 import { truncateInRange } from '../conversion.ts';
 import type { Scalars } from '../expansion.ts';
-import { divideInto, float, smallToFloat, subtractFrom } from '../expansion.ts';
+import { clampToNumber, divideInto, float, smallToFloat, subtractFrom } from '../expansion.ts';
 import type { Reach, Sampling } from './call.ts';
 import { CUBE_FACES } from './call.ts';
 import type { Footprint, Site } from './footprints.ts';
 import { chosenLayer } from './footprints.ts';
 import type { Level } from './levels.ts';
-import { bounded, fromCentres, straddle } from './wrapping.ts';
+import { fromCentres, straddle } from './wrapping.ts';
 
 /** What lies beyond an edge is a face in the low bits, and these. */
 const FACE_BITS = 7;
@@ -91,7 +91,9 @@ export class CubeSite implements Site {
     const positions = this.#coordinates.map((coordinate) => builder.mul(coordinate, size));
     if (reach === 'nearest') {
       const last = builder.sub(size, 1);
-      const [x, y] = positions.map((position) => truncateInRange(builder, bounded(builder, position, 0, last), u32));
+      const [x, y] = positions.map((position) =>
+        truncateInRange(builder, clampToNumber(builder, position, 0, last), u32),
+      );
       return { memory: this.#texels, offset: this.#offsetOf(level, this.#face, x, y) };
     }
     const [across, down] = positions.map((position) => this.#span(level, position, reach));
@@ -133,7 +135,7 @@ export class CubeSite implements Site {
     const builder = this.#builder;
     const size = level.extent(0);
     // It stops short of the edge, which belongs to no texel.
-    const inside = bounded(builder, position, 0, builder.mul(smallToFloat(builder, size), 1 - 2 ** -23));
+    const inside = clampToNumber(builder, position, 0, builder.mul(smallToFloat(builder, size), 1 - 2 ** -23));
     const { first, weight } = straddle(builder, fromCentres(builder, inside, reach));
     const index = builder.bitcast(first, u32);
     const indices = [index, builder.add(index, 1)];

@@ -2,12 +2,12 @@
  * From one coordinate to the texels that it falls on or between. Each float is bounded before it becomes an integer,
  * by a comparison that a NaN fails, so no coordinate leads outside the texture.
  */
-import type { Builder, Operand } from '../../ir/builder.ts';
+import type { Builder } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { AddressMode } from '../../ir/textures.ts';
 import { f32, i32, u32 } from '../../ir/types.ts';
 import { truncateInRange } from '../conversion.ts';
-import { float, smallToFloat } from '../expansion.ts';
+import { clampToNumber, float, smallToFloat } from '../expansion.ts';
 import type { Reach } from './call.ts';
 
 export interface Axis {
@@ -33,15 +33,11 @@ export function texelsAlong(builder: Builder, axis: Axis, reach: Reach): AxisTex
   const scaled = axis.inTexels ? coordinate : builder.mul(coordinate, size);
   const position = offset ? builder.add(scaled, builder.convert(offset, f32)) : scaled;
   const last = builder.sub(size, 1);
-  if (reach === 'nearest') return { indices: [truncateInRange(builder, bounded(builder, position, 0, last), u32)] };
-  const { first, weight } = straddle(builder, bounded(builder, fromCentres(builder, position, reach), -1, last));
+  if (reach === 'nearest')
+    return { indices: [truncateInRange(builder, clampToNumber(builder, position, 0, last), u32)] };
+  const { first, weight } = straddle(builder, clampToNumber(builder, fromCentres(builder, position, reach), -1, last));
   const second = builder.apply('min', builder.bitcast(builder.add(first, 1), u32), builder.sub(axis.size, 1));
   return { indices: [builder.bitcast(builder.apply('max', first, 0), u32), second], weight };
-}
-
-/** A NaN becomes `low`. */
-export function bounded(builder: Builder, x: Value, low: number, high: Operand): Value {
-  return builder.apply('min', builder.apply('max', float(low), x), high);
 }
 
 /** Measures from the centre of the first texel. Where only the nearest is wanted, it moves to that one's centre. */
@@ -67,7 +63,7 @@ function repeated(builder: Builder, turns: Value, period: Value, reach: Reach): 
   // The fraction of a tiny negative number rounds to 1, so this may reach `length`.
   const position = builder.mul(builder.sub(turns, builder.apply('floor', turns)), length);
   if (reach === 'nearest')
-    return { indices: [truncateInRange(builder, bounded(builder, position, 0, builder.sub(length, 1)), u32)] };
+    return { indices: [truncateInRange(builder, clampToNumber(builder, position, 0, builder.sub(length, 1)), u32)] };
   const centred = fromCentres(builder, position, reach);
   const short =
     reach === 'linear'
