@@ -1,5 +1,6 @@
 /** A pipeline that can be dispatched, on whichever back end the settings name. */
 import { HeddleError } from '../base/diagnostics.ts';
+import type { FindingsListener } from '../base/findings.ts';
 import { Recent } from '../base/recent.ts';
 import type { HandleState } from '../compiler/bound-states.ts';
 import { areSpelledAlike, spellStates, withStates } from '../compiler/bound-states.ts';
@@ -60,10 +61,10 @@ export class RunnableKernel {
   }
 
   /** Runs one workgroup to its end on the calling thread, however long that takes. */
-  runNow(resources: readonly Resource[]): void {
-    if (!this.#byStates) return this.#runNow(resources as readonly Binding[]);
+  runNow(resources: readonly Resource[], onFindings?: FindingsListener): void {
+    if (!this.#byStates) return this.#runNow(resources as readonly Binding[], onFindings);
     const { kernel, bindings } = this.#bind(this.#byStates, resources);
-    kernel.#runNow(bindings);
+    kernel.#runNow(bindings, onFindings);
   }
 
   /** For a `Sequence`, on a back end that compiles. */
@@ -100,11 +101,11 @@ export class RunnableKernel {
     return this.#compile().dispatch(request);
   }
 
-  #runNow(bindings: readonly Binding[]): void {
+  #runNow(bindings: readonly Binding[], onFindings: FindingsListener | undefined): void {
     if (this.#settings.backend === 'gpu')
       throw new HeddleError('unsupported', "call is synchronous, and the 'gpu' back end is not: await map instead");
     checkLengths(this.pipeline.bindings, bindings);
-    const request = { bindings, workgroups: ONE_WORKGROUP };
+    const request = { bindings, workgroups: ONE_WORKGROUP, onFindings };
     if (this.#settings.backend === 'interpreter') interpretNow(this.#lower(), request);
     else this.#compile().runNow(request);
   }

@@ -1,5 +1,6 @@
 /** What a dispatch is asked to do. */
 import { HeddleError } from '../base/diagnostics.ts';
+import type { FindingsListener } from '../base/findings.ts';
 import type { Triple } from '../ir/module.ts';
 import type { HeapRange } from './heap.ts';
 
@@ -17,6 +18,8 @@ export interface DispatchRequest {
   readonly signal?: AbortSignal | undefined;
   /** Told now and then how many workgroups have finished, and always when all have. */
   readonly onProgress?: ((finished: number, total: number) => void) | undefined;
+  /** Under the sanitiser, told what was found before the dispatch ends. Findings do not make it fail. */
+  readonly onFindings?: FindingsListener | undefined;
 }
 
 export function isHeapRange(binding: Binding): binding is HeapRange {

@@ -20,6 +20,8 @@ export interface Settings {
    * and `specialized` also compiles a variant for the first uniforms that it meets.
    */
   readonly effort: 'auto' | 'quick' | 'full' | 'specialized';
+  /** Runs on the interpreter, with checks. `all` also looks for the operation that first makes a NaN or an infinity. */
+  readonly sanitize: boolean | 'all';
 }
 
 export type SettingOptions = { readonly [Name in keyof Settings]?: Settings[Name] | undefined };
@@ -63,7 +65,11 @@ const RULES = {
     read: (value: unknown) => readBoolean(value) ?? (typeof value === 'string' && value !== '' ? value : undefined),
   },
   effort: oneOf('auto', 'quick', 'full', 'specialized'),
-  sanitize: BOOLEAN,
+  sanitize: {
+    expected: "true, false or 'all'",
+    read: (value: unknown) =>
+      readBoolean(value) ?? (value === 'all' || value === 'not-finite' ? ('all' as const) : undefined),
+  },
 };
 
 type Name = keyof typeof RULES;
@@ -101,16 +107,18 @@ function readDevice(backend: Backend, math: Settings['math'], device: unknown): 
 export function resolveSettings(options: Given = {}): Settings {
   const backend = readSetting(options, 'backend', RULES.backend) ?? 'wasm';
   const math = readSetting(options, 'math', RULES.math) ?? 'fast';
-  if (readSetting(options, 'sanitize', RULES.sanitize))
-    throw new HeddleError('unsupported', 'the sanitiser is not supported');
+  const sanitize = readSetting(options, 'sanitize', RULES.sanitize) ?? false;
+  if (sanitize && backend === 'gpu')
+    throw new HeddleError('unsupported', "the sanitiser runs on the CPU, so not on the 'gpu' back end");
   return {
-    backend,
+    backend: sanitize ? 'interpreter' : backend,
     device: readDevice(backend, math, options.device),
     threads: readSetting(options, 'threads', RULES.threads) ?? processorCount(),
     math,
     specialize: readSetting(options, 'specialize', RULES.specialize) ?? true,
     cache: readSetting(options, 'cache', RULES.cache) ?? true,
     effort: readSetting(options, 'effort', RULES.effort) ?? 'auto',
+    sanitize,
   };
 }
 
