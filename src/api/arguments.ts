@@ -44,8 +44,12 @@ export function checkControls(options: {
   const { signal, onProgress } = options;
   if (signal !== undefined && (typeof signal?.aborted !== 'boolean' || !signal.addEventListener))
     throw invalidArgument("the option 'signal'", 'an AbortSignal', signal);
-  if (onProgress !== undefined && typeof onProgress !== 'function')
-    throw invalidArgument("the option 'onProgress'", 'a function', onProgress);
+  checkListener('onProgress', onProgress);
+}
+
+export function checkListener(option: string, listener: unknown): void {
+  if (listener !== undefined && typeof listener !== 'function')
+    throw invalidArgument(`the option '${option}'`, 'a function', listener);
 }
 
 export function isCount(value: unknown): value is number {

@@ -1,4 +1,5 @@
 /** Calls a function once. Arguments are packed straight into the heap, and results are read from there. */
+import type { FindingsListener } from '../base/findings.ts';
 import type { MappedFunction, Port } from '../compiler/map-function.ts';
 import { packStruct } from '../compiler/map-layouts.ts';
 import type { BufferShape, Field, MapShape } from '../compiler/map-pipeline.ts';
@@ -36,7 +37,7 @@ export class Caller {
   }
 
   /** `values` are by port. */
-  call(values: readonly unknown[], shared: readonly Bound[]): PlainValue | undefined {
+  call(values: readonly unknown[], shared: readonly Bound[], onFindings?: FindingsListener): PlainValue | undefined {
     const { members, size } = this.#arguments;
     const address = frame.reserve(this.#outputOffset + this.#outputs.size);
     const outputs = address + this.#outputOffset;
@@ -49,7 +50,7 @@ export class Caller {
     if (size > 0) bindings.push({ address, byteLength: size });
     if (this.#result) bindings.push({ address: outputs, byteLength: this.#outputs.size });
     for (const bound of shared) bindings.push(resourceOf(bound));
-    this.#kernel.runNow(bindings);
+    this.#kernel.runNow(bindings, onFindings);
     return this.#result && unpackFrom(data, outputs, this.#result);
   }
 }

@@ -1,10 +1,12 @@
 import { HeddleError } from '../base/diagnostics.ts';
+import type { FindingsListener } from '../base/findings.ts';
+import { FindingsLog } from '../base/findings-log.ts';
 import type { MappedFunction } from '../compiler/map-function.ts';
 import { MOST_INVOCATIONS_ALONG_AXIS } from '../ir/module.ts';
 import { u32 } from '../ir/types.ts';
 import type { Settings } from '../runtime/index.ts';
 import type { PlainValue } from '../values/index.ts';
-import { checkControls, checkOptions, invalidArgument, isCount } from './arguments.ts';
+import { checkControls, checkListener, checkOptions, invalidArgument, isCount } from './arguments.ts';
 import type { Bindings, BindingValue } from './bindings.ts';
 import { arraysOf } from './bindings.ts';
 import { Caller } from './caller.ts';
@@ -23,6 +25,8 @@ export type Inputs = Readonly<Record<string, BindingValue | undefined>>;
 export interface CallOptions {
   /** The module's own variables that the function uses. */
   readonly bindings?: Bindings | undefined;
+  /** Takes what the sanitiser found, if anything. Without it, that is thrown as a `FindingsError`. */
+  readonly onFindings?: FindingsListener | undefined;
 }
 
 export interface MapOptions extends CallOptions {
@@ -37,8 +41,8 @@ export interface MapOptions extends CallOptions {
   readonly onProgress?: ((finished: number, total: number) => void) | undefined;
 }
 
-const CALL_OPTIONS = ['bindings'];
-const MAP_OPTIONS = ['indices', 'out', 'count', 'bindings', 'signal', 'onProgress'];
+const CALL_OPTIONS = ['bindings', 'onFindings'];
+const MAP_OPTIONS = ['indices', 'out', 'count', 'bindings', 'signal', 'onProgress', 'onFindings'];
 
 /**
  * A shader's function, ready to run. It gives its result or, if it writes through pointers, an object with `result`
@@ -64,15 +68,19 @@ export class ShaderFunction {
   /** Runs it once, on this thread. Nothing can stop it before it ends. */
   call(inputs: Inputs = {}, options?: CallOptions): PlainValue | undefined {
     if (options !== undefined) checkOptions(options, 'call', CALL_OPTIONS);
+    const log = this.#logFor(options);
     const values = this.#signature.read(inputs);
     const shared = this.#signature.bind(inputs, options?.bindings);
-    return (this.#caller ??= new Caller(this.#mapped, this.#settings)).call(values, shared);
+    const result = (this.#caller ??= new Caller(this.#mapped, this.#settings)).call(values, shared, log?.add);
+    log?.deliver(options?.onFindings);
+    return result;
   }
 
   /** Runs it for each element. The arrays must be left alone until the promise settles. */
   async map(inputs: Inputs = {}, options: MapOptions = {}): Promise<MapResult | undefined> {
     checkOptions(options, 'map', MAP_OPTIONS);
     checkControls(options);
+    const log = this.#logFor(options);
     const { out, count, signal, onProgress } = options;
     if (count !== undefined && !isCount(count)) throw invalidArgument("the option 'count'", 'a whole number', count);
     const mask = readMask(options.indices);
@@ -91,8 +99,14 @@ export class ShaderFunction {
     // An earlier run may still be writing the indices, so they are read only when it is this one's turn.
     await inOrder([...columns, ...arraysOf(shared)], signal, () => {
       columns.forEach(checkAttached);
-      return this.#mapper.run(request, select(mask, length));
+      return this.#mapper.run(request, select(mask, length), log?.add);
     });
+    log?.deliver(options.onFindings);
     return result;
+  }
+
+  #logFor(options: CallOptions | undefined): FindingsLog | undefined {
+    checkListener('onFindings', options?.onFindings);
+    return this.#settings.sanitize ? new FindingsLog() : undefined;
   }
 }

@@ -1,6 +1,8 @@
 /** The library: `import { compile } from 'heddle'`. */
 export type { Diagnostic, ErrorCode, Severity } from '../base/diagnostics.ts';
 export { HeddleError } from '../base/diagnostics.ts';
+export type { Finding, FindingKind, FindingSide } from '../base/findings.ts';
+export { FindingsError } from '../base/findings-log.ts';
 export type * from '../compiler/reflection.ts';
 export type { BackendReport, Environment } from '../runtime/index.ts';
 export { describeEnvironment } from '../runtime/index.ts';

@@ -1,3 +1,5 @@
+import type { Finding } from '../base/findings.ts';
+import { FindingsLog } from '../base/findings-log.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import type { Triple } from '../ir/module.ts';
 import type { Settings } from '../runtime/index.ts';
@@ -21,6 +23,8 @@ export interface RunOptions extends LaunchOptions {
 export interface RunReport {
   /** By variable name, the results in writable bindings that were given as numbers, arrays or objects. */
   readonly outputs: Record<string, PlainValue>;
+  /** What the sanitiser found. It is there only under the option `sanitize`. */
+  readonly findings?: readonly Finding[];
 }
 
 export interface KernelStatistics {
@@ -66,13 +70,13 @@ export class Kernel {
     checkControls(options);
     const { signal, onProgress } = options;
     const { runnable, workgroups, values, finish } = this.#launcher.prepare(bindings, options);
-    const request = { bindings: values.map(resourceOf), workgroups, signal, onProgress };
+    const log = this.#settings.sanitize ? new FindingsLog() : undefined;
+    const request = { bindings: values.map(resourceOf), workgroups, signal, onProgress, onFindings: log?.add };
     await inOrder(arraysOf(values), signal, () => runnable.dispatch(request));
     finish?.();
     const written = values.filter(isPackedOutput);
-    return {
-      outputs: Object.fromEntries(written.map(({ name, layout, bytes }) => [name, unpackValue(layout, bytes)])),
-    };
+    const outputs = Object.fromEntries(written.map(({ name, layout, bytes }) => [name, unpackValue(layout, bytes)]));
+    return log ? { outputs, findings: log.findings } : { outputs };
   }
 
   /** The optimised code for this machine: a WebAssembly module, LLVM's text, or Heddle's own. */

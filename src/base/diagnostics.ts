@@ -27,6 +27,7 @@ export type ErrorCode =
   | 'missing-tool'
   | 'file-error'
   | 'out-of-memory'
+  | 'findings'
   | 'aborted'
   | 'worker-failed'
   | 'device-failed';

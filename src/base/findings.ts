@@ -1,18 +1,31 @@
 /** What the sanitiser reports. */
+import { diagnostic } from './diagnostics.ts';
+import type { Span } from './source.ts';
 
 export type FindingKind = 'out-of-bounds' | 'race' | 'divergent-barrier' | 'not-finite';
 
 /** `atomic` is any atomic operation, a load or a store too. */
 export type AccessKind = 'read' | 'write' | 'atomic';
 
-/** A place in the shader, and an invocation that was there. */
-export interface FindingSide {
+/** As in a `Diagnostic`. */
+export interface FindingPlace {
+  /** The source's name. In a graph, that names the node. */
+  readonly file?: string;
   /** From 1. Both are 0 in a shader that records no lines. */
   readonly line: number;
   readonly column: number;
+  readonly offset?: number;
+  readonly length?: number;
+  readonly sourceLine?: string;
+}
+
+/** A place in the shader, and an invocation that was there. */
+export interface FindingSide extends FindingPlace {
   /** The global invocation id. */
   readonly invocation: readonly [number, number, number];
   readonly access?: AccessKind;
+  /** Under `map`, the element that the invocation computed. */
+  readonly element?: number;
 }
 
 /** The first occurrence of a fault, which stands for all that have its kind, variable and lines. */
@@ -33,13 +46,22 @@ export interface Finding extends FindingSide {
 /** Told once, when a dispatch that found something has ended, in the order of first occurrence. */
 export type FindingsListener = (findings: readonly Finding[]) => void;
 
+export function placeOf(span: Span | undefined): FindingPlace {
+  if (!span) return { line: 0, column: 0 };
+  const file = span.source.name;
+  if (span.source.text === '') return { file, line: 0, column: 0 };
+  const { line, column, offset, length, sourceLine = '' } = diagnostic('error', '', span);
+  return { file, line, column, offset, length, sourceLine };
+}
+
 /** Keeps the first of each fault, and adds up the counts. */
 export function foldFindings(findings: Iterable<Finding>): Finding[] {
   const folded = new Map<string, Finding>();
   for (const finding of findings) {
-    const { kind, variable, line, other, count } = finding;
-    const otherLine = other?.line ?? line;
-    const key = [kind, variable, Math.min(line, otherLine), Math.max(line, otherLine)].join();
+    const { kind, variable, other = finding, count } = finding;
+    // The shaders of one render pass may all have the same name.
+    const places = [finding, other].map(({ file, line, sourceLine }) => [file, line, sourceLine].join());
+    const key = [kind, variable, ...places.sort()].join();
     const first = folded.get(key);
     folded.set(key, first ? { ...first, count: first.count + count } : finding);
   }

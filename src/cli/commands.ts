@@ -74,11 +74,17 @@ function withRunOptions(command: Command): Command {
 }
 
 function withEngineOptions(command: Command): Command {
-  return command
-    .addOption(new Option('--backend <name>', 'what runs the shader').choices(['wasm', 'llvm', 'interpreter']))
-    .option('--threads <count>', 'how many threads (default: one for each core)')
-    .addOption(mathOption())
-    .option('--timeout <seconds>', 'stop a run that takes longer', readSeconds);
+  return (
+    command
+      .addOption(new Option('--backend <name>', 'what runs the shader').choices(['wasm', 'llvm', 'interpreter']))
+      .option('--threads <count>', 'how many threads (default: one for each core)')
+      .addOption(mathOption())
+      .option('--sanitize', 'report accesses out of bounds, races and divergent barriers')
+      // A flag of its own, since an optional value would swallow the file that follows `--sanitize`.
+      .option('--sanitize=all', 'also report the operations that make a NaN or an infinity')
+      .on('option:sanitize=all', () => command.setOptionValue('sanitize', 'all'))
+      .option('--timeout <seconds>', 'stop a run that takes longer', readSeconds)
+  );
 }
 
 function addRun(program: Command): void {

@@ -5,6 +5,7 @@ import type { BindingValue, TypedArray } from '../api/index.ts';
 import { newArray } from '../api/map/operands.ts';
 import { givesResultAlone } from '../api/signature.ts';
 import { HeddleError } from '../base/diagnostics.ts';
+import { FindingsLog } from '../base/findings-log.ts';
 import type { MappedFunction, Port } from '../compiler/map-function.ts';
 import { mapFunction } from '../compiler/map-function.ts';
 import { packedLayout, stridedLayout } from '../compiler/map-layouts.ts';
@@ -73,12 +74,14 @@ export async function map(path: string, options: MapOptions): Promise<void> {
     ? arrays[0]
     : Object.fromEntries(mapped.outputs.map(({ name }, index) => [name, arrays[index]]));
   const given = Object.fromEntries(values.map(({ name, value }) => [name, value]));
-  const request = { bindings: bindingsOf(buffers), indices, count: options.count, out };
+  const log = new FindingsLog();
+  const request = { bindings: bindingsOf(buffers), indices, count: options.count, out, onFindings: log.add };
   await supervise(options.timeout, (controls) =>
     new ShaderFunction(mapped, settings).map(given, { ...request, ...controls }),
   );
   if (files.length === 0) printBuffers(outputs);
   else writeFiles();
+  log.deliver();
 }
 
 /** A name is a parameter's before it is a binding's. */

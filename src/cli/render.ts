@@ -1,6 +1,7 @@
 /** `heddle render`. As with `run`, all that can be checked is checked first, and the picture is written last. */
 import { InvalidArgumentError } from 'commander';
 import { Binder, resourceOf } from '../api/bindings.ts';
+import { FindingsLog } from '../base/findings-log.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import type { ImageSize } from '../formats/pixels.ts';
 import { texelPixels } from '../formats/pixels.ts';
@@ -52,13 +53,15 @@ export async function render(path: string, options: RenderOptions): Promise<void
   const plane = new Plane({ ...size, format, order: 'quads', depth: 1, volume: false, levels: 1, samples: 1 });
   const pipeline = new RenderPipeline(stages, settings);
   const pass = passOf(plane, { ...NO_BUFFERS, pipeline, vertexResources, fragmentResources, count: vertices });
-  await supervise(options.timeout, ({ signal }) => runRenderPass(pass, settings, signal));
+  const log = new FindingsLog();
+  await supervise(options.timeout, ({ signal }) => runRenderPass({ ...pass, onFindings: log.add }, settings, signal));
 
   const bytesPerRow = size.width * format.bytes;
   const bytes = new Uint8Array(bytesPerRow * size.height);
   const rows = { bytes, bytesPerRow, rowsPerImage: size.height };
   readTexels(rows, { plane, level: 0, origin: [0, 0, 0] }, [size.width, size.height, 1]);
   writeFile(out, encodePng(texelPixels(format, out), bytes, size));
+  log.deliver();
 }
 
 /** For each stage, by slot. */

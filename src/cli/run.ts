@@ -1,6 +1,7 @@
 /** `heddle run`. All that can be checked is checked before the run, and files are written only after it succeeds. */
 import type { Bindings, LaunchOptions } from '../api/index.ts';
 import { HeddleError } from '../base/diagnostics.ts';
+import { throwFindings } from '../base/findings-log.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import type { ImageSize } from '../formats/pixels.ts';
 import { printText } from '../host/system.ts';
@@ -42,9 +43,10 @@ export async function run(path: string, options: RunOptions): Promise<void> {
     return { buffer, file };
   });
   const writeFiles = planFiles(files, sizeHints(pipeline, buffers, options));
-  await supervise(options.timeout, (controls) => kernel.run(bindings, { ...launch, ...controls }));
+  const { findings } = await supervise(options.timeout, (controls) => kernel.run(bindings, { ...launch, ...controls }));
   if (files.length === 0) printBuffers(writtenOf(pipeline, buffers));
   else writeFiles();
+  throwFindings(findings);
 }
 
 function shaderLaunch(options: RunOptions): LaunchOptions {

@@ -6,10 +6,10 @@ import { ProgressBar } from './progress.ts';
 /** Ctrl-C stopped the run. */
 export class Interruption extends Error {}
 
-export async function supervise(
+export async function supervise<Outcome>(
   seconds: number | undefined,
-  start: (controls: Pick<RunOptions, 'onProgress'> & { signal: AbortSignal }) => Promise<unknown> | undefined,
-): Promise<void> {
+  start: (controls: Pick<RunOptions, 'onProgress'> & { signal: AbortSignal }) => Outcome,
+): Promise<Awaited<Outcome>> {
   const controller = new AbortController();
   const { signal } = controller;
   const interrupt = (): void => controller.abort(new Interruption());
@@ -18,7 +18,7 @@ export async function supervise(
   const bar = new ProgressBar();
   process.once('SIGINT', interrupt);
   try {
-    await start({ signal, onProgress: bar.update.bind(bar) });
+    return await start({ signal, onProgress: bar.update.bind(bar) });
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
   } finally {

@@ -1,4 +1,5 @@
 /** What a door hands over to be drawn. It is all valid by WebGPU's rules, and left alone until the pass has ended. */
+import type { FindingsListener } from '../base/findings.ts';
 import type { HeapRange } from '../runtime/heap.ts';
 import type { Resource } from '../runtime/resources.ts';
 import type { Attachments } from './attachments.ts';
@@ -63,4 +64,6 @@ export interface DrawRun {
 export interface RenderPass {
   readonly attachments: Attachments;
   readonly runs: readonly DrawRun[];
+  /** Under the sanitiser, told of each dispatch that finds something. */
+  readonly onFindings?: FindingsListener | undefined;
 }

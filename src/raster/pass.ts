@@ -33,15 +33,15 @@ function* withArenas(steps: (makeArena: ArenaMaker) => Steps): Steps {
 }
 
 function* drawPass(pass: RenderPass, settings: Settings, signal: AbortSignal, makeArena: ArenaMaker): Steps {
-  const { attachments } = pass;
+  const { attachments, onFindings } = pass;
   const batcher = new Batcher(pass, makeArena);
-  const tiles = new Sequence(settings);
+  const [shading, tiles] = [new Sequence(settings, onFindings), new Sequence(settings, onFindings)];
   const makeDrawing = () => new Drawing(attachments, batcher.corners, makeArena);
   let drawing = makeDrawing();
   let previous: Drawing | undefined;
   addJobs(tiles, jobsBeforeDraws(attachments, settings), drawing.bins);
   for (;;) {
-    yield* shadeBatch(batcher, drawing, settings, signal);
+    yield* shadeBatch(batcher, drawing, shading, settings, signal);
     const bin = drawing.bin.bind(drawing);
     yield previous ? tiles.run(signal, bin) : inTurn(bin);
     previous?.countSamples();
@@ -61,9 +61,14 @@ function* drawPass(pass: RenderPass, settings: Settings, signal: AbortSignal, ma
 }
 
 /** Gives the drawing the next batch, with its vertices shaded and its fine meshes set up. */
-function* shadeBatch(batcher: Batcher, drawing: Drawing, settings: Settings, signal: AbortSignal): Steps {
+function* shadeBatch(
+  batcher: Batcher,
+  drawing: Drawing,
+  sequence: Sequence,
+  settings: Settings,
+  signal: AbortSignal,
+): Steps {
   if (signal.aborted) throw abortError(signal);
-  const sequence = new Sequence(settings);
   yield inTurn(() => drawing.start(batcher.next(drawing.vertices, sequence)));
   yield sequence.run(signal);
   drawing.bins.startBatch(() => fineMeshesFor(settings).prepare(drawing, batcher.corners, sequence));

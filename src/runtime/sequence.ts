@@ -2,6 +2,7 @@
  * Many dispatches as one job. Each workgroup is assigned to a strand. One thread runs a strand, in order, and strands
  * run side by side. So small dispatches share the cost of waking threads, and none waits for the end of another.
  */
+import type { FindingsListener } from '../base/findings.ts';
 import { roundUp } from '../ir/layout.ts';
 import type { Triple } from '../ir/module.ts';
 import { argumentBytes, writeArguments } from './argument-block.ts';
@@ -34,12 +35,14 @@ const HEAP_SPACE = { heapBase: 0 };
 
 export class Sequence {
   readonly #settings: Settings;
+  readonly #onFindings: FindingsListener | undefined;
   #dispatches: Dispatch[] = [];
   #assignments: number[] = [];
   #strands = 0;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, onFindings?: FindingsListener) {
     this.#settings = settings;
+    this.#onFindings = onFindings;
   }
 
   /** Adds a dispatch with one layer of workgroups. `isApart` promises that none of its writes reaches another binding. */
@@ -84,14 +87,15 @@ export class Sequence {
     this.#assignments = [];
     this.#strands = 0;
     const { backend, threads } = this.#settings;
-    if (backend === 'interpreter' || backend === 'gpu') return runSteps(oneByOne(dispatches, signal, meanwhile));
+    if (backend === 'interpreter' || backend === 'gpu') return runSteps(this.#oneByOne(dispatches, signal, meanwhile));
     return runSteps(new Program(dispatches, assignments, strands).steps(threads, signal, meanwhile));
   }
-}
 
-function* oneByOne(dispatches: readonly Dispatch[], signal: AbortSignal, meanwhile?: () => void): Steps {
-  if (meanwhile) yield inTurn(meanwhile);
-  for (const { kernel, bindings, workgroups } of dispatches) yield kernel.dispatch({ bindings, workgroups, signal });
+  *#oneByOne(dispatches: readonly Dispatch[], signal: AbortSignal, meanwhile?: () => void): Steps {
+    if (meanwhile) yield inTurn(meanwhile);
+    for (const { kernel, bindings, workgroups } of dispatches)
+      yield kernel.dispatch({ bindings, workgroups, signal, onFindings: this.#onFindings });
+  }
 }
 
 /** A sequence in the heap: the heads of its strands, its calls, and the dispatches' arguments. */

@@ -39,15 +39,15 @@ class ComputePass extends BindingEncoder<DispatchBindings> {
   }
 
   dispatch(workgroups: Triple): void {
-    const { kernel } = this.#currentPipeline();
+    const pipeline = this.#currentPipeline();
     const bindings = this.#currentBindings();
     const longest = Math.max(workgroups[0], workgroups[1], workgroups[2]);
     checkLimit(this.device.limits, 'maxComputeWorkgroupsPerDimension', 'a count of workgroups', longest);
-    this.recording.commands.push((signal) => kernel.dispatch({ bindings: bindings.slots, workgroups, signal }));
+    this.recording.commands.push((signal) => pipeline.dispatch(bindings.slots, workgroups, signal));
   }
 
   dispatchIndirect(buffer: Buffer, offset: number): void {
-    const { kernel } = this.#currentPipeline();
+    const pipeline = this.#currentPipeline();
     const bindings = this.#currentBindings();
     const { maxComputeWorkgroupsPerDimension } = this.device.limits;
     buffer.checkAccess('INDIRECT', offset, INDIRECT_BYTES);
@@ -56,7 +56,7 @@ class ComputePass extends BindingEncoder<DispatchBindings> {
     this.recording.commands.push((signal) => {
       const [x, y, z] = new Uint32Array(heap.bytes.buffer, buffer.address + offset, 3);
       if (Math.max(x, y, z) > maxComputeWorkgroupsPerDimension) return;
-      return kernel.dispatch({ bindings: bindings.slots, workgroups: [x, y, z], signal });
+      return pipeline.dispatch(bindings.slots, [x, y, z], signal);
     });
   }
 

@@ -1,4 +1,6 @@
 import type { Pipeline } from '../compiler/shader.ts';
+import type { Triple } from '../ir/module.ts';
+import type { Resource } from '../runtime/index.ts';
 import { RunnableKernel } from '../runtime/index.ts';
 import type { Device } from './device.ts';
 import type { Failure } from './errors.ts';
@@ -31,6 +33,10 @@ export class ComputePipeline extends DeviceObject {
     const shader = { stage: { ...stage, pipeline }, visibility: ShaderStage.COMPUTE };
     this.layout = layout === 'auto' ? automaticLayout(device, [shader]) : usable(layout, device);
     this.sources = findBindingSources(this.layout, shader);
+  }
+
+  dispatch(bindings: readonly Resource[], workgroups: Triple, signal: AbortSignal): Promise<void> | undefined {
+    return this.kernel.dispatch({ bindings, workgroups, signal, onFindings: this.device.findings?.listenerFor(this) });
   }
 }
 

@@ -3,6 +3,7 @@ import type { Settings } from '../runtime/index.ts';
 import type { Allocation } from './allocation.ts';
 import type { Failure, GPUError } from './errors.ts';
 import { ERROR_CLASSES, GPUDeviceLostInfo, GPUUncapturedErrorEvent, toFailure } from './errors.ts';
+import { SubmissionFindings } from './findings.ts';
 import type { Limits } from './limits.ts';
 import { Invalid, nameOf } from './objects.ts';
 import { Timeline } from './timeline.ts';
@@ -17,6 +18,8 @@ export interface Capabilities {
 interface ErrorScope {
   readonly filter: GPUErrorFilter;
   error: GPUError | null;
+  /** The end of the last submission whose findings belong here. */
+  checked?: Promise<void>;
 }
 
 export class Device implements Capabilities {
@@ -26,6 +29,8 @@ export class Device implements Capabilities {
   readonly allocations = new Set<Allocation>();
   /** Work that fails leaves buffers in an unknown state, so the device is lost before anything can read them. */
   readonly timeline = new Timeline((thrown) => this.#fail(toFailure(thrown, 'submitted work failed')));
+  /** Only under the sanitiser. */
+  readonly findings: SubmissionFindings | undefined;
   readonly lost: Promise<GPUDeviceLostInfo>;
   loss: GPUDeviceLostInfo | undefined;
   #announceLoss: ((loss: GPUDeviceLostInfo) => void) | undefined;
@@ -36,6 +41,7 @@ export class Device implements Capabilities {
     this.settings = settings;
     this.features = features;
     this.limits = limits;
+    this.findings = settings.sanitize ? new SubmissionFindings() : undefined;
     this.lost = new Promise((resolve) => (this.#announceLoss = resolve));
     this.#events = events;
   }
@@ -63,28 +69,50 @@ export class Device implements Capabilities {
     }
   }
 
-  report({ filter, message }: Failure): void {
-    if (this.loss) return;
-    const error = new ERROR_CLASSES[filter](message);
-    const scope = this.#scopes.findLast((candidate) => candidate.filter === filter);
-    if (scope) scope.error ??= error;
-    else void Promise.resolve().then(() => this.#announce(error));
+  report(failure: Failure): void {
+    this.#reportTo(this.#scopeFor(failure.filter), failure);
+  }
+
+  /** Call after a submission. Its findings go to the scope that is open now, whenever its work ends. */
+  reportFindings(): void {
+    const { findings } = this;
+    if (!findings) return;
+    const scope = this.#scopeFor('validation');
+    const checked = new Promise<void>((resolve) =>
+      this.timeline.afterWork(() => {
+        const failure = findings.take();
+        if (failure) this.#reportTo(scope, failure);
+        resolve();
+      }),
+    );
+    if (scope) scope.checked = checked;
   }
 
   pushErrorScope(filter: GPUErrorFilter): void {
     this.#scopes.push({ filter, error: null });
   }
 
-  popErrorScope(): GPUError | null {
+  popErrorScope(): Promise<GPUError | null> | GPUError | null {
     const scope = this.#scopes.pop();
     if (this.loss) return null;
     if (!scope) throw operationError('there is no error scope to pop');
-    return scope.error;
+    return scope.checked?.then(() => scope.error) ?? scope.error;
   }
 
   destroy(): void {
     this.#lose('destroyed', 'the device was destroyed');
     for (const allocation of this.allocations) allocation.destroy(this.timeline);
+  }
+
+  #scopeFor(filter: GPUErrorFilter): ErrorScope | undefined {
+    return this.#scopes.findLast((scope) => scope.filter === filter);
+  }
+
+  #reportTo(scope: ErrorScope | undefined, { filter, message }: Failure): void {
+    if (this.loss) return;
+    const error = new ERROR_CLASSES[filter](message);
+    if (scope) scope.error ??= error;
+    else void Promise.resolve().then(() => this.#announce(error));
   }
 
   /** As in a browser, an error is logged unless a listener says not to. */

@@ -22,6 +22,7 @@ export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.
     device.attempt('submit', () => {
       const recordings = given.map((commandBuffer) => takeRecording(usable(commandBuffer, device)));
       for (const { commands } of recordings) device.timeline.run(commands);
+      device.reportFindings();
     });
     noteSubmission(device.timeline);
     // A submission that fails still uses up all that it was given.

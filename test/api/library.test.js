@@ -99,7 +99,7 @@ describe('compile', () => {
     [SAXPY, { buildOptions: '-w' }, 'invalid-argument', "'buildOptions' is for OpenCL"],
     [new Float32Array(4), {}, 'invalid-argument', 'a Uint8Array or a Uint32Array'],
     [SAXPY, { backend: 'gpu', device: {} }, 'invalid-argument', "'gpu'"],
-    [SAXPY, { sanitize: true }, 'unsupported', 'sanitiser'],
+    [SAXPY, { sanitize: true, backend: 'gpu' }, 'unsupported', 'sanitiser'],
     [SAXPY, { language: 'rust' }, 'invalid-argument', '"rust"'],
     [SAXPY, { thread: 2 }, 'invalid-argument', "no option 'thread'"],
     [SAXPY, { constants: { size: 1 } }, 'invalid-constant', "no override 'size'"],

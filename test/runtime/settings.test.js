@@ -42,7 +42,7 @@ test.each([
   [{ specialize: 'maybe' }, 'must be true or false'],
   [{ cache: 3 }, 'must be a folder or false'],
   [{ backend: 'gpu' }, "the 'gpu' back end needs a GPUDevice"],
-  [{ sanitize: true }, 'the sanitiser is not supported'],
+  [{ sanitize: 'races' }, "must be true, false or 'all'"],
 ])('%j is refused', (options, message) => {
   expect(() => resolveSettings(options)).toThrow(message);
 });

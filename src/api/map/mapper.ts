@@ -1,4 +1,5 @@
 /** Runs a function over arrays. It keeps a kernel for each way in which they have been laid out. */
+import type { Finding, FindingSide, FindingsListener } from '../../base/findings.ts';
 import type { MappedFunction } from '../../compiler/map-function.ts';
 import type { MapShape, Wiring } from '../../compiler/map-pipeline.ts';
 import { ELEMENTS_IN_GROUP, keyOfShape, mapPipeline, workgroupsFor } from '../../compiler/map-pipeline.ts';
@@ -37,7 +38,7 @@ export class Mapper {
     this.#copies = settings.backend === 'wasm' || settings.backend === 'gpu' || mapped.hasLoops;
   }
 
-  async run(request: MapRequest, selected: Selection): Promise<void> {
+  async run(request: MapRequest, selected: Selection, onFindings?: FindingsListener): Promise<void> {
     const { operands, inputs, outputs, shared, signal, onProgress } = request;
     if (signal?.aborted) throw abortError(signal);
     if (selected.count === 0) return onProgress?.(0, 0);
@@ -56,6 +57,7 @@ export class Mapper {
         overwritten: buffers.overwritten,
         signal,
         onProgress: onProgress && ((groups) => onProgress(Math.min(groups * ELEMENTS_IN_GROUP, count), count)),
+        onFindings: onFindings && ((findings) => onFindings(findings.map((each) => withElements(each, selection)))),
       });
       if (running) await running;
       buffers.writeBack();
@@ -74,6 +76,12 @@ export class Mapper {
     if (kernels.size > MOST_KERNELS) kernels.delete(oldest);
     return kernel;
   }
+}
+
+function withElements(finding: Finding, { first, list }: Selection): Finding {
+  const elementOf = ({ invocation: [x, y] }: FindingSide) => (list ? list[y * ELEMENTS_IN_GROUP + x] : first + x);
+  const other = finding.other && { other: { ...finding.other, element: elementOf(finding.other) } };
+  return { ...finding, element: elementOf(finding), ...other };
 }
 
 function bytesOf({ buffer, byteOffset, byteLength }: Uint32Array): Uint8Array {

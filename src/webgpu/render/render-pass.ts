@@ -119,9 +119,13 @@ export class RenderPass extends RenderEncoder {
   }
 
   #run(signal: AbortSignal): Promise<void> | undefined {
-    const { features, settings } = this.device;
+    const { features, settings, findings } = this.device;
     const runs = features.has('indirect-first-instance') ? this.#runs : this.#runs.map(withoutIndirectFirstInstance);
-    return runRenderPass({ attachments: this.#attachments, runs }, settings, signal);
+    return runRenderPass(
+      { attachments: this.#attachments, runs, onFindings: findings?.listenerFor(this) },
+      settings,
+      signal,
+    );
   }
 }
 
