@@ -1,6 +1,5 @@
 /** A heap in which every area that a kernel is given lies among guards. */
 import { createRequire } from 'node:module';
-import { expect } from 'vitest';
 import { ARGUMENTS, BINDING, HEAP_MARGIN, MEMORY_ALIGNMENT } from '../../src/backends/abi.ts';
 
 const GUARD = 0xa5;
@@ -43,7 +42,7 @@ class Arena {
       for (const area of [...bound, block, scratch, table]) area.fill(GUARD);
       const strays = this.watched().filter((guards) => !this.untouched.subarray(0, guards.length).equals(guards));
       for (const guards of strays) guards.fill(GUARD);
-      expect(strays.length, 'ranges with a stray write').toBe(0);
+      if (strays.length > 0) throw new Error(`stray writes in ${strays.length} ranges`);
     };
   }
 

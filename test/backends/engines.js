@@ -1,6 +1,5 @@
 /** The back ends, each in every tier and style that gives different code. */
 import v8 from 'node:v8';
-import { onTestFinished } from 'vitest';
 import { printLlvm } from '../../src/backends/llvm/index.ts';
 import { encodeWasm, RELAXED_SIMD_PROBE } from '../../src/backends/wasm/index.ts';
 import { loadLlvm, openLlvm } from '../../src/host/llvm/index.ts';
@@ -48,19 +47,22 @@ export const LLVM_MISSING = (() => {
 function native(name, cpuChanges, effort) {
   if (LLVM_MISSING) return { name, missing: LLVM_MISSING };
   const llvm = openLlvm(cpuChanges);
+  let linked;
   return {
     name,
     fused: llvm.processor.fusedMultiplyAdd,
     compile(kernel, room = SMALL_ROOM) {
       const printed = printLlvm(kernel, llvm.processor);
-      const linked = llvm.link(llvm.compile(printed.text, effort));
-      onTestFinished(linked.free);
+      const previous = linked;
+      linked = llvm.link(llvm.compile(printed.text, effort));
+      previous?.free();
       const fenced = arenaFor(room, fencedArenas, () => new NativeArena(llvm, room));
       return fenced.runner(printed, llvm.entry(linked.native, fenced.heap));
     },
   };
 }
 
+/** What an engine's `compile` gives may be run until that engine compiles again. */
 export const ENGINES = [
   wasm('wasm, optimised', false, '--no-liftoff'),
   wasm('relaxed wasm, baseline', true, '--liftoff'),

@@ -52,7 +52,7 @@ export function executed(kernel, backEnd, buffers, workgroups, room = ROOM) {
 }
 
 /** `scalars` are the types that repeat through the buffer. Two floats that are both NaN count as equal. */
-function expectSame({ name, scalars }, expectedBytes, foundBytes) {
+function expectSame({ name, scalars }, backEnd, expectedBytes, foundBytes) {
   const Elements = scalars[0] === 'f16' ? Uint16Array : Uint32Array;
   const [expected, found] = [new Elements(expectedBytes.buffer), new Elements(foundBytes.buffer)];
   const isNaNAt = (at, bits) => {
@@ -60,12 +60,13 @@ function expectSame({ name, scalars }, expectedBytes, foundBytes) {
     return scalar === 'f16' ? (bits & 0x7fff) > 0x7c00 : scalar === 'f32' && (bits & 0x7fffffff) > 0x7f800000;
   };
   const at = expected.findIndex((bits, i) => bits !== found[i] && !(isNaNAt(i, bits) && isNaNAt(i, found[i])));
-  if (at >= 0) throw new Error(`wrong bits: scalar ${at} of ${name} is ${found[at]}, not ${expected[at]}`);
+  if (at >= 0)
+    throw new Error(`wrong bits: scalar ${at} of ${name} is ${found[at]} on ${backEnd.name}, not ${expected[at]}`);
 }
 
 /** One shader with its data. `buffers` maps each binding's name to `{ bytes, scalars }`. */
 export class Trial {
-  constructor(text, { workgroups, buffers, target = TARGETS[0], room }) {
+  constructor(text, { workgroups, buffers, target = TARGETS[0], room, checksPasses = true }) {
     const { module } = readShader(text);
     verifyModule(module);
     const pipeline = createPipeline(module, findComputeEntryPoint(module));
@@ -76,15 +77,18 @@ export class Trial {
     this.buffers = pipeline.bindings.map(({ name }) => ({ name, ...buffers.get(name) }));
     /** What the interpreter leaves in the buffers. */
     this.expected = interpreted(lowered, this.buffers, workgroups);
-    this.compiler = new KernelCompiler(pipeline, { math: 'strict', target, afterPass: checkAfter });
+    const afterPass = checksPasses ? checkAfter : undefined;
+    this.compiler = new KernelCompiler(pipeline, { math: 'strict', target, afterPass });
   }
 
-  /** Throws unless the variant agrees. */
-  check({ specialised = false, aliased = false, ...variant }, backEnd) {
+  /** Throws unless the variant agrees on each back end. */
+  check({ specialised = false, aliased = false, ...variant }, ...backEnds) {
     const uniforms = specialised ? this.#uniforms() : undefined;
     const kernel = this.compiler.machine({ ...variant, aliased, uniforms });
-    const found = executed(kernel, backEnd, this.buffers, this.workgroups, this.room);
-    this.buffers.forEach((buffer, slot) => expectSame(buffer, this.expected[slot], found[slot]));
+    for (const backEnd of backEnds) {
+      const found = executed(kernel, backEnd, this.buffers, this.workgroups, this.room);
+      this.buffers.forEach((buffer, slot) => expectSame(buffer, backEnd, this.expected[slot], found[slot]));
+    }
   }
 
   #uniforms() {

@@ -1,9 +1,9 @@
 /** Random WGSL programs give the same bits compiled as on the interpreter. */
 import { expect, test } from 'vitest';
-import { findFailure } from './failures.js';
+import { findFailure, thoroughPlan } from './failures.js';
 import { SEEDS } from './seeds.js';
 
 test.each(SEEDS)('the program of seed %i', (seed) => {
-  const report = findFailure(seed);
+  const report = findFailure(thoroughPlan(seed));
   expect(report === undefined, report).toBe(true);
 });
