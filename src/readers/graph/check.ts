@@ -27,6 +27,7 @@ export interface Feed {
 
 export interface CheckedNode {
   readonly name: string;
+  readonly place: Place;
   readonly definition: NodeDefinition;
   readonly settings: Fields;
   readonly dataType: SocketType;
@@ -108,7 +109,15 @@ class GraphChecker {
     const typeOf = (kind: SocketKind) => (kind === 'T' ? dataType : kind);
     const inputs = this.#feeds(node, typeOf, further);
     const own = Object.entries(definition.outputs).map(([socket, kind]) => [socket, typeOf(kind)] as const);
-    this.nodes.set(name, { name, definition, settings, dataType, inputs, outputs: further?.outputs ?? new Map(own) });
+    this.nodes.set(name, {
+      name,
+      place,
+      definition,
+      settings,
+      dataType,
+      inputs,
+      outputs: further?.outputs ?? new Map(own),
+    });
   }
 
   output(json: unknown, place: Place): Feed {

@@ -1,4 +1,5 @@
 /** A checked graph to one function. */
+import { Source } from '../../base/source.ts';
 import { Builder } from '../../ir/builder.ts';
 import { ELEMENT_INDEX } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
@@ -66,10 +67,14 @@ class GraphEmitter {
 
   #emitNode(node: CheckedNode): void {
     const { definition, settings, dataType } = node;
+    const outer = this.#builder.span;
+    // A node has no text, so it is a source with only a name.
+    this.#builder.span = { source: new Source(node.place.label, ''), start: 0, end: 0 };
     const eager = [...node.inputs].filter(([name]) => !definition.arms?.includes(name));
     const inputs = Object.fromEntries(eager.map(([name, feed]) => [name, this.valueOf(feed)]));
     const arm = (name: string) => this.valueOf(node.inputs.get(name) as Feed);
     const values = [definition.emit(this.#builder, inputs, { settings, dataType, index: this.#index, arm })].flat();
+    this.#builder.span = outer;
     this.#results.set(node, new Map(Array.from(node.outputs.keys(), (socket, at) => [socket, values[at]])));
   }
 }
