@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 
 export const sourceFile = 'kernel.cl';
 
-export async function open({ module, backend, buildOptions }) {
+export async function open({ module, backend, buildOptions, sanitize }) {
   const { alloc, compile } = await import(pathToFileURL(module));
   // This loads the back end, as making a device does for the other engines. It compiles nothing.
   await compile('', { backend });
@@ -18,13 +18,16 @@ export async function open({ module, backend, buildOptions }) {
     }
     const read = ({ binding, data }) => new data.constructor(resident[binding].slice().buffer);
     async function dispatch() {
-      for (let i = 0; i < repeat; i++) await kernel.run(resident, { global, local });
+      for (let i = 0; i < repeat; i++) {
+        const { findings } = await kernel.run(resident, { global, local });
+        if (findings?.length) throw new Error(`${findings[0].kind}: ${findings[0].message}`);
+      }
     }
 
     buffers.forEach(restore);
     return {
       async compile(source) {
-        kernel = (await compile(source, { language: 'opencl', backend, buildOptions })).kernel();
+        kernel = (await compile(source, { language: 'opencl', backend, buildOptions, sanitize })).kernel();
       },
       dispatch,
       restore,
@@ -36,5 +39,6 @@ export async function open({ module, backend, buildOptions }) {
     };
   }
 
-  return { description: `Heddle's library on ${backend}, OpenCL C ${buildOptions}`, upload };
+  const engine = sanitize ? 'sanitiser' : `library on ${backend}`;
+  return { description: `Heddle's ${engine}, OpenCL C ${buildOptions}`.trim(), upload };
 }

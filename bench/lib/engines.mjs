@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 const peers = resolve(process.env.HEDDLE_PEERS || join(homedir(), '.cache', 'heddle-peers'));
 const LAVAPIPE_ICD = join(peers, 'mesa/share/vulkan/icd.d', `lvp_icd.${machine()}.json`);
 const SWIFTSHADER_ICD = '/usr/lib/chromium/vk_swiftshader_icd.json';
+const OCLGRIND_RUNTIME = '/usr/lib/oclgrind/liboclgrind-rt.so';
 
 function installed(path, remedy = 'run install-peers.sh or set HEDDLE_PEERS') {
   if (!existsSync(path)) throw new Error(`${path} is missing: ${remedy}`);
@@ -79,15 +80,30 @@ const library = (backend, module) => ({
   env: {},
 });
 
+const built = (name) => installed(fileURLToPath(new URL(`../../dist/${name}`, import.meta.url)), 'run npm run build');
+
 /** The built Heddle, once for each of its compiling back ends that works on this machine. */
 export function heddleEngines({ opencl } = {}) {
-  const built = (name) => installed(fileURLToPath(new URL(`../../dist/${name}`, import.meta.url)), 'run npm run build');
   const { backends } = JSON.parse(execFileSync(process.execPath, [built('heddle.cjs'), 'doctor', '--json']));
   return backends
     .filter(({ name, available }) => available && name !== 'interpreter')
     .map(({ name }) =>
       opencl ? library(name, built('index.js')) : provider(name, built('webgpu.js'), [`backend=${name}`]),
     );
+}
+
+/** The command `oclgrind --data-races` does no more than load this library and set this variable. */
+export function sanitiserEngines() {
+  const heddle = { module: built('index.js'), sanitize: true, buildOptions: '' };
+  const oclgrind = {
+    koffi: 'koffi',
+    library: installed(OCLGRIND_RUNTIME, "install Debian's oclgrind"),
+    buildOptions: '',
+  };
+  return [
+    { label: 'heddle', isPeer: false, driver: 'heddle-opencl', settings: heddle, env: {} },
+    { label: 'oclgrind', isPeer: true, driver: 'oclgrind', settings: oclgrind, env: { OCLGRIND_DATA_RACES: '1' } },
+  ];
 }
 
 /** Parses "label=path/to/module.js[,flag=value...]". */
