@@ -1,19 +1,18 @@
 /** What a module that a reader has accepted must survive. None of it is run, since a mutant need never end. */
 import { explainModule } from '../../src/api/explain.ts';
 import { encodeWasm, RELAXED_SIMD_PROBE } from '../../src/backends/wasm/index.ts';
-import { withUsualStates } from '../../src/compiler/bound-states.ts';
 import { KernelCompiler } from '../../src/compiler/kernel-compiler.ts';
 import { reflect } from '../../src/compiler/reflection.ts';
-import { createPipeline } from '../../src/compiler/shader.ts';
 import { TARGET_NAMES, TARGETS } from '../../src/compiler/targets.ts';
 import { translateModule } from '../../src/compiler/translation.ts';
 import { compileRelaxed } from '../../src/host/relaxed-simd.ts';
 import { verifyKernel, verifyModule } from '../../src/ir/verifier.ts';
+import { functionPipeline, stagePipeline } from './pipelines.js';
 
 /** Drawn before the module is looked at, so that they stay the same while it is reduced. */
 function drawChoices(random) {
   return {
-    use: random.pick(['quick', 'quick', 'full', 'full', 'translate', 'translate', 'translate', 'explain']),
+    use: random.pick(['quick', 'quick', 'full', 'full', 'translate', 'translate', 'translate', 'explain', 'map']),
     language: random.pick(TARGET_NAMES),
     boundsChecks: random.chance(0.5),
     math: random.pick(['fast', 'strict']),
@@ -29,7 +28,7 @@ function verifyLevels(name, kernel) {
 }
 
 function compile(pipeline, { use, math, target, aliased }) {
-  const compiler = new KernelCompiler(withUsualStates(pipeline), { math, target, afterPass: verifyLevels });
+  const compiler = new KernelCompiler(pipeline, { math, target, afterPass: verifyLevels });
   const kernel = compiler.machine({ effort: use === 'full' ? 'full' : 'quick', aliased });
   verifyKernel(kernel);
   compileRelaxed(encodeWasm(kernel, { relaxedSimd: target.fusedMultiplyAdd }).code, RELAXED_SIMD_PROBE);
@@ -40,14 +39,18 @@ async function translate(module, entryPoint, { language, boundsChecks }) {
   verifyModule(translateModule(module, target, { entry: entryPoint?.name, boundsChecks }).module);
 }
 
+/** One use for each input, chosen at random. A use that does not suit the module gives way to compiling. */
 export async function exercise(module, random) {
   const choices = drawChoices(random);
+  const { use, position, target } = choices;
+  const choose = (list) => list[Math.floor(position * list.length)];
   verifyModule(module);
   reflect(module);
-  const entryPoint = module.entryPoints[Math.floor(choices.position * module.entryPoints.length)];
-  const pipeline = entryPoint && createPipeline(module, entryPoint);
-  if (entryPoint?.stage !== 'compute' || (choices.use === 'translate' && !module.addressType))
-    await translate(module, entryPoint, choices);
-  else if (choices.use === 'explain') explainModule(module, { entry: entryPoint.name });
-  else compile(pipeline, choices);
+  const entryPoint = choose(module.entryPoints);
+  const func = module.defaultFunction ?? choose(module.functions);
+  const isPortable = !module.addressType;
+  if (use === 'translate' && isPortable) await translate(module, entryPoint, choices);
+  else if (use === 'explain' && entryPoint?.stage === 'compute') explainModule(module, { entry: entryPoint.name });
+  else if (entryPoint && !(use === 'map' && isPortable)) compile(stagePipeline(module, entryPoint, target), choices);
+  else if (func) compile(functionPipeline(module, func.name), choices);
 }

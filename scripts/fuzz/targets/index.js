@@ -13,4 +13,5 @@
 export const TARGETS = {
   wgsl: () => import('./wgsl.js'),
   spirv: () => import('./spirv.js'),
+  graph: () => import('./graph.js'),
 };
