@@ -25,7 +25,9 @@ export class Source {
   /** One line, without its line break. */
   line(line: number): string {
     const starts = this.#starts();
-    return this.text.slice(starts[line - 1], starts[line]).replace(LINE_BREAK, '');
+    const [start, next] = [starts[line - 1], starts.at(line)];
+    if (next === undefined) return this.text.slice(start);
+    return this.text.slice(start, next - (this.text.startsWith('\r\n', next - 2) && next - 2 >= start ? 2 : 1));
   }
 
   #starts(): number[] {

@@ -1,4 +1,5 @@
 /** A source in each language to a module, with its origin recorded. */
+import { checkSourceLength } from '../base/limits.ts';
 import { Source } from '../base/source.ts';
 import type { OpenClOptions } from '../host/clang/index.ts';
 import { compileOpenCl } from '../host/clang/index.ts';
@@ -22,7 +23,7 @@ export function readSpirvShader(code: ArrayBufferView, name = 'shader'): Shader 
 
 /** Its origin is the SPIR-V, which has the includes and the defines in it. */
 export async function readGlslShader(text: string, options: GlslOptions, name = 'shader'): Promise<Shader> {
-  const { bytes, warnings, sources, hasMain } = await compileGlsl(new Source(name, text), options);
+  const { bytes, warnings, sources, hasMain } = await compileGlsl(sourceOf(name, text), options);
   const read = readSpirv(bytes, { name, sources });
   const module = hasMain ? read.module : withoutEntryPoint(read.module);
   recordOrigin(module, 'spirv', bytes);
@@ -30,10 +31,16 @@ export async function readGlslShader(text: string, options: GlslOptions, name = 
 }
 
 export async function readOpenClShader(text: string, options: OpenClOptions, name = 'shader'): Promise<Shader> {
-  const { bytes, warnings, sources, relaxed } = await compileOpenCl(new Source(name, text), options);
+  const { bytes, warnings, sources, relaxed } = await compileOpenCl(sourceOf(name, text), options);
   const read = readSpirv(bytes, { name, sources, relaxedMath: relaxed });
   recordOrigin(read.module, relaxed ? 'relaxed spirv' : 'spirv', bytes);
   return { module: read.module, warnings: [...warnings, ...read.warnings] };
+}
+
+function sourceOf(name: string, text: string): Source {
+  const source = new Source(name, text);
+  checkSourceLength(source);
+  return source;
 }
 
 function withoutEntryPoint(module: Module): Module {

@@ -1,4 +1,4 @@
-import { errorAt } from '../base/diagnostics.ts';
+import { checkLimit } from '../base/limits.ts';
 import { roundUp } from '../ir/layout.ts';
 import { Memory } from '../ir/values.ts';
 
@@ -18,6 +18,7 @@ export class PrivateMemories {
   readonly #lasting: ReadonlySet<Memory>;
   readonly #invocations: number;
   readonly #made = new Map<Memory, Interleaved[]>();
+  #bytes = 0;
 
   /** `lasting` are those that live across a barrier. */
   constructor(lasting: ReadonlySet<Memory>, invocations: number) {
@@ -31,8 +32,8 @@ export class PrivateMemories {
     const made = this.#made.get(original) ?? [];
     this.#made.set(original, made);
     const size = roundUp(original.size, 4) * copies;
-    if (size >= 2 ** 31)
-      throw errorAt('limit-exceeded', `a workgroup's copies of '${original.name}' take 2 GiB or more`);
+    if (!made[copies]) this.#bytes += size;
+    checkLimit("size of a workgroup's private variables in bytes", this.#bytes, undefined, `'${original.name}'`);
     return (made[copies] ??= { memory: new Memory('private', original.name, size), copies, lasting });
   }
 }

@@ -3,6 +3,7 @@ import type { Pipeline } from '../compiler/shader.ts';
 import { createPipeline } from '../compiler/shader.ts';
 import type { EntryPoint, Module, Stage } from '../ir/module.ts';
 import { isInteger } from '../ir/types.ts';
+import { checkFootprint } from '../passes/lower/footprint.ts';
 import type { Device } from './device.ts';
 import { refuse } from './errors.ts';
 import type { Invalid } from './objects.ts';
@@ -40,7 +41,12 @@ export function resolveStage(device: Device, stage: Stage, descriptor: StageDesc
   const entryPoint = findEntryPoint(shader, stage, descriptor.entryPoint);
   const constants = toOverrideValues(program.module, descriptor.constants);
   const key = pipelineKey(program.id, stage, entryPoint.name, constants);
-  const pipeline = program.stages.get(key, () => createPipeline(program.module, entryPoint, constants));
+  const pipeline = program.stages.get(key, () => {
+    const created = createPipeline(program.module, entryPoint, constants);
+    // Code is made at the first submit, when a refusal could only lose the device.
+    checkFootprint(created.module, created.entryPoint);
+    return created;
+  });
   return { program, pipeline, key };
 }
 

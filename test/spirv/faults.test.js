@@ -56,10 +56,14 @@ const INVALID = [
 ];
 
 const TOO_LARGE = [
-  ['deeply nested types', nestedStructs(100, 1), /nested 64 deep/],
-  ['a type that doubles forty times', nestedStructs(40, 2), /members in all/],
-  ['a stride that overflows', block('%Array', '0 Offset 0', '%Array ArrayStride 2147483644'), /2 GiB/],
-  ['a vast array', { declarations: '%n = OpConstant %uint 4000000000\n%Vast = OpTypeArray %uint %n' }, /2 GiB/],
+  ['deeply nested types', nestedStructs(100, 1), /nested SPIR-V types is limited to 64/],
+  ['a type that doubles forty times', nestedStructs(40, 2), /members in a whole SPIR-V type/],
+  ['a stride that overflows', block('%Array', '0 Offset 0', '%Array ArrayStride 2147483644'), /SPIR-V type in bytes/],
+  [
+    'a vast array',
+    { declarations: '%n = OpConstant %uint 4000000000\n%Vast = OpTypeArray %uint %n' },
+    /SPIR-V type in bytes/,
+  ],
 ];
 
 const UNSUPPORTED = [

@@ -166,7 +166,10 @@ describe('errors', () => {
     [[start(END), start(END)], 'two blocks have the label %start'],
     [[start({ kind: 'return', value: 'seed' })], 'a function without a result may not return a value'],
     [[start({ kind: 'switch', selector: 'seed', cases: twice, otherwise: 'end' })], 'the switch has two cases for 0'],
-    [[start(to('if0')), ...nested, work('if300', to('end299'))], 'control flow is nested more than 255 deep'],
+    [
+      [start(to('if0')), ...nested, work('if300', to('end299'))],
+      'depth of nested SPIR-V control flow is limited to 255',
+    ],
   ])('%#: $1', (blocks, message) => {
     expect(() => pipelineOf(blocks)).toThrow(message);
   });

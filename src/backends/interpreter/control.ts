@@ -5,7 +5,10 @@ import type { Column, Lanes, State, Step } from './state.ts';
 import { copying } from './state.ts';
 
 /** Runs code that may be long, with pauses, and gives the lanes that go on to what follows it. */
-type Routine = (lanes: Lanes) => Generator<number, Lanes>;
+type Routine = (lanes: Lanes) => Running;
+
+/** It yields a number to pause, or a call, for whose lanes it then waits. */
+type Running = Generator<number | Running, Lanes, Lanes>;
 
 /** Where lanes wait for each other: after a region or a call, or before a loop's next iteration. */
 class Meeting {
@@ -52,7 +55,7 @@ export class Program {
   }
 
   /** Takes callees first, and gives what runs the last function. */
-  compile(functions: readonly Func[]): Routine {
+  compile(functions: readonly Func[]): (lanes: Lanes) => Generator<number, void> {
     const routines = functions.map((func) => {
       // A return is an exit that has no target.
       const returns = new Meeting(func.resultTypes.map((type) => this.#state.newColumn(type)));
@@ -61,7 +64,7 @@ export class Program {
       this.#functions.set(func, { body, returns });
       return body;
     });
-    return routines[routines.length - 1];
+    return (lanes) => runCalls(routines[routines.length - 1](lanes));
   }
 
   #block(block: Block): Routine {
@@ -70,7 +73,7 @@ export class Program {
     return (lanes) => this.#runBlock(parts, jump, lanes);
   }
 
-  *#runBlock(parts: readonly (Step | { routine: Routine })[], jump: Step, lanes: Lanes): Generator<number, Lanes> {
+  *#runBlock(parts: readonly (Step | { routine: Routine })[], jump: Step, lanes: Lanes): Running {
     for (let index = 0; lanes.length > 0; index++) {
       this.#sincePause += lanes.length;
       if (this.#sincePause > INSTRUCTIONS_BETWEEN_PAUSES) {
@@ -142,10 +145,24 @@ export class Program {
     const receive = copying(callee.returns.values, state.columns(call));
     return function* (lanes) {
       pass(lanes);
-      const returned = yield* callee.body(lanes);
+      const returned = yield callee.body(lanes);
       receive(returned);
       return returned;
     };
+  }
+}
+
+/** Keeps calls on a stack of its own, since they may nest deeper than JavaScript's. */
+function* runCalls(entry: Running): Generator<number, void> {
+  const calls = [entry];
+  let returned: Lanes = [];
+  while (calls.length > 0) {
+    const step = calls[calls.length - 1].next(returned);
+    if (step.done) {
+      calls.pop();
+      returned = step.value;
+    } else if (typeof step.value === 'number') yield step.value;
+    else calls.push(step.value);
   }
 }
 

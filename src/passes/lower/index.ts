@@ -2,26 +2,31 @@
  * From a reader's module to one lowered kernel. The reference interpreter runs just this, so it only expands, except
  * for what physical pointers need to find their memories.
  */
-import { errorAt } from '../../base/diagnostics.ts';
 import { Builder } from '../../ir/builder.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { EntryPoint, Kernel, Module, Triple } from '../../ir/module.ts';
-import { boundAs } from '../../ir/module.ts';
+import { boundAs, ELEMENT_INDEX } from '../../ir/module.ts';
 import { Func, Parameter } from '../../ir/nodes.ts';
 import type { Printing } from '../../ir/printing.ts';
+import { slotsOf } from '../../ir/printing.ts';
 import { bool, u32 } from '../../ir/types.ts';
 import type { Literal, Override, Variable } from '../../ir/values.ts';
+import { countNodes } from '../../ir/walk.ts';
+import { constant } from '../../ir/values.ts';
 import { resolveAddresses } from './addresses/index.ts';
 import { AddressSpace } from './addresses/space.ts';
+import { Footprint } from './footprint.ts';
 import type { Frame, StageHooks } from './frame.ts';
 import type { BoundHandle } from './handles.ts';
 import { Handles } from './handles.ts';
-import { chooseRealCalls } from './inlining.ts';
+import type { CallPlan } from './inlining.ts';
+import { planCalls } from './inlining.ts';
 import type { LoweringContext, RealCallee, SharedMemories } from './instance.ts';
 import { FunctionInstance } from './instance.ts';
 import type { Lowered, Place } from './places.ts';
 import { isLarge, isPlace, newMemory, scalarTypes, startOf, store } from './places.ts';
-import { Printer } from './printing.ts';
+import type { Identity } from './printing.ts';
+import { computeIdentity, Printer } from './printing.ts';
 
 export interface LoweringInput {
   readonly module: Module;
@@ -45,7 +50,8 @@ class KernelLowering implements LoweringContext {
   readonly overrides: ReadonlyMap<Override, Literal>;
   readonly workgroupSize: Triple;
   readonly fusesMulAdd: boolean;
-  readonly realCalls: ReadonlySet<Func>;
+  readonly calls: CallPlan;
+  readonly footprint = new Footprint();
   readonly standIns: EntryPoint['standIns'];
   readonly variables = new Map<Variable, Place>();
   readonly tables = new Map<Literal, Place>();
@@ -67,7 +73,7 @@ class KernelLowering implements LoweringContext {
     this.workgroupSize = input.workgroupSize;
     this.fusesMulAdd = fusesMulAdd;
     this.standIns = input.entryPoint.standIns;
-    this.realCalls = chooseRealCalls(input.module, input.entryPoint);
+    this.calls = planCalls(input.module, input.entryPoint);
   }
 
   run(): Kernel {
@@ -115,9 +121,17 @@ class KernelLowering implements LoweringContext {
   }
 
   #startPrinting(builder: Builder): Printer | undefined {
-    const { printing, workgroupSize } = this.#input;
+    const { printing } = this.#input;
     const buffer = printing && this.#declare(builder, printing.buffer);
-    return buffer && new Printer(builder, printing, buffer.memory, workgroupSize);
+    return buffer && new Printer(builder, printing, buffer.memory, this.#identify(builder));
+  }
+
+  #identify(builder: Builder): Identity {
+    const origin = constant(u32, 0);
+    if (this.hooks) return { id: [...this.hooks.position(), origin] };
+    const index = this.standIns?.get(ELEMENT_INDEX);
+    if (index) return { id: [origin, origin, origin], element: this.variables.get(index)?.memory };
+    return computeIdentity(builder, this.workgroupSize);
   }
 
   #declare(builder: Builder, variable: Variable): Place | undefined {
@@ -128,11 +142,11 @@ class KernelLowering implements LoweringContext {
     const count = type.layout.type.kind === 'array' ? type.layout.type.count : undefined;
     const length = typeof count === 'object' ? this.overrides.get(count) : undefined;
     const size = type.layout.size * (length?.kind === 'constant' ? length.value : 1);
-    if (size >= 2 ** 31) throw errorAt('limit-exceeded', `'${name}' takes 2 GiB or more`, variable.span);
     const space = type.space === 'function' ? 'private' : this.#mayChange(variable) ? 'storage' : type.space;
     const memory = newMemory(builder, space, name, size);
+    this.footprint.addMemory(memory, variable.span);
     if (variable.bindingPoint) {
-      memory.slot = this.#input.bindings.indexOf(bound);
+      memory.slot = slotsOf(this.#input).indexOf(bound);
       memory.isRagged = bound !== variable;
       memory.overlaps = this.#aliased && space === 'storage';
       memory.writable = variable.writable || memory.overlaps;
@@ -187,6 +201,8 @@ class KernelLowering implements LoweringContext {
       const returned = new FunctionInstance(this, builder, source, this.#calleeMemories).inline(received);
       if (builder.reachable && result) store(builder, result, returned);
       if (builder.reachable) builder.return(isPlace(returned) ? [] : returned);
+      if (version > 0)
+        this.footprint.add('number of instructions in copies of functions', countNodes(func.body), source.span);
     });
     return { func, result };
   }

@@ -4,15 +4,17 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { StageVariable, Triple } from '../../ir/module.ts';
-import type { Block, Func, Jump, OperationOf, Region, Value } from '../../ir/nodes.ts';
+import type { Block, Func, Jump, Node, OperationOf, Region, Value } from '../../ir/nodes.ts';
 import { isOp, typesOf } from '../../ir/nodes.ts';
 import type { Type } from '../../ir/types.ts';
 import { partCount, scalarOf } from '../../ir/types.ts';
 import type { Literal, Memory, Override, Variable } from '../../ir/values.ts';
 import { constantFromBits } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
+import type { Footprint } from './footprint.ts';
 import type { StageHooks } from './frame.ts';
 import type { Handles } from './handles.ts';
+import type { CallPlan } from './inlining.ts';
 import type { OperandSource } from './operations.ts';
 import { lowerOperation } from './operations.ts';
 import type { Lowered, Place } from './places.ts';
@@ -29,7 +31,8 @@ export interface LoweringContext {
   readonly overrides: ReadonlyMap<Override, Literal>;
   readonly workgroupSize: Triple;
   readonly fusesMulAdd: boolean;
-  readonly realCalls: ReadonlySet<Func>;
+  readonly calls: CallPlan;
+  readonly footprint: Footprint;
   readonly variables: ReadonlyMap<Variable, Place>;
   readonly standIns: ReadonlyMap<StageVariable, Variable> | undefined;
   readonly tables: Map<Literal, Place>;
@@ -46,6 +49,14 @@ export type SharedMemories = Map<Value, Memory>;
 interface Destination {
   readonly region: Region;
   readonly places: readonly (Place | undefined)[];
+}
+
+/** Nodes that are being lowered, and for a spliced function's, the call that they stand for. */
+interface Run {
+  readonly instance: FunctionInstance;
+  readonly nodes: readonly Node[];
+  next: number;
+  readonly call?: OperationOf<'call'>;
 }
 
 export class FunctionInstance implements OperandSource {
@@ -122,6 +133,7 @@ export class FunctionInstance implements OperandSource {
   declare(name: string, layout: Layout, zeroed: boolean, variable?: Value): Place {
     const shared = variable && this.#sharedMemories?.get(variable);
     const memory = shared ?? newMemory(this.builder, 'private', name, layout.size);
+    if (!shared) this.#context.footprint.addMemory(memory, this.builder.span);
     if (variable) this.#sharedMemories?.set(variable, memory);
     this.builder.perform('declare', [memory], zeroed);
     return startOf(memory, layout);
@@ -134,8 +146,12 @@ export class FunctionInstance implements OperandSource {
   }
 
   #table(literal: Literal): Place {
-    const table = this.#context.tables.get(literal) ?? tableOf(literal);
-    this.#context.tables.set(literal, table);
+    const { tables, footprint } = this.#context;
+    let table = tables.get(literal);
+    if (!table) {
+      tables.set(literal, (table = tableOf(literal)));
+      footprint.addMemory(table.memory, this.builder.span);
+    }
     return table;
   }
 
@@ -146,28 +162,57 @@ export class FunctionInstance implements OperandSource {
     }
   }
 
+  /** Spliced calls go on a stack of their own, since a chain of them has no limit. */
   #lowerBlock(block: Block): void {
-    for (const node of block.nodes) {
-      if (!this.builder.reachable) return;
-      this.builder.span = node.span;
-      if (node.kind === 'region')
-        this.#lowerRegion(node).forEach((value, index) => this.#define(node.results[index], value));
-      else if (isOp(node, 'print')) this.#define(node, this.#lowerPrint(node));
-      else this.#define(node, isOp(node, 'call') ? this.#lowerCall(node) : lowerOperation(this, node));
+    const { printer } = this.#context;
+    printer?.pass(this, block);
+    const runs: Run[] = [{ instance: this, nodes: block.nodes, next: 0 }];
+    while (this.builder.reachable) {
+      const run = runs[runs.length - 1];
+      const { instance, nodes, call } = run;
+      if (run.next < nodes.length) {
+        const node = nodes[run.next++];
+        this.builder.span = node.span;
+        if (isOp(node, 'call') && this.#context.calls.spliced.has(node.attribute)) runs.push(instance.#splice(node));
+        else instance.#lowerNode(node);
+      } else if (call) {
+        runs.pop();
+        runs[runs.length - 1].instance.#define(call, instance.#returned());
+      } else return this.#lowerJump(block.end);
     }
-    if (this.builder.reachable) this.#lowerJump(block.end);
+  }
+
+  #lowerNode(node: Node): void {
+    if (node.kind === 'region')
+      this.#lowerRegion(node).forEach((value, index) => this.#define(node.results[index], value));
+    else if (isOp(node, 'print')) this.#define(node, this.#lowerPrint(node));
+    else this.#define(node, isOp(node, 'call') ? this.#lowerCall(node) : lowerOperation(this, node));
+    if (printer && this.builder.reachable && !isOp(node, 'print')) printer.pass(this, node);
+  }
+
+  #splice(call: OperationOf<'call'>): Run {
+    const { attribute: callee, operands } = call;
+    const instance = new FunctionInstance(this.#context, this.builder, callee, this.#sharedMemories);
+    callee.parameters.forEach((parameter, index) => instance.#define(parameter, this.lower(operands[index])));
+    return { instance, nodes: callee.body.nodes, next: 0, call };
+  }
+
+  /** A large result is copied, because another call may use the same memory. */
+  #returned(): Lowered {
+    const result = this.#func.body.end.operands.at(0);
+    if (!result) return [];
+    return isLarge(result.type) ? this.#keep(result.type, this.lower(result)) : this.lower(result);
   }
 
   #lowerPrint(print: OperationOf<'print'>): Lowered {
     const { printer } = this.#context;
     if (!printer) throw errorAt('unsupported', 'only a kernel can print', print.span);
-    const scalars = print.operands.flatMap((operand) => this.lower(operand) as Value[]);
-    return [printer.print(this.builder, print, scalars)];
+    return [printer.pass(this, print)];
   }
 
   #lowerCall({ attribute: callee, operands, type }: OperationOf<'call'>): Lowered {
     const lowered = operands.map((operand) => this.lower(operand));
-    if (!this.#context.realCalls.has(callee)) {
+    if (!this.#context.calls.real.has(callee)) {
       return new FunctionInstance(this.#context, this.builder, callee, this.#sharedMemories).inline(lowered);
     }
     const { func, result } = this.#context.realCallee(callee, lowered);

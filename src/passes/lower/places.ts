@@ -1,5 +1,5 @@
 /** Logical pointers as `(memory, offset, valid)`, and whole values moved through them. */
-import { errorAt } from '../../base/diagnostics.ts';
+import { checkLimit } from '../../base/limits.ts';
 import { writeBits } from '../../ir/bits.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Layout } from '../../ir/layout.ts';
@@ -27,9 +27,6 @@ export function isPlace(lowered: Lowered): lowered is Place {
 
 /** A value with more scalars than this is kept in memory, so that code does not grow with the size of a type. */
 const MOST_SCALARS_IN_REGISTERS = 64;
-
-/** A private memory is repeated for every lane, or for every invocation of a workgroup, and must stay under 2 GiB. */
-const MOST_PRIVATE_BYTES = 2 ** 20;
 
 const scalarCounts = new WeakMap<Type, number>();
 
@@ -70,10 +67,7 @@ export function startOf(memory: Memory, layout: Layout): Place {
 }
 
 export function newMemory(builder: Builder, space: MemorySpace, name: string, size: number): Memory {
-  if (space === 'private' && size > MOST_PRIVATE_BYTES) {
-    const message = `'${name}' takes ${size} bytes for each invocation, and the limit is ${MOST_PRIVATE_BYTES}`;
-    throw errorAt('limit-exceeded', message, builder.span);
-  }
+  if (space === 'private') checkLimit('size of a private variable in bytes', size, builder.span, `'${name}'`);
   return new Memory(space, name, size);
 }
 

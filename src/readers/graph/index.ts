@@ -1,5 +1,6 @@
 /** A function graph to the high-level IR: each graph is checked, scheduled and emitted after those that it uses. */
 import type { Diagnostic } from '../../base/diagnostics.ts';
+import { checkLimit } from '../../base/limits.ts';
 import { naturalLayout, sequenceLayout } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Func } from '../../ir/nodes.ts';
@@ -44,6 +45,7 @@ export function readGraph(source: unknown, name = 'graph'): { module: Module; wa
   }
 
   const definitions = place.named(document, 'definitions');
+  checkLimit('number of nodes in a graph', countNodes([document, ...definitions.values()]), place);
   for (const key of orderDefinitions(definitions, place)) {
     const callable = define(`${mainName}/${key}`, definitions.get(key), place.at('definition', key));
     library.definitions.set(key, callable);
@@ -68,7 +70,14 @@ function assemble({ func, inputs }: Callable, callees: readonly Func[], lists: R
   };
 }
 
+/** A definition counts as a node too. Whatever is malformed is left for the checker. */
+function countNodes(bodies: readonly unknown[]): number {
+  const nodesIn = (body: unknown) => (isRecord(body) && isRecord(body.nodes) ? Object.keys(body.nodes).length : 0);
+  return bodies.reduce((sum: number, body) => sum + nodesIn(body), bodies.length - 1);
+}
+
 function parse(text: string, place: Place): unknown {
+  checkLimit('length of a source in characters', text.length, place);
   try {
     return JSON.parse(text.trimStart());
   } catch (error) {

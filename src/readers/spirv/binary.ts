@@ -1,6 +1,7 @@
 /** A module's bytes as a list of instructions. */
 import type { ErrorCode } from '../../base/diagnostics.ts';
 import { errorAt, HeddleError } from '../../base/diagnostics.ts';
+import { checkLimit } from '../../base/limits.ts';
 import type { Span } from '../../base/source.ts';
 import type { Enumeration } from './grammar.ts';
 import { enumerant } from './grammar.ts';
@@ -8,6 +9,7 @@ import { enumerant } from './grammar.ts';
 const MAGIC = 0x07230203;
 /** glslang 12 fills the rest of a word with ones after a byte that is not ASCII, even over a string's final zero. */
 const MAY_LACK_ZERO = ['String', 'Source', 'SourceContinued'];
+const BOUND_WORD = 3;
 const HEADER_WORDS = 5;
 const NEWEST_MINOR_VERSION = 6;
 
@@ -93,6 +95,7 @@ export class Instruction {
 function readWords(bytes: Uint8Array, name: string): Uint32Array {
   const fail = (problem: string, offset: number, code: ErrorCode = 'invalid-shader') =>
     new HeddleError(code, `${name}: ${problem} (at word ${offset})`);
+  checkLimit('size of a SPIR-V module in bytes', bytes.length, undefined, name);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const words = new Uint32Array(bytes.length >>> 2);
   const littleEndian = words.length > 0 && view.getUint32(0, true) === MAGIC;
@@ -103,16 +106,17 @@ function readWords(bytes: Uint8Array, name: string): Uint32Array {
   const [major, minor] = [words[1] >>> 16, (words[1] >>> 8) & 0xff];
   if (major !== 1 || minor > NEWEST_MINOR_VERSION)
     throw fail(`SPIR-V ${major}.${minor} is not supported, only 1.0 to 1.${NEWEST_MINOR_VERSION}`, 1, 'unsupported');
+  checkLimit('bound on SPIR-V ids', words[BOUND_WORD], undefined, `${name} (at word ${BOUND_WORD})`);
   return words;
 }
 
-/** There is at least one instruction. The header's bound on ids is never used, so it cannot cost memory. */
+/** There is at least one instruction. The header's bound on ids sizes nothing, so it cannot cost memory. */
 export function decode(bytes: Uint8Array, name: string): Instruction[] {
   const binary = { name, words: readWords(bytes, name) };
   const instructions: Instruction[] = [];
   for (let offset = HEADER_WORDS; offset < binary.words.length;) {
     const instruction = new Instruction(binary, offset);
-    instructions.push(instruction);
+    checkLimit('number of SPIR-V instructions', instructions.push(instruction), instruction);
     offset += instruction.length + 1;
   }
   return instructions;

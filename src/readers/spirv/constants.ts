@@ -1,4 +1,5 @@
 /** Constants, and specialisation constants as overrides. */
+import { checkLimit } from '../../base/limits.ts';
 import { wrap } from '../../ir/bits.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { Value } from '../../ir/nodes.ts';
@@ -18,9 +19,6 @@ import { readSpecialisedOperation } from './instructions/index.ts';
 export type Specialisation = ReadonlyMap<number, Constant>;
 
 type Resolved = Map<Override, Literal>;
-
-/** A constant becomes a table in the code, and one that repeats its parts can be vast. */
-const MOST_CONSTANT_BYTES = 2 ** 24;
 
 export class Constants {
   /** By `SpecId`. */
@@ -97,8 +95,7 @@ export class Constants {
         return this.#specialisable(instruction, scalarConstant(instruction, type));
       case 'ConstantComposite':
       case 'SpecConstantComposite':
-        if (naturalLayout(type).size > MOST_CONSTANT_BYTES)
-          instruction.fail(`a constant may take ${MOST_CONSTANT_BYTES} bytes`, 'limit-exceeded');
+        checkLimit('size of a constant in bytes', naturalLayout(type).size, instruction);
         return this.#derive(instruction, (emitter) => emitter.emit('construct', type, emitter.values(undefined, 2)));
       case 'SpecConstantOp':
         return this.#derive(instruction, (emitter) => readSpecialisedOperation(emitter, type));

@@ -113,7 +113,7 @@ export function readFunction(globals: Globals, source: FunctionSource, name: str
       finishBlock(emitter, block, func, frame);
     },
     valueOf: (id, { last }) => scope.data(last, id),
-    fail: (message, { last }, span) => last.fail(message, 'invalid-shader', span),
+    fail: (message, { last }, span, code) => last.fail(message, code, span),
   });
   return func;
 }

@@ -4,6 +4,7 @@
  * Any layout is obeyed in which scalars are aligned and nothing overlaps, which covers std140, std430 and the scalar
  * layout. Bounds checks rely on just that. A size ends at the last scalar, so tail padding need not be bound.
  */
+import { checkLimit } from '../../base/limits.ts';
 import type { Layout, MemberLayout, SequenceLayout } from '../../ir/layout.ts';
 import { scalarLayout } from '../../ir/layout.ts';
 import type { MatrixType, ScalarType, StructType } from '../../ir/types.ts';
@@ -11,7 +12,6 @@ import { bool, typeName } from '../../ir/types.ts';
 import type { Annotation, Annotations } from './annotations.ts';
 import type { Instruction } from './binary.ts';
 import type { DataType } from './types.ts';
-import { MOST_BYTES } from './types.ts';
 
 function spaced(type: SequenceLayout['type'], element: Layout, stride: number): SequenceLayout {
   const size = typeof type.count === 'number' ? stride * (type.count - 1) + element.size : stride;
@@ -75,7 +75,7 @@ export class ExplicitLayouts {
         at.fail(`'${member.name}' overlaps '${previous.name}' in '${type.name}'`);
       [previous, end] = [member, member.offset + member.layout.size];
     }
-    if (end > MOST_BYTES) at.fail(`'${type.name}' takes 2 GiB or more`, 'limit-exceeded');
+    checkLimit('size of a SPIR-V type in bytes', end, at, `'${type.name}'`);
     const align = members.reduce((most, { layout }) => Math.max(most, layout.align), 1);
     return { kind: 'struct', type, members, size: end, align };
   }
@@ -104,6 +104,6 @@ function checkedStride(
     at.fail(
       `the ${decoration} of ${subject} is ${stride}, and must be a multiple of ${align} that is at least ${size}`,
     );
-  if (stride > MOST_BYTES) at.fail(`the ${decoration} of ${subject} is 2 GiB or more`, 'limit-exceeded');
+  checkLimit('size of a SPIR-V type in bytes', stride, at, `the ${decoration} of ${subject}`);
   return stride;
 }

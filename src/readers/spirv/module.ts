@@ -1,4 +1,5 @@
 /** Reads a module's instructions: first its declarations, then its functions. */
+import { checkLimit } from '../../base/limits.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Constant, Literal, Override } from '../../ir/values.ts';
 import { Annotations, UniqueNames } from './annotations.ts';
@@ -12,6 +13,7 @@ import type { Dialect, Globals } from './definitions.ts';
 import { Scope } from './definitions.ts';
 import { readEntryPoint } from './entry-points.ts';
 import { readFunction } from './functions.ts';
+import { isDebugPrintf } from './instructions/debug-printf.ts';
 import { readKernel } from './kernel/entry-point.ts';
 import { resolveRunOverrides } from './kernel/run-overrides.ts';
 import { SourceTypes } from './kernel/source-types.ts';
@@ -27,9 +29,6 @@ const PASSED_OVER =
 
 /** Sets of instructions that only describe the module. */
 const DESCRIPTIVE_SETS = /^(NonSemantic\..*|OpenCL\.DebugInfo\.100|DebugInfo|SPIRV\.debug)$/;
-
-/** Each has its function read anew, and its uses gathered. */
-const MOST_ENTRY_POINTS = 1024;
 
 class ModuleReader {
   readonly #instructions: readonly Instruction[];
@@ -51,6 +50,8 @@ class ModuleReader {
       types: new Types(annotations, (instruction, index) => this.#constants.lengthAt(instruction, index)),
       scope: new Scope(),
       instructionSets: new Map(),
+      strings: new Map(),
+      variableIds: new Map(),
       interfaces: new Map(),
       workItems: new WorkItems(),
       functions: new Map(),
@@ -69,9 +70,7 @@ class ModuleReader {
     const [globals, constants, variables] = [this.#globals, this.#constants, this.#variables.all];
     const sources = splitFunctions(this.#readDeclarations());
     sources.forEach(({ header }, id) => globals.scope.define(header, id));
-    this.#entryPoints
-      .at(MOST_ENTRY_POINTS)
-      ?.fail(`a module may have ${MOST_ENTRY_POINTS} entry points`, 'limit-exceeded');
+    checkLimit('number of entry points', this.#entryPoints.length, this.#entryPoints.at(-1));
     this.#readFunctions(sources);
     const context = { globals, constants, variables, sources, modes: this.#modes };
     const entryPoints = this.#entryPoints.map((instruction) =>
@@ -95,6 +94,7 @@ class ModuleReader {
       forbidsFusing: globals.isKernel ? !globals.relaxedMath : globals.annotations.isUsed('NoContraction'),
       cpuOnly: globals.cpuOnly,
       prints: globals.prints,
+      declarationOf: this.#sourceTypes.declarations(),
       definitionOf: (override) => constants.definitions.get(override),
       settledOverrides: [...constants.lengths.keys(), ...constants.shared],
       resolveOverrides: (entryPoint, given) =>
@@ -139,6 +139,7 @@ class ModuleReader {
   #readDescriptions(): Instruction[] {
     const rest: Instruction[] = [];
     for (const instruction of this.#instructions) {
+      if (instruction.name === 'String') this.#globals.strings.set(instruction.word(0), instruction);
       if (instruction.name === 'ExtInstImport') this.#import(instruction);
       else if (this.#isDescription(instruction)) this.#sourceTypes.note(instruction);
       else rest.push(instruction);
@@ -149,6 +150,7 @@ class ModuleReader {
 
   #isDescription(instruction: Instruction): boolean {
     if (instruction.name !== 'ExtInst') return instruction.name === 'String';
+    if (isDebugPrintf(this.#globals, instruction)) return false;
     return DESCRIPTIVE_SETS.test(this.#globals.instructionSets.get(instruction.word(2)) ?? '');
   }
 

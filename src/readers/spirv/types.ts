@@ -1,4 +1,5 @@
 /** A module's types. */
+import { checkLimit } from '../../base/limits.ts';
 import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { Handle, HandleType, ScalarName, ScalarType, StructType, Type, VoidType } from '../../ir/types.ts';
@@ -41,11 +42,6 @@ export type SpirvType =
   | { readonly kind: 'void'; readonly type: VoidType }
   | { readonly kind: 'pointer'; readonly storage: string; readonly pointee: PlainType }
   | { readonly kind: 'function'; readonly result: SpirvType; readonly parameters: readonly SpirvType[] };
-
-/** Every stage recurses through types, and a few instructions can describe an enormous one. */
-export const MOST_DEPTH = 64;
-const MOST_WEIGHT = 1 << 15;
-export const MOST_BYTES = 2 ** 31 - 1;
 
 const ADDRESS_TYPES: Readonly<Record<string, ScalarType | undefined>> = { Physical32: u32, Physical64: u64 };
 const KERNEL_VECTOR_LENGTHS = [8, 16];
@@ -225,7 +221,7 @@ export class Types {
       return this.#data(instruction, array(element.type, count), [element], `array ${count}`);
     if (count === undefined) instruction.refuse('the capability RuntimeDescriptorArray');
     const lengths = [count, ...(element.type.lengths ?? [])];
-    if (lengths.length > MOST_DEPTH) tooDeep(instruction);
+    checkLimit('depth of nested SPIR-V types', lengths.length, instruction);
     return { kind: 'handle', type: { ...element.type, lengths } };
   }
 
@@ -258,16 +254,12 @@ export class Types {
     const repeats = type.kind === 'array' && size === 0 ? Number(type.count ?? Infinity) : 1;
     const depth = 1 + parts.reduce((most, part) => Math.max(most, part.depth), 0);
     const weight = 1 + repeats * parts.reduce((sum, part) => sum + part.weight, 0);
-    if (depth > MOST_DEPTH) tooDeep(instruction);
-    if (weight > MOST_WEIGHT) instruction.fail(`a type may have ${MOST_WEIGHT} members in all`, 'limit-exceeded');
-    if (size > MOST_BYTES) instruction.fail('the type takes 2 GiB or more', 'limit-exceeded');
+    checkLimit('depth of nested SPIR-V types', depth, instruction);
+    checkLimit('number of members in a whole SPIR-V type', weight, instruction);
+    checkLimit('size of a SPIR-V type in bytes', size, instruction);
     const sized = instruction.name !== 'TypeRuntimeArray' && parts.every((part) => part.sized);
     return { kind: 'data', id, ...known, parts, sized, depth, weight, layout };
   }
-}
-
-function tooDeep(instruction: Instruction): never {
-  instruction.fail(`types may be nested ${MOST_DEPTH} deep`, 'limit-exceeded');
 }
 
 export function valueType(type: SpirvType, instruction: Instruction): Type {

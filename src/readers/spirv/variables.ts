@@ -1,4 +1,5 @@
 /** A module's variables: buffers, images, shared and private memory, inputs and outputs. */
+import { checkLimit } from '../../base/limits.ts';
 import { firstAddress, nextAddress } from '../../ir/ops/addresses.ts';
 import type { AddressSpace, HandleType } from '../../ir/types.ts';
 import { pointer, sameType, typeName, u32 } from '../../ir/types.ts';
@@ -12,9 +13,6 @@ import { ExplicitLayouts } from './layouts.ts';
 import { stageVariables } from './stage-variables.ts';
 import type { DataType } from './types.ts';
 import { valueType } from './types.ts';
-
-/** Each buffer of an array is a variable. */
-const MOST_VARIABLES = 1 << 16;
 
 /** clang keeps the first values of private arrays in `Function` variables of the module. */
 const KERNEL_SPACES: Readonly<Record<string, AddressSpace | undefined>> = {
@@ -154,8 +152,8 @@ export class Variables {
       );
     if (lengths.length === 0)
       return Object.assign(buffer('', point), { blockName: blockName === name ? undefined : blockName });
-    if (this.all.length + lengths.reduce((product, length) => product * length) > MOST_VARIABLES)
-      instruction.fail(`a module may have ${MOST_VARIABLES} buffers and variables`, 'limit-exceeded');
+    const count = lengths.reduce((product, length) => product * length);
+    checkLimit('number of SPIR-V buffers and variables', this.all.length + count, instruction);
     if (point === PUSH_CONSTANTS) instruction.fail('push constants cannot be an array');
     const variables = subscripts(lengths).map((suffix, element) => buffer(suffix, { ...point, element }));
     return { kind: 'buffers', variables, lengths, index: constant(u32, 0), path: [] };

@@ -1,4 +1,5 @@
 /** A function's control-flow graph, as a reader describes it. Blocks and values go by the module's own ids. */
+import type { ErrorCode } from '../../../base/diagnostics.ts';
 import type { Span } from '../../../base/source.ts';
 import type { Bits } from '../../../ir/bits.ts';
 import type { Value } from '../../../ir/nodes.ts';
@@ -47,5 +48,5 @@ export interface FlowReader<B extends BasicBlock> {
   /** The value of an id that the terminator of `block` or a phi after it uses. The builder is at that block's end. */
   valueOf(id: number, block: B): Value;
   /** Throws the reader's error. `span` is that of the instruction at fault, where there is one. */
-  fail(message: string, block: B, span?: Span): never;
+  fail(message: string, block: B, span?: Span, code?: ErrorCode): never;
 }

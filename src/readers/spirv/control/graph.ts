@@ -1,15 +1,20 @@
 /** The reachable part of a function's graph, in the form that the structuriser's steps share. */
+import type { ErrorCode } from '../../../base/diagnostics.ts';
+import { checkLimit } from '../../../base/limits.ts';
 import type { Span } from '../../../base/source.ts';
 import type { Parameter, Value } from '../../../ir/nodes.ts';
 import { Block } from '../../../ir/nodes.ts';
 import type { Bits } from '../../../ir/bits.ts';
 import type { BasicBlock, Terminator } from './flow.ts';
 
-/** How deeply regions may nest, since every pass recurses on that. */
-export const MOST_NESTING = 255;
-export const TOO_DEEP = `control flow is nested more than ${MOST_NESTING} deep`;
+export type Fail = (message: string, vertex: Vertex, span?: Span, code?: ErrorCode) => never;
 
-export type Fail = (message: string, vertex: Vertex, span?: Span) => never;
+/** Every pass recurses on the nesting of regions. */
+export function checkNesting(depth: number, vertex: Vertex, fail: Fail): void {
+  checkLimit('depth of nested SPIR-V control flow', depth, {
+    fail: (message, code) => fail(message, vertex, undefined, code),
+  });
+}
 
 export interface Edge {
   readonly source: Vertex;

@@ -23,7 +23,7 @@ export function structurise<B extends BasicBlock>(
   blocks: readonly B[],
   reader: FlowReader<B>,
 ): void {
-  const fail: Fail = (message, { block }, span) => reader.fail(message, block as B, span);
+  const fail: Fail = (message, { block }, span, code) => reader.fail(message, block as B, span, code);
   const order = orderByLoops(reachableGraph(blocks, fail), fail);
   new ContentReader(func, builder, reader).read(order);
 

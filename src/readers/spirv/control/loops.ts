@@ -9,7 +9,7 @@ import { Parameter } from '../../../ir/nodes.ts';
 import { u32 } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
 import type { Fail } from './graph.ts';
-import { MOST_NESTING, TOO_DEEP, Vertex } from './graph.ts';
+import { checkNesting, Vertex } from './graph.ts';
 
 /** Gives the vertices, dispatchers included, in the order of their `index`. */
 export function orderByLoops(vertices: readonly Vertex[], fail: Fail): Vertex[] {
@@ -22,7 +22,7 @@ export function orderByLoops(vertices: readonly Vertex[], fail: Fail): Vertex[] 
         append(first);
         continue;
       }
-      if (depth === MOST_NESTING) fail(TOO_DEEP, first);
+      checkNesting(depth + 1, first, fail);
       const header = headerOf(component);
       const body = component.filter((vertex) => vertex !== header);
       append(header);

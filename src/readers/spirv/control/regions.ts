@@ -7,7 +7,7 @@ import type { Type } from '../../../ir/types.ts';
 import { bool, pointer, u32 } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
 import type { Edge, Fail, Vertex } from './graph.ts';
-import { MOST_NESTING, TOO_DEEP } from './graph.ts';
+import { checkNesting } from './graph.ts';
 import type { Placement } from './placement.ts';
 
 /** Each follower of a construct nests it one deeper. More than this many are tested for in turn instead. */
@@ -80,7 +80,7 @@ export class RegionBuilder {
   }
 
   #nested(vertex: Vertex, fill: () => void): void {
-    if (++this.#depth > MOST_NESTING) this.#fail(TOO_DEEP, vertex);
+    checkNesting(++this.#depth, vertex, this.#fail);
     fill();
     this.#depth--;
   }

@@ -1,4 +1,5 @@
 /** What the readers of single instructions work with. */
+import { checkLimit } from '../../../base/limits.ts';
 import { Builder } from '../../../ir/builder.ts';
 import type { Block, Value } from '../../../ir/nodes.ts';
 import { Operation } from '../../../ir/nodes.ts';
@@ -13,8 +14,6 @@ import type { Instruction } from '../binary.ts';
 import type { Definition, Globals, Scope } from '../definitions.ts';
 import { isValue } from '../definitions.ts';
 
-/** One instruction can stand for thousands. */
-const MOST_INSTRUCTIONS = 2_000_000;
 const NO_INDEX = 2 ** 32 - 1;
 
 /** Reads an instruction whose result has this type. */
@@ -50,8 +49,8 @@ export class Emitter extends Builder {
     const operation = new Operation(op, type, operands, attribute, this.span);
     const problem = operationProblem(operation, 'high');
     if (problem) this.fail(`the types are wrong: ${problem}`);
-    if (++this.globals.emitted > MOST_INSTRUCTIONS)
-      this.instruction.fail(`the module comes to more than ${MOST_INSTRUCTIONS} instructions`, 'limit-exceeded');
+    // One instruction can stand for thousands.
+    checkLimit('number of SPIR-V instructions', ++this.globals.emitted, this.instruction);
     this.current.nodes.push(operation);
     return operation;
   }

@@ -2,15 +2,18 @@
  * The types of a kernel's arguments as its author wrote them. SPIR-V's own types have no signs and no names for
  * members. Debug information has both, and failing that the translator may have kept each type's name in a string.
  */
+import { LIMITS } from '../../../base/limits.ts';
 import type { Layout, MemberLayout } from '../../../ir/layout.ts';
 import { roundUp, scalarLayout, sequenceLayout } from '../../../ir/layout.ts';
+import type { Module } from '../../../ir/module.ts';
 import type { ScalarName, ScalarType } from '../../../ir/types.ts';
 import { array, SCALARS, u32, vector } from '../../../ir/types.ts';
 import { UniqueNames } from '../annotations.ts';
 import type { Instruction } from '../binary.ts';
 import { cLayout } from '../c-layouts.ts';
 import type { Globals } from '../definitions.ts';
-import { MOST_DEPTH } from '../types.ts';
+
+const MOST_DEPTH = LIMITS['depth of nested SPIR-V types'];
 
 export interface SourceType {
   readonly name: string;
@@ -67,6 +70,8 @@ export class SourceTypes {
   readonly #qualifiers = new Map<string, string[]>();
   readonly #functions = new Map<string, Instruction>();
   readonly #entries = new Map<number, Instruction>();
+  /** The debug type of each variable, by the variable's id. */
+  readonly #variableTypes = new Map<number, number>();
   readonly #layouts = new Map<number, Layout | undefined>();
 
   constructor(globals: Globals) {
@@ -90,12 +95,27 @@ export class SourceTypes {
 
   /** clang's own names for variables have additions, as in `n.addr`, `i12` and `kernel.tile`. */
   restoreNames(): void {
-    const { annotations } = this.#globals;
     for (const entry of this.#entries.values()) {
       const local = entry.word(3) === DECLARATION && this.#entry(entry.word(FIRST), LOCAL_VARIABLE);
-      if (local) annotations.rename(entry.word(FIRST + 1), this.#string(local.word(FIRST)));
-      if (entry.word(3) === GLOBAL_VARIABLE) annotations.rename(entry.word(FIRST + 7), this.#string(entry.word(FIRST)));
+      if (local) this.#restore(entry.word(FIRST + 1), local);
+      if (entry.word(3) === GLOBAL_VARIABLE) this.#restore(entry.word(FIRST + 7), entry);
     }
+  }
+
+  #restore(variable: number, description: Instruction): void {
+    this.#globals.annotations.rename(variable, this.#string(description.word(FIRST)));
+    this.#variableTypes.set(variable, description.word(FIRST + 1));
+  }
+
+  /** For `Module.declarationOf`. Call it once the module has been read. */
+  declarations(): Module['declarationOf'] {
+    if (this.#entries.size === 0) return undefined;
+    return (variable) => {
+      const described = this.#variableTypes.get(this.#globals.variableIds.get(variable) ?? 0);
+      if (described === undefined) return undefined;
+      const { pointee, isPointer } = this.#pointee(described);
+      return { isPointer, layout: this.#layout(pointee, 0) };
+    };
   }
 
   /** What is known of the `count` arguments of a kernel. */

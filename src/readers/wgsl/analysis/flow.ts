@@ -12,14 +12,8 @@ import {
   type Statement,
   type Switch,
 } from '../tree.ts';
-import { type Assignments, Contents, Node } from './graph.ts';
+import { Contents, Meeting, Node } from './graph.ts';
 import type { ValueAnalysis } from './values.ts';
-
-/** A place that jumps lead to, and the changes since `base` along each path that arrives. */
-interface Meeting {
-  readonly base: Contents;
-  readonly paths: Assignments[];
-}
 
 interface Targets {
   readonly break?: Meeting;
@@ -46,13 +40,13 @@ export class FlowAnalysis {
       final.dependencies.push(this.#values.contents.get(parameter) as Node);
   }
 
-  #arrive({ base, paths }: Meeting): void {
-    paths.push(this.#values.contents.changesSince(base));
+  #arrive(meeting: Meeting): void {
+    meeting.arrive(this.#values.contents);
   }
 
-  #resume({ base, paths }: Meeting): void {
-    base.setAll(base.join(paths));
-    this.#values.contents = base;
+  #resume({ base, joined }: Meeting, contents = base): void {
+    this.#values.contents = this.#values.contents.revertTo(contents);
+    for (const [variable, node] of joined) contents.set(variable, node);
   }
 
   #block({ statements }: Block, start: Node, targets: Targets): Node {
@@ -70,7 +64,7 @@ export class FlowAnalysis {
     this.#values.contents = new Contents(contents);
     const flow = this.#block(block, start, targets);
     if (block.behavior & NEXT) this.#arrive(next);
-    this.#values.contents = contents;
+    this.#values.contents = this.#values.contents.revertTo(contents);
     return flow;
   }
 
@@ -89,7 +83,7 @@ export class FlowAnalysis {
         values.contents.set(statement, statement.initializer ? values.value(statement.initializer, flow) : flow);
         break;
       case 'let':
-        values.names.set(statement, values.value(statement.initializer, flow));
+        values.declare(statement, flow);
         break;
       case 'assign':
         values.assign(statement.target, statement.value, flow);
@@ -113,7 +107,7 @@ export class FlowAnalysis {
 
   /** An `else if` counts as an `if` inside an `else`, and flow rejoins after each of those that can only go on. */
   #if({ clauses, otherwise }: If, start: Node, targets: Targets): Node {
-    const next: Meeting = { base: this.#values.contents, paths: [] };
+    const next = new Meeting(this.#values.contents);
     this.#values.contents = new Contents(next.base);
     let flow = start;
     const analyzed = clauses.map(({ condition, body }) => {
@@ -133,7 +127,7 @@ export class FlowAnalysis {
 
   #switch({ selector, clauses, behavior }: Switch, start: Node, targets: Targets): Node {
     const chosen = this.#values.value(selector, start);
-    const next: Meeting = { base: this.#values.contents, paths: [] };
+    const next = new Meeting(this.#values.contents);
     const ends = clauses.map(({ body }) => this.#branch(body, chosen, { ...targets, break: next }, next));
     this.#resume(next);
     return behavior === NEXT ? start : new Node(ends);
@@ -143,8 +137,8 @@ export class FlowAnalysis {
     const values = this.#values;
     const outer = values.contents;
     const head = new Contents(outer, true);
-    const exit: Meeting = { base: head, paths: [] };
-    const next: Meeting = { base: (values.contents = new Contents(head)), paths: [] };
+    const exit = new Meeting(head);
+    const next = new Meeting((values.contents = new Contents(head)));
     const iteration = new Node([start]);
     let flow = this.#branch(body, iteration, { break: exit, continue: next }, next);
     if (body.behavior & (NEXT | CONTINUE)) {
@@ -155,14 +149,13 @@ export class FlowAnalysis {
         this.#arrive(exit);
       }
       iteration.dependencies.push(flow);
-      for (const [variable, node] of values.contents.changesSince(head)) {
+      for (const [variable, node] of values.contents.assigned) {
         const atHead = head.get(variable);
         atHead?.dependencies.push(node);
         if (atHead) outer.set(variable, atHead);
       }
     }
-    outer.setAll(head.join(exit.paths));
-    values.contents = outer;
+    this.#resume(exit, outer);
     return behavior & RETURN ? flow : start;
   }
 }

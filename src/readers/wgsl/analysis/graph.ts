@@ -36,59 +36,71 @@ export function leavesOf(root: Node, seen = new Set<Node>()): Node[] {
   return leaves;
 }
 
-export type Assignments = ReadonlyMap<Root, Node>;
-
 /** What a function's variables hold, as a stack of changes, so that a branch costs only as much as it assigns. */
 export class Contents {
-  readonly #assigned = new Map<Root, Node>();
+  /** Shared by the whole stack: a variable is added each time that what it holds may change. */
+  readonly journal: Root[];
+  readonly assigned = new Map<Root, Node>();
   readonly #outer: Contents | undefined;
   readonly #startsIteration: boolean;
 
   /** At the start of an iteration each variable gets a node of its own, which the end of the loop adds to. */
   constructor(outer?: Contents, startsIteration = false) {
+    this.journal = outer?.journal ?? [];
     this.#outer = outer;
     this.#startsIteration = startsIteration;
   }
 
   /** Absent for a variable that is declared further in. */
   get(variable: Root): Node | undefined {
-    const own = this.#assigned.get(variable);
+    const own = this.assigned.get(variable);
     if (own) return own;
     const outer = this.#outer?.get(variable);
     if (!outer || !this.#startsIteration) return outer;
     const head = new Node([outer]);
-    this.#assigned.set(variable, head);
+    this.assigned.set(variable, head);
     return head;
   }
 
   set(variable: Root, node: Node): void {
-    this.#assigned.set(variable, node);
+    this.assigned.set(variable, node);
+    this.journal.push(variable);
   }
 
-  changesSince(base: Contents): Map<Root, Node> {
-    if (this === base) return new Map();
-    const changes = (this.#outer as Contents).changesSince(base);
-    for (const [variable, node] of this.#assigned) changes.set(variable, node);
-    return changes;
+  /** Undoes the changes since `base`, and gives that. */
+  revertTo(base: Contents): Contents {
+    if (this === base) return base;
+    for (const variable of this.assigned.keys()) this.journal.push(variable);
+    return (this.#outer as Contents).revertTo(base);
+  }
+}
+
+/** Where paths from `base` meet. An arrival costs only as much as has changed since the one before it. */
+export class Meeting {
+  readonly base: Contents;
+  /** Each variable that a path changes may hold what any of them left. */
+  readonly joined = new Map<Root, Node>();
+  #journalRead: number;
+  #isFirst = true;
+
+  constructor(base: Contents) {
+    this.base = base;
+    this.#journalRead = base.journal.length;
   }
 
-  /** Where several paths from here meet: each variable that one of them changes may hold what any of them left. */
-  join(paths: readonly Assignments[]): Map<Root, Node> {
-    const joined = new Map<Root, Node>();
-    for (const path of paths) {
-      for (const [variable, node] of path) {
-        if (!joined.has(variable)) joined.set(variable, new Node());
-        joined.get(variable)?.dependencies.push(node);
-      }
+  arrive(contents: Contents): void {
+    for (const variable of new Set(contents.journal.slice(this.#journalRead))) {
+      const node = contents.get(variable);
+      if (node) (this.joined.get(variable) ?? this.#join(variable)).dependencies.push(node);
     }
-    for (const [variable, { dependencies }] of joined) {
-      const unchanged = dependencies.length < paths.length && this.get(variable);
-      if (unchanged) dependencies.push(unchanged);
-    }
-    return joined;
+    this.#journalRead = contents.journal.length;
+    this.#isFirst = false;
   }
 
-  setAll(assignments: Assignments): void {
-    for (const [variable, node] of assignments) this.#assigned.set(variable, node);
+  #join(variable: Root): Node {
+    const onEarlierPaths = this.#isFirst ? undefined : this.base.get(variable);
+    const node = new Node(onEarlierPaths && [onEarlierPaths]);
+    this.joined.set(variable, node);
+    return node;
   }
 }

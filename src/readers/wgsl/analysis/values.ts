@@ -41,14 +41,6 @@ export interface Summary {
   readonly pointees: readonly (readonly Node[] | undefined)[];
 }
 
-function coversVariable(view: Expression): boolean {
-  for (let node = view; ;) {
-    if (node.kind === 'view') node = node.args[0];
-    else if (node.kind === 'name' && node.symbol.kind === 'let') node = node.symbol.initializer;
-    else return node.kind === 'name';
-  }
-}
-
 function givesNonUniform({ name, args }: BuiltinCall): boolean {
   const kind = findBuiltin(name)?.kind;
   if (kind === 'derivative' || kind === 'subgroup' || kind === 'effect') return true;
@@ -69,6 +61,8 @@ export class ValueAnalysis {
   contents = new Contents();
   /** What the target of the assignment being analysed holds. */
   #previous: Node | undefined;
+  /** The pointers to a whole variable. */
+  readonly #whole = new Set<Let>();
   readonly #summaries: ReadonlyMap<UserFunction, Summary>;
 
   constructor(summaries: ReadonlyMap<UserFunction, Summary>) {
@@ -88,6 +82,16 @@ export class ValueAnalysis {
     );
   }
 
+  declare(name: Let, flow: Node): void {
+    this.names.set(name, this.value(name.initializer, flow));
+    if (this.#coversVariable(name.initializer)) this.#whole.add(name);
+  }
+
+  #coversVariable(view: Expression): boolean {
+    if (view.kind === 'view') return this.#coversVariable(view.args[0]);
+    return view.kind === 'name' && (view.symbol.kind !== 'let' || this.#whole.has(view.symbol));
+  }
+
   assign(target: Expression, source: Expression, flow: Node): void {
     const address = this.value(target, flow);
     this.#previous = new Node([address, this.#pointee(target)]);
@@ -96,7 +100,7 @@ export class ValueAnalysis {
 
   #store(view: Expression, dependencies: Node[]): void {
     if ((view.type as ViewType).space !== 'function') return;
-    if (!coversVariable(view)) dependencies.push(this.#pointee(view));
+    if (!this.#coversVariable(view)) dependencies.push(this.#pointee(view));
     this.contents.set(rootOf(view), new Node(dependencies));
   }
 

@@ -1,9 +1,10 @@
 /** Value constructors. */
 
+import { checkLimit } from '../../../base/limits.ts';
 import type { Span } from '../../../base/source.ts';
-import { partType, zeroValue } from '../constant/evaluate.ts';
-import { checkLimit, fail } from '../errors.ts';
-import type { Expression } from '../tree.ts';
+import { partType } from '../constant/evaluate.ts';
+import { fail } from '../errors.ts';
+import { type Expression, RUNTIME } from '../tree.ts';
 import {
   ABSTRACT_FLOAT,
   array,
@@ -30,7 +31,9 @@ function noConstructor(name: string, args: readonly Expression[], span: Span): n
 }
 
 function assemble(context: Context, type: Type, args: readonly Expression[], span: Span): Expression {
-  return fold(context, { kind: 'construct', type, phase: latestPhase(args), span, args });
+  const phase = latestPhase(args);
+  if (phase !== RUNTIME) checkLimit('size of a constant in bytes', type.size, span);
+  return fold(context, { kind: 'construct', type, phase, span, args });
 }
 
 function fromParts(context: Context, type: Type, count: number, args: readonly Expression[], span: Span): Expression {
@@ -67,7 +70,7 @@ function isConversion(type: Type, args: readonly Expression[]): boolean {
 
 export function construct(context: Context, type: Type, args: readonly Expression[], span: Span): Expression {
   if (!isIn(type, CONSTRUCTIBLE)) fail(`a value of type '${type.name}' cannot be constructed`, span);
-  if (args.length === 0) return constant(type, zeroValue(type, span), span);
+  if (args.length === 0) return constant(type, context.zeros.of(type, span), span);
   if (isConversion(type, args)) return convert(context, args[0], type, span);
   switch (type.kind) {
     case 'vector':

@@ -1,5 +1,6 @@
 import { type Diagnostic, diagnostic, type Severity } from '../../../base/diagnostics.ts';
 import type { Span } from '../../../base/source.ts';
+import { ZeroValues } from '../constant/zeros.ts';
 import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import type { BodyFacts, Expression, Let, Override, Parameter, UserFunction, Variable } from '../tree.ts';
@@ -46,6 +47,7 @@ export class Context {
   readonly globals = new Map<string, Meaning>();
   readonly locals = new Map<ast.ValueDeclaration, Meaning>();
   readonly constructs: Construct[] = [];
+  readonly zeros = new ZeroValues();
   /** Types already found fit for an address space. */
   readonly laidOut = { uniform: new Set<Type>(), elsewhere: new Set<Type>() };
   filters: DiagnosticFilters = new Map();

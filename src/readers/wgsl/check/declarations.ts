@@ -1,6 +1,7 @@
 /** Declarations of values, variables and structures. */
 
-import { checkLimit, fail } from '../errors.ts';
+import { checkLimit } from '../../../base/limits.ts';
+import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import { CONST, type Expression, type Let, OVERRIDE, type Override, rootOf, type Variable } from '../tree.ts';
 import {

@@ -1,5 +1,6 @@
+import { checkLimit } from '../../../base/limits.ts';
 import type { Stage } from '../../../ir/module.ts';
-import { checkLimit, fail } from '../errors.ts';
+import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import { type Expression, NEXT, OVERRIDE, type Parameter, type StageIo, type UserFunction } from '../tree.ts';
 import { commonLeaf, CONSTRUCTIBLE, I32, isIn, isInteger, type Type, U32, VOID } from '../types.ts';
@@ -84,6 +85,7 @@ export function checkFunction(context: Context, declaration: ast.FunctionDeclara
     parameters,
     resultIo,
     mustUse,
+    isEmpty: declaration.body.statements.length === 0,
     stage,
     workgroupSize,
     body,

@@ -1,6 +1,7 @@
 /** Checks a whole module: directives, declarations in dependency order, then what each entry point uses. */
 
 import type { Diagnostic } from '../../../base/diagnostics.ts';
+import { checkLimit } from '../../../base/limits.ts';
 import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import type { EntryPoint, GlobalValue, Program, Variable } from '../tree.ts';
@@ -108,6 +109,8 @@ export function checkProgram(
   }
   const globals = valuesOf(context, ordered);
   checkOverrideIds(globals);
+  const stages = globals.filter((global) => global.kind === 'function' && global.stage);
+  checkLimit('number of entry points', stages.length, stages.at(-1)?.span);
   const usesOf = (name: string) => valuesOf(context, inDependencyOrder([byName.get(name) as ast.Global], byName));
   const entryPoints = globals.flatMap((global): EntryPoint[] =>
     global.kind === 'function' && global.stage

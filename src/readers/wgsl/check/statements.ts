@@ -1,8 +1,9 @@
 /** Statements, with the specification's behavior analysis. */
 
+import { checkLimit } from '../../../base/limits.ts';
 import type { Span } from '../../../base/source.ts';
 import { evaluate } from '../constant/evaluate.ts';
-import { checkLimit, fail } from '../errors.ts';
+import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import {
   behaviorOf,

@@ -1,8 +1,9 @@
 /** Type expressions. */
 
+import { checkLimit } from '../../../base/limits.ts';
 import type { Span } from '../../../base/source.ts';
 import { evaluate } from '../constant/evaluate.ts';
-import { checkLimit, fail } from '../errors.ts';
+import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import { CONST, type Expression, OVERRIDE } from '../tree.ts';
 import {
@@ -51,8 +52,20 @@ export function typeOfShape({ count, rows }: Shape, leaf: ScalarType): Type {
   return rows ? matrix(leaf, count, rows) : vector(leaf, count);
 }
 
+const memberCounts = new WeakMap<Type, number>();
+
+/** With the members of members, and those of an array's element once. */
+function memberCount(type: Type): number {
+  if (type.kind === 'array') return memberCount(type.element);
+  if (type.kind !== 'struct') return 0;
+  const count = memberCounts.get(type) ?? type.members.reduce((sum, member) => sum + 1 + memberCount(member.type), 0);
+  memberCounts.set(type, count);
+  return count;
+}
+
 export function checkTypeLimits<Checked extends Type>(type: Checked, span: Span): Checked {
   checkLimit('depth of nested types', type.depth, span);
+  checkLimit('number of members in a whole type', memberCount(type), span);
   checkLimit('size of a type in bytes', type.size, span);
   return type;
 }

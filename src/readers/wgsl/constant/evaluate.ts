@@ -1,12 +1,11 @@
 import { type ErrorCode, errorAt } from '../../../base/diagnostics.ts';
 import type { Span } from '../../../base/source.ts';
-import { checkLimit } from '../errors.ts';
 import { type Expression, foldChain, type Override, RUNTIME, type Value } from '../tree.ts';
-import { isView, type Type } from '../types.ts';
+import { isView, leafOf, type Type } from '../types.ts';
 import { bitEvaluators } from './bits.ts';
 import { checkDomain, checkIndex } from './domains.ts';
 import { mathsEvaluators } from './maths.ts';
-import { convertScalar, EvaluationError, type Scalar, zeroScalar } from './numbers.ts';
+import { convertScalar, EvaluationError, type Scalar } from './numbers.ts';
 import { type Evaluator, operatorEvaluators, type Vector } from './operators.ts';
 
 /** The values of a pipeline's overrides. Where it is absent, a shader module is being created. */
@@ -29,34 +28,22 @@ export function evaluatingAt<Result>(span: Span, code: ErrorCode, compute: () =>
   }
 }
 
-/** Equal parts are shared, here and in conversions: a type can be exponentially larger than its text. */
-export function zeroValue(type: Type, span: Span, known = new Map<Type, Value>()): Value {
-  if (type.kind === 'scalar') return zeroScalar(type);
-  let zero = known.get(type);
-  if (zero) return zero;
-  if (type.kind === 'struct') {
-    zero = type.members.map((member) => zeroValue(member.type, span, known));
-  } else {
-    const { element, count } = type as Type & { element: Type; count: number };
-    checkLimit('number of elements in a constructed array', count, span);
-    zero = new Array<Value>(count).fill(zeroValue(element, span, known));
-  }
-  known.set(type, zero);
-  return zero;
-}
-
 /** The type of part `index` of a composite. */
 export function partType(type: Type, index: number): Type {
   return type.kind === 'struct' ? type.members[index].type : (type as Type & { element: Type }).element;
 }
 
-function convertValue(value: Value, from: Type, to: Type, known?: Map<Value, Value>): Value {
+/** By the scalar type converted to. A table is converted once however often it is used, and equal parts stay shared. */
+const conversions = new WeakMap<Vector, Map<Type | undefined, Value>>();
+
+function convertValue(value: Value, from: Type, to: Type): Value {
   if (from.kind === 'scalar' && to.kind === 'scalar') return convertScalar(value as Scalar, from, to);
-  known ??= new Map();
-  const converted =
-    known.get(value) ??
-    (value as Vector).map((part, i) => convertValue(part, partType(from, i), partType(to, i), known));
-  known.set(value, converted);
+  const parts = value as Vector;
+  const convertParts = () => parts.map((part, i) => convertValue(part, partType(from, i), partType(to, i)));
+  if (to.kind !== 'array') return convertParts();
+  const known = conversions.get(parts) ?? new Map<Type | undefined, Value>();
+  const converted = known.get(leafOf(to)) ?? convertParts();
+  conversions.set(parts, known.set(leafOf(to), converted));
   return converted;
 }
 

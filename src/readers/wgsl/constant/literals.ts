@@ -40,7 +40,9 @@ export function parseLiteral(text: string): Literal {
   const isHexadecimal = text[1] === 'x' || text[1] === 'X';
   if ((isHexadecimal ? /[.pP]/ : /[.eEfh]/).test(text)) return parseFloatLiteral(text, isHexadecimal);
   const type = text.endsWith('i') ? I32 : text.endsWith('u') ? U32 : ABSTRACT_INT;
-  const value = BigInt(type === ABSTRACT_INT ? text : text.slice(0, -1));
+  const digits = type === ABSTRACT_INT ? text : text.slice(0, -1);
+  // Reading a big integer takes more than linear time.
+  const value = Number(digits) <= 2 ** 63 ? BigInt(digits) : 2n ** 63n;
   if (BigInt.asIntN(64, value) !== value) refuse(`this literal is too large for '${type.name}'`);
   return { type, value: convertScalar(value, ABSTRACT_INT, type) };
 }

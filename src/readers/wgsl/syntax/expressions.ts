@@ -1,4 +1,5 @@
-import { checkLimit, fail } from '../errors.ts';
+import { checkLimit } from '../../../base/limits.ts';
+import { fail } from '../errors.ts';
 import type { Attribute, Expression, Identifier } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import type { Token } from './lexer.ts';

@@ -1,3 +1,4 @@
+import { checkLimit, checkSourceLength } from '../../../base/limits.ts';
 import type { Source, Span } from '../../../base/source.ts';
 import { fail } from '../errors.ts';
 
@@ -68,7 +69,8 @@ function scan(source: Source, start: number): Token {
     kind = 'word';
     end = endOfWord(text, start);
   }
-  if (end === start) {
+  // Refusing `00` at once saves scanning a long run of zeros again from each.
+  if (end === start || (kind === 'number' && isDigit(text.charCodeAt(end)))) {
     fail(kind === 'number' ? 'malformed number' : 'this character cannot appear here', { source, start, end: end + 1 });
   }
   return { kind, text: text.slice(start, end), source, start, end };
@@ -132,6 +134,7 @@ export function isCompoundAssignment({ text }: Token): boolean {
 /** The tokens of a module, ending with one of kind `end`. */
 export function tokenize(source: Source): Token[] {
   const { text } = source;
+  checkSourceLength(source);
   const nul = text.indexOf('\0');
   if (nul >= 0) fail('a shader must not contain a null character', { source, start: nul, end: nul + 1 });
   const tokens: Token[] = [];
@@ -145,7 +148,7 @@ export function tokenize(source: Source): Token[] {
       token = scan(source, start);
       if (token.kind === 'symbol') templates.see(token, previous);
     }
-    tokens.push(token);
+    checkLimit('number of tokens', tokens.push(token), token);
   }
   tokens.push({ kind: 'end', text: '', source, start: text.length, end: text.length });
   return tokens;

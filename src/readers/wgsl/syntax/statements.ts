@@ -1,4 +1,5 @@
-import { checkLimit, fail } from '../errors.ts';
+import { checkLimit } from '../../../base/limits.ts';
+import { fail } from '../errors.ts';
 import type * as ast from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { parseAttributes, parseExpression, parseIdentifier, parseTemplate, parseUnary } from './expressions.ts';
