@@ -146,6 +146,10 @@ const RULES: { readonly [Name in OpName]?: Rule<Name> } = {
     const fits = Array.isArray(attribute) && attribute.length === lengthOf(type) && attribute.every(inRange);
     return unless(fits, WRONG_ATTRIBUTE);
   },
+  quadShuffle: ({ attribute }) => {
+    const fits = Array.isArray(attribute) && attribute.length === 4;
+    return unless(fits && attribute.every((lane) => isAmong(lane, 0, 1, 2, 3)), WRONG_ATTRIBUTE);
+  },
   atomic: (operation) => atomic(operation, 1),
   advance: ({ attribute }) => unless(Number.isInteger(attribute) && attribute >= 0, WRONG_ATTRIBUTE),
   loadAt: laidOut,
@@ -175,6 +179,7 @@ const RULES: { readonly [Name in OpName]?: Rule<Name> } = {
   workgroupCount: attributeAmong(0, 1, 2),
   barrier: attributeAmong('workgroup', 'storage', 'texture'),
   fence: attributeAmong('workgroup', 'storage', 'texture'),
+  check: attributeIs(({ kind }) => typeof kind === 'string'),
   discard: attributeAmong('terminate', undefined),
   subgroupScan: attributeIs(
     ({ op, covers }, { type }) =>

@@ -2,7 +2,7 @@
 import type { EntryPoint, Stage, StageVariable } from '../../ir/module.ts';
 import type { Func, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
-import { sameType, scalarOf, u32 } from '../../ir/types.ts';
+import { partCount, sameType, scalarOf, u32 } from '../../ir/types.ts';
 import type { Constant, Override, Variable } from '../../ir/values.ts';
 import { constant } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
@@ -125,6 +125,8 @@ export function readEntryPoint(instruction: Instruction, context: EntryContext):
   const [inputs, outputs] = [partsOf(true), partsOf(false)];
   const stray = stage === 'compute' ? (outputs.at(0) ?? inputs.find((input) => !isComputeInput(input))) : undefined;
   if (stray) instruction.fail(`'${stray.name}' cannot enter or leave a compute stage`);
+  if ([...inputs, ...outputs].some(({ builtin, type }) => builtin === 'sample_mask' && partCount(type) > 1))
+    globals.cpuOnly ??= { what: 'a sample mask of more than one word', span: instruction.span };
 
   const name = instruction.string(2);
   const func = readFunction(globals, source, name, frameOf(listed));
