@@ -2,6 +2,7 @@
  * Runs that share memory take place in the order of their calls, unless all of them only read it. Without that, the
  * outcome of two runs that are not awaited in turn would depend on which arrays the back end copies.
  */
+import { onAbort } from '../base/aborting.ts';
 
 export interface Use {
   /** A buffer, or an allocation in the heap. */
@@ -64,10 +65,10 @@ function untilAborted(promise: Promise<unknown>, signal: AbortSignal | undefined
   if (signal.aborted) return Promise.resolve();
   return new Promise<void>((resolve) => {
     const stop = (): void => {
-      signal.removeEventListener('abort', stop);
+      stopListening();
       resolve();
     };
-    signal.addEventListener('abort', stop);
+    const stopListening = onAbort(signal, stop);
     void promise.then(stop);
   });
 }

@@ -15,6 +15,12 @@ export interface Thread<Message> {
   stop(): void;
 }
 
+export interface ThreadEvents {
+  /** It has been told to end. Any code in the process can do that, through the event `worker`. */
+  readonly onStopping?: (cause: unknown) => void;
+  readonly onEnd?: (cause: unknown) => void;
+}
+
 const SCOPE = `(({ workerData, parentPort, receiveMessageOnPort }) => ({
   data: workerData,
   receive: () => receiveMessageOnPort(parentPort)?.message,
@@ -23,7 +29,7 @@ const SCOPE = `(({ workerData, parentPort, receiveMessageOnPort }) => ({
 }))(require('node:worker_threads'))`;
 
 /** `source` is the text of a function that takes a {@link ThreadScope}. */
-export function startThread<Message>(source: string, data: unknown, onEnd: (cause: unknown) => void): Thread<Message> {
+export function startThread<Message>(source: string, data: unknown, events: ThreadEvents = {}): Thread<Message> {
   const { Worker } = builtin('node:worker_threads');
   // Without its own flags and environment, the thread would run the program's preloads and loaders again. Without
   // its own streams, it would set up the process's.
@@ -39,8 +45,14 @@ export function startThread<Message>(source: string, data: unknown, onEnd: (caus
   let failure: unknown;
   worker.on('error', (error) => (failure = error));
   worker.on('exit', (status) => {
-    onEnd(failure ?? new Error(`the thread ended with status ${status}`));
+    events.onEnd?.(failure ?? new Error(`the thread ended with status ${status}`));
   });
+  const terminate = worker.terminate.bind(worker);
+  worker.terminate = () => {
+    const ended = terminate();
+    events.onStopping?.(new Error('the thread was terminated'));
+    return ended;
+  };
   worker.unref();
   return {
     post(message) {

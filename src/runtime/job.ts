@@ -1,5 +1,6 @@
 /** One dispatch of compiled code: its record in the heap, which the threads share, and how it ends. */
 import { ARGUMENTS } from '../backends/abi.ts';
+import { onAbort } from '../base/aborting.ts';
 import { now } from '../host/clock.ts';
 import { argumentBytes, writeArguments } from './argument-block.ts';
 import type { ChunkContext } from './chunks.ts';
@@ -112,17 +113,14 @@ export class Job {
   }
 
   /** For a job that outlives the call that started it. */
-  listenForAbort(onAbort: () => void): void {
+  listenForAbort(afterAbort: () => void): void {
     const { signal } = this.#request;
     if (!signal) return;
-    const listener = (): void => {
+    if (signal.aborted) return this.fail(abortError(signal));
+    this.#stopListening = onAbort(signal, () => {
       this.fail(abortError(signal));
-      onAbort();
-    };
-    signal.addEventListener('abort', listener);
-    this.#stopListening = () => {
-      signal.removeEventListener('abort', listener);
-    };
+      afterAbort();
+    });
   }
 
   /** The last report is left to {@link end}. */

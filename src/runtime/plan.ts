@@ -5,6 +5,8 @@ export interface Workload {
   readonly workgroups: number;
   /** A workgroup's size along x. */
   readonly workgroupWidth: number;
+  /** Of a workgroup. A sequence's strands have none, and look for cancellation themselves. */
+  readonly invocations?: number;
   /** A proved bound on the scalar instructions of one workgroup, or Infinity. */
   readonly workgroupBound: number;
   /** A guess at how long one thread would take. */
@@ -33,6 +35,8 @@ const BRIEF_MILLISECONDS = 0.04;
 /** Leaves room in a signed word for the claims that overshoot the end. */
 const MOST_UNITS = 2 ** 29;
 const MOST_WORKGROUPS_IN_CALL = 2 ** 30;
+/** An invocation's short loops do not poll, so on a worker a chunk of any more might be slow to cancel. */
+const MOST_INVOCATIONS_IN_CALL = 2 ** 16;
 /** Generated code fuses neighbouring workgroups along x, to as many lanes as this. */
 const MOST_FUSED_LANES = 64;
 const LARGEST_GRAIN = 64;
@@ -59,12 +63,14 @@ function chooseGrain({ workgroups, workgroupWidth, workgroupBound, threads }: Wo
 }
 
 export function planDispatch(workload: Workload): Plan {
-  const { workgroups, workgroupBound, milliseconds } = workload;
+  const { workgroups, invocations = 1, workgroupBound, milliseconds } = workload;
   const callerRuns = suitsCaller(workgroupBound, workgroups);
   const brief = milliseconds < BRIEF_MILLISECONDS;
   const grain = chooseGrain(workload, callerRuns);
   const units = Math.ceil(workgroups / grain);
-  const mostWorkgroups = Math.min(MOST_WORKGROUPS_IN_CALL, callerRuns ? CALLER_CHUNK_BOUND / workgroupBound : Infinity);
+  const mostWorkgroups = callerRuns
+    ? Math.min(MOST_WORKGROUPS_IN_CALL, CALLER_CHUNK_BOUND / workgroupBound)
+    : MOST_INVOCATIONS_IN_CALL / invocations;
   const largestChunk = Math.max(1, Math.floor(mostWorkgroups / grain));
   const firstChunk = Math.min(units, Math.ceil((units * CHUNK_MILLISECONDS) / milliseconds));
   return { grain, units, firstChunk, largestChunk, callerRuns, threads: Math.min(workload.threads, units), brief };

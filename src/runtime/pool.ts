@@ -5,11 +5,11 @@
  * one bell when they leave a job. They never keep the process alive; a timer does, while any job is pending.
  */
 import { HeddleError } from '../base/diagnostics.ts';
-import { repeatEvery } from '../host/clock.ts';
+import { now, repeatEvery } from '../host/clock.ts';
 import { beforeThreadsAreJoined, whenNotified } from '../host/threads.ts';
 import type { Code } from './code.ts';
 import type { Job } from './job.ts';
-import { PoolWorker } from './worker.ts';
+import { PoolWorker, workerFailure } from './worker.ts';
 
 /** Dispatches often come in a row, and waking a sleeping thread takes a tenth of this. */
 const SPIN_MICROSECONDS = 300;
@@ -17,6 +17,8 @@ const TICK_MILLISECONDS = 50;
 /** After this many ticks in which no worker came free, a job without any gets one of its own. */
 const STALLED_TICKS = 4;
 const MOST_EXTRA_WORKERS = 8;
+/** No short chunk takes this long. Its worker has died, which only a turn of the event loop can show. */
+const LONGEST_PAUSE_MILLISECONDS = 2000;
 /** Starting a worker takes the calling thread about 2 ms. */
 const MOST_STARTS_AT_ONCE = 4;
 /** Workers hold on to the heap, so a test runner that loads Heddle anew for each file would pile both up. */
@@ -80,9 +82,11 @@ class Pool {
   /** Blocks until no worker is in the job's code, or will enter it. Its chunks must be short. */
   pause(job: Job): void {
     job.setPaused(true);
+    let deadline: number | undefined;
     for (;;) {
       const rings = Atomics.load(this.#bell, 0);
       if (this.release(job) || !this.#workers.some((worker) => worker.job === job && worker.working)) break;
+      if (now() > (deadline ??= now() + LONGEST_PAUSE_MILLISECONDS)) break;
       Atomics.wait(this.#bell, 0, rings, TICK_MILLISECONDS);
     }
     this.release(job);
@@ -188,10 +192,6 @@ class Pool {
     else if (!ended.ready && !job.plan.callerRuns) job.fail(workerFailure('a worker thread did not start', cause));
     this.review();
   };
-}
-
-function workerFailure(problem: string, cause: unknown): HeddleError {
-  return new HeddleError('worker-failed', `${problem}: ${String(cause)}`, { cause });
 }
 
 export const pool = new Pool();

@@ -1,4 +1,5 @@
 /** The pool's handle on one worker thread. */
+import { HeddleError } from '../base/diagnostics.ts';
 import type { Thread } from '../host/threads.ts';
 import { startThread } from '../host/threads.ts';
 import type { Code } from './code.ts';
@@ -7,6 +8,10 @@ import type { Job } from './job.ts';
 import { Scratch } from './scratch.ts';
 import type { WorkerData, WorkerMessage } from './worker-source.ts';
 import { MAILBOX, STATE, workerSource } from './worker-source.ts';
+
+export function workerFailure(problem: string, cause: unknown): HeddleError {
+  return new HeddleError('worker-failed', `${problem}: ${String(cause)}`, { cause });
+}
 
 export class PoolWorker {
   /** The job that it has been offered, until it is released from it. */
@@ -18,9 +23,15 @@ export class PoolWorker {
 
   constructor(bell: Int32Array, onEnd: (worker: PoolWorker, cause: unknown) => void) {
     const data: WorkerData = { memory: heap.memory, mailbox: this.#mailbox, bell };
-    this.#thread = startThread(workerSource(), data, (cause) => {
-      this.#scratch.free();
-      onEnd(this, cause);
+    this.#thread = startThread(workerSource(), data, {
+      // It cannot end while it is in native code, so that code has to be cancelled.
+      onStopping: (cause) => {
+        if (this.working) this.job?.fail(workerFailure('a worker thread ended while it had work', cause));
+      },
+      onEnd: (cause) => {
+        this.#scratch.free();
+        onEnd(this, cause);
+      },
     });
   }
 

@@ -11,6 +11,8 @@ import { rebuild } from '../passes/rebuild.ts';
 
 /** A few milliseconds of a small loop. */
 const MOST_TRIPS = 1 << 20;
+/** Of a large one, in instructions. */
+const MOST_WORK = 1 << 28;
 
 /**
  * Guesses that each innermost loop which counts up by one is short, and polls once before it and not in every
@@ -52,7 +54,7 @@ class PollHoister extends Copier {
       return false;
     const first = new LoopEntry(this, this.#nest, loop, this.valuesOf(loop.region.operands));
     const trips = builder.bitcast(builder.sub(first.value(count.bound), first.value(count.counter)), u32);
-    builder.perform('assume', [builder.compare('le', trips, MOST_TRIPS)]);
+    builder.perform('assume', [builder.compare('le', trips, Math.min(MOST_TRIPS, Math.floor(MOST_WORK / loop.cost)))]);
     return true;
   }
 }
