@@ -12,6 +12,7 @@ import { readArgumentSource } from './opencl.ts';
 import { readPicturePath, render } from './render.ts';
 import { run } from './run.ts';
 import { checkLanguageOptions } from './shader-file.ts';
+import { limitTime } from './supervise.ts';
 
 declare const HEDDLE_VERSION: string;
 
@@ -84,6 +85,7 @@ function withEngineOptions(command: Command): Command {
       .option('--sanitize=all', 'also report the operations that make a NaN or an infinity')
       .on('option:sanitize=all', () => command.setOptionValue('sanitize', 'all'))
       .option('--timeout <seconds>', 'stop a run that takes longer', readSeconds)
+      .hook('preAction', (chosen) => limitTime(chosen.opts<{ timeout?: number }>().timeout))
   );
 }
 
@@ -95,6 +97,7 @@ function addRun(program: Command): void {
     .option('--global <X,Y,Z>', 'OpenCL: how many work-items (default: the local size, or 1)', readCounts)
     .option('--local <X,Y,Z>', 'OpenCL: the size of a work-group (default: one that divides)', readCounts)
     .option('--offset <X,Y,Z>', 'OpenCL: the global id of the first work-item', readCounts)
+    .option('--trace <X,Y,Z>', 'show the lines and values of the invocation with this global id', readCounts)
     .option('--bind <NAME=VALUE>', "a buffer's contents or an argument; repeatable", assignmentsOf(readArgumentSource))
     .option(
       '--out <NAME=FILE>',

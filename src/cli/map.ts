@@ -17,7 +17,7 @@ import { prepareRuntime } from '../runtime/index.ts';
 import { packValue, typedArrayOver } from '../values/index.ts';
 import type { Assignments } from './arguments.ts';
 import { readSettings } from './arguments.ts';
-import { bindingsOf, loadBuffers, planFiles, printBuffers, writtenOf } from './buffers.ts';
+import { bindingsOf, loadBuffers, planFiles, printBuffers, printerBeside, writtenOf } from './buffers.ts';
 import type { BoundBuffer, DataFile, DataSource } from './data.ts';
 import { jsonValueOf, loadBuffer, readDataFile } from './data.ts';
 import type { PipelineOptions } from './shader-file.ts';
@@ -37,7 +37,6 @@ export interface MapOptions extends Omit<PipelineOptions, 'entry'>, SettingOptio
   readonly count?: number;
   readonly out?: readonly MapOutput[];
   readonly size?: ImageSize;
-  readonly timeout?: number;
 }
 
 interface Input {
@@ -75,10 +74,15 @@ export async function map(path: string, options: MapOptions): Promise<void> {
     : Object.fromEntries(mapped.outputs.map(({ name }, index) => [name, arrays[index]]));
   const given = Object.fromEntries(values.map(({ name, value }) => [name, value]));
   const log = new FindingsLog();
-  const request = { bindings: bindingsOf(buffers), indices, count: options.count, out, onFindings: log.add };
-  await supervise(options.timeout, (controls) =>
-    new ShaderFunction(mapped, settings).map(given, { ...request, ...controls }),
-  );
+  const request = {
+    bindings: bindingsOf(buffers),
+    indices,
+    count: options.count,
+    out,
+    onFindings: log.add,
+    onPrint: printerBeside(files),
+  };
+  await supervise(settings, (controls) => new ShaderFunction(mapped, settings).map(given, { ...request, ...controls }));
   if (files.length === 0) printBuffers(outputs);
   else writeFiles();
   log.deliver();

@@ -27,7 +27,6 @@ export interface RenderOptions extends FullScreenOptions, SettingOptions {
   readonly size: ImageSize;
   readonly out: string;
   readonly bind?: Assignments<DataSource>;
-  readonly timeout?: number;
 }
 
 const LONGEST_SIDE = ADAPTER_LIMITS.maxTextureDimension2D;
@@ -54,7 +53,7 @@ export async function render(path: string, options: RenderOptions): Promise<void
   const pipeline = new RenderPipeline(stages, settings);
   const pass = passOf(plane, { ...NO_BUFFERS, pipeline, vertexResources, fragmentResources, count: vertices });
   const log = new FindingsLog();
-  await supervise(options.timeout, ({ signal }) => runRenderPass({ ...pass, onFindings: log.add }, settings, signal));
+  await supervise(settings, ({ signal }) => runRenderPass({ ...pass, onFindings: log.add }, settings, signal));
 
   const bytesPerRow = size.width * format.bytes;
   const bytes = new Uint8Array(bytesPerRow * size.height);

@@ -4,13 +4,12 @@ import { HeddleError } from '../base/diagnostics.ts';
 import { throwFindings } from '../base/findings-log.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import type { ImageSize } from '../formats/pixels.ts';
-import { printText } from '../host/system.ts';
 import type { SettingOptions } from '../runtime/index.ts';
 import { prepareRuntime } from '../runtime/index.ts';
 import type { Assignments } from './arguments.ts';
 import { readSettings, UsageError } from './arguments.ts';
 import type { Buffers } from './buffers.ts';
-import { bindingsOf, loadBuffers, planFiles, printBuffers, writtenOf } from './buffers.ts';
+import { bindingsOf, loadBuffers, planFiles, printBuffers, printerBeside, writtenOf } from './buffers.ts';
 import type { DataFile, SizeHints } from './data.ts';
 import { findBinding, openKernel } from './kernel.ts';
 import type { ArgumentSource } from './opencl.ts';
@@ -24,10 +23,10 @@ export interface RunOptions extends PipelineOptions, SettingOptions {
   readonly global?: readonly number[];
   readonly local?: readonly number[];
   readonly offset?: readonly number[];
+  readonly trace?: readonly number[];
   readonly bind?: Assignments<ArgumentSource>;
   readonly out?: Assignments<DataFile>;
   readonly size?: ImageSize;
-  readonly timeout?: number;
 }
 
 export async function run(path: string, options: RunOptions): Promise<void> {
@@ -43,7 +42,10 @@ export async function run(path: string, options: RunOptions): Promise<void> {
     return { buffer, file };
   });
   const writeFiles = planFiles(files, sizeHints(pipeline, buffers, options));
-  const { findings } = await supervise(options.timeout, (controls) => kernel.run(bindings, { ...launch, ...controls }));
+  const output = { onPrint: printerBeside(files), trace: options.trace };
+  const { findings } = await supervise(settings, (controls) =>
+    kernel.run(bindings, { ...launch, ...output, ...controls }),
+  );
   if (files.length === 0) printBuffers(writtenOf(pipeline, buffers));
   else writeFiles();
   throwFindings(findings);
@@ -56,12 +58,10 @@ function shaderLaunch(options: RunOptions): LaunchOptions {
   return { workgroups, invocations };
 }
 
-function kernelLaunch({ workgroups, invocations, global, local, offset, out }: RunOptions): LaunchOptions {
+function kernelLaunch({ workgroups, invocations, global, local, offset }: RunOptions): LaunchOptions {
   if (workgroups ?? invocations)
     throw new UsageError('an OpenCL kernel takes --global and --local, not --workgroups or --invocations');
-  // Without --out, standard output carries the results.
-  const onPrint = (text: string, isCut: boolean): void => printText(text, isCut, out ? 'stdout' : 'stderr');
-  return { global: global ?? local ?? 1, local, offset, onPrint };
+  return { global: global ?? local ?? 1, local, offset };
 }
 
 function loadBindings(pipeline: Pipeline, bind: Assignments<ArgumentSource>): [Buffers, Bindings] {

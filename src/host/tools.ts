@@ -36,6 +36,13 @@ const MOST_OUTPUT_BYTES = 64 << 20;
 /** Linux starts no program with an argument of 128 KiB. */
 const MOST_FLAG_LENGTH = 130_000;
 
+let signal: AbortSignal | undefined;
+
+/** Once it aborts, every tool is ended and fails with its reason. */
+export function stopToolsOn(given: AbortSignal): void {
+  signal = given;
+}
+
 /** It loads while the caller prepares its input. */
 export function startTool(tool: Tool, flags: readonly string[], cwd?: string): StartedTool {
   const path = builtin('node:path');
@@ -45,9 +52,10 @@ export function startTool(tool: Tool, flags: readonly string[], cwd?: string): S
     throw new HeddleError('limit-exceeded', `an option for ${tool.name} is longer than ${MOST_FLAG_LENGTH} characters`);
   let child: ChildProcess | undefined;
   const outcome = new Promise<Outcome>((resolve, reject) => {
-    child = builtin('node:child_process').execFile(file, flags, options, (error, output, stderr) => {
+    child = builtin('node:child_process').execFile(file, flags, { ...options, signal }, (error, output, stderr) => {
       const errors = stderr.toString();
-      if (!error || typeof error.code === 'number') resolve({ succeeded: !error, output, errors });
+      if (signal?.aborted) reject(signal.reason as Error);
+      else if (!error || typeof error.code === 'number') resolve({ succeeded: !error, output, errors });
       else if (error.killed || error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
         reject(new HeddleError('limit-exceeded', `${tool.name} wrote too much, or took more than ${MOST_SECONDS} s`));
       else if (error.signal) resolve({ succeeded: false, output, errors, signal: error.signal });
