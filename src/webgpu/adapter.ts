@@ -6,6 +6,7 @@ import { prepareRuntime } from '../runtime/index.ts';
 import { ADAPTER_FEATURES, GPUSupportedFeatures, grantFeatures, WGSLLanguageFeatures } from './features.ts';
 import { GPUDevice } from './gpu-device.ts';
 import { ADAPTER_LIMITS, exposeLimits, grantLimits } from './limits.ts';
+import { spend, takeTurn } from './turns.ts';
 import type { Dictionary } from './webidl.ts';
 import {
   checkConstructorKey,
@@ -90,7 +91,10 @@ export class GPUAdapter implements globalThis.GPUAdapter {
   }
 
   requestDevice(descriptor?: GPUDeviceDescriptor): Promise<GPUDevice> {
-    return promising(() => Promise.resolve(this.#createDevice(toDictionary(descriptor, 'descriptor'))));
+    return promising(() => {
+      const device = this.#createDevice(toDictionary(descriptor, 'descriptor'));
+      return spend() ? takeTurn().then(() => device) : Promise.resolve(device);
+    });
   }
 
   #createDevice({ label, defaultQueue, requiredFeatures = [], requiredLimits }: Dictionary): GPUDevice {

@@ -143,6 +143,16 @@ test.each(['onSubmittedWorkDone', 'popErrorScope'])(
   },
 );
 
+test('dropped devices never fill the heap in a loop that awaits only the next one', async () => {
+  let peak = 0;
+  for (let count = 0; count < 100; count++) {
+    const device = await (await gpu.requestAdapter()).requestDevice();
+    device.createBuffer({ size: 64 * MEBIBYTE, usage: STORAGE });
+    peak = Math.max(peak, heap.allocatedBytes);
+  }
+  expect(peak).toBeLessThan(3072 * MEBIBYTE);
+});
+
 test('a full heap is a GPUOutOfMemoryError, and the device still works', async () => {
   const device = await openDevice();
   const small = storageBuffer(device, [21]);

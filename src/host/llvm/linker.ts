@@ -53,14 +53,20 @@ export function nativeEntry(
   require: (path: string) => unknown,
 ): NativeEntry {
   const koffi = require(koffiPath) as Koffi;
+  const prototype = 'HeddleKernel';
   try {
-    koffi.config({ ...koffi.config(), sync_stack_size: stackBytes });
+    // koffi never frees a type, so each thread declares it once.
+    koffi.type(prototype);
   } catch {
-    // This thread's stack is set up already.
+    try {
+      koffi.config({ ...koffi.config(), sync_stack_size: stackBytes });
+    } catch {
+      // This thread's stack is set up already.
+    }
+    // koffi sets up a thread's stack only when that thread loads a library.
+    koffi.load(null);
+    koffi.proto(prototype, 'void', ['uintptr_t', 'uintptr_t', 'uint32_t', 'uint32_t', 'uint32_t', 'uint32_t']);
   }
-  // koffi sets up a thread's stack only when that thread loads a library.
-  koffi.load(null);
-  const prototype = koffi.proto('void', ['uintptr_t', 'uintptr_t', 'uint32_t', 'uint32_t', 'uint32_t', 'uint32_t']);
   const run = koffi.decode(address, prototype) as NativeEntry;
   const origin = Number(koffi.address(new Uint8Array(heap.buffer)));
   return (block, scratch, x, y, z, count) => {
