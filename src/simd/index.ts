@@ -63,7 +63,7 @@ export function vectorise(kernel: Kernel, options: VectoriseOptions): Kernel {
 
   if (traversal === 'rows') {
     const [only] = schedule.phases.values();
-    const phase = { ...only, compact: options.compact && withIdsAsParameters(options.compact, traversal) };
+    const phase = { ...only, compact: options.compact && compactRow(options.compact) };
     forEachRow(builder, entry.parameters, workgroupSize, phase.func, (row, positions) =>
       emitPhase(context, phase, row, positions),
     );
@@ -76,6 +76,11 @@ export function vectorise(kernel: Kernel, options: VectoriseOptions): Kernel {
   }
   if (builder.reachable) builder.return();
   return { level: 'machine', entry, callees: [...callees.values()], workgroupSize };
+}
+
+/** Unrolling may have removed what rules out rows, such as a barrier. */
+function compactRow(compact: Kernel): Func | undefined {
+  return chooseTraversal(compact) === 'rows' ? withIdsAsParameters(compact, 'rows') : undefined;
 }
 
 function chooseWidths(

@@ -72,7 +72,9 @@ function finish(phase: Phase, func: Func, width: number, reach?: Func): Version 
 }
 
 export function generalVersion(phase: Phase, width: number): Version {
-  const func = cloneFunc(phase.compact ?? phase.func);
+  const { compact } = phase;
+  // An array that unrolling turned into values is still a memory in the compact code.
+  const func = cloneFunc(compact && (width > 1 || canRunAsScalars(compact)) ? compact : phase.func);
   hoistInvariants(func);
   return finish(phase, func, width);
 }
