@@ -2,6 +2,7 @@
 import type { EntryPoint } from '../ir/module.ts';
 import type { Operation } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
+import { isPrinting } from '../ir/printing.ts';
 import { walk } from '../ir/walk.ts';
 
 export interface FragmentTraits {
@@ -37,7 +38,7 @@ export function findFragmentTraits({ func, inputs }: EntryPoint): FragmentTraits
       if (isOp(node, 'call')) reached.add(node.attribute);
       traits.seesNeighbours ||= seesNeighbours(node);
       traits.usesSubgroups ||= node.op.startsWith('subgroup');
-      traits.writesMemory ||= isSeenOutside(node);
+      traits.writesMemory ||= isSeenOutside(node) || isPrinting(node);
       traits.discards ||= node.op === 'discard';
     });
   }

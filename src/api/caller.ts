@@ -1,5 +1,4 @@
 /** Calls a function once. Arguments are packed straight into the heap, and results are read from there. */
-import type { FindingsListener } from '../base/findings.ts';
 import type { MappedFunction, Port } from '../compiler/map-function.ts';
 import { packStruct } from '../compiler/map-layouts.ts';
 import type { BufferShape, Field, MapShape } from '../compiler/map-pipeline.ts';
@@ -8,6 +7,7 @@ import type { Layout, StructLayout } from '../ir/layout.ts';
 import { roundUp } from '../ir/layout.ts';
 import type { Resource, Settings } from '../runtime/index.ts';
 import { heap, RunnableKernel, Scratch } from '../runtime/index.ts';
+import type { Listeners } from '../runtime/request.ts';
 import type { PlainValue } from '../values/index.ts';
 import { packInto, unpackFrom } from '../values/index.ts';
 import type { Bound } from './bindings.ts';
@@ -37,7 +37,7 @@ export class Caller {
   }
 
   /** `values` are by port. */
-  call(values: readonly unknown[], shared: readonly Bound[], onFindings?: FindingsListener): PlainValue | undefined {
+  call(values: readonly unknown[], shared: readonly Bound[], listeners?: Listeners): PlainValue | undefined {
     const { members, size } = this.#arguments;
     const address = frame.reserve(this.#outputOffset + this.#outputs.size);
     const outputs = address + this.#outputOffset;
@@ -50,7 +50,7 @@ export class Caller {
     if (size > 0) bindings.push({ address, byteLength: size });
     if (this.#result) bindings.push({ address: outputs, byteLength: this.#outputs.size });
     for (const bound of shared) bindings.push(resourceOf(bound));
-    this.#kernel.runNow(bindings, onFindings);
+    this.#kernel.runNow(bindings, listeners);
     return this.#result && unpackFrom(data, outputs, this.#result);
   }
 }

@@ -5,6 +5,7 @@ import type { MappedFunction } from '../compiler/map-function.ts';
 import { MOST_INVOCATIONS_ALONG_AXIS } from '../ir/module.ts';
 import { u32 } from '../ir/types.ts';
 import type { Settings } from '../runtime/index.ts';
+import type { PrintListener } from '../runtime/request.ts';
 import type { PlainValue } from '../values/index.ts';
 import { checkControls, checkListener, checkOptions, invalidArgument, isCount } from './arguments.ts';
 import type { Bindings, BindingValue } from './bindings.ts';
@@ -27,6 +28,8 @@ export interface CallOptions {
   readonly bindings?: Bindings | undefined;
   /** Takes what the sanitiser found, if anything. Without it, that is thrown as a `FindingsError`. */
   readonly onFindings?: FindingsListener | undefined;
+  /** Takes what the function printed, if anything. By default that goes to standard output. */
+  readonly onPrint?: PrintListener | undefined;
 }
 
 export interface MapOptions extends CallOptions {
@@ -41,8 +44,8 @@ export interface MapOptions extends CallOptions {
   readonly onProgress?: ((finished: number, total: number) => void) | undefined;
 }
 
-const CALL_OPTIONS = ['bindings', 'onFindings'];
-const MAP_OPTIONS = ['indices', 'out', 'count', 'bindings', 'signal', 'onProgress', 'onFindings'];
+const CALL_OPTIONS = ['bindings', 'onFindings', 'onPrint'];
+const MAP_OPTIONS = ['indices', 'out', 'count', 'bindings', 'signal', 'onProgress', 'onFindings', 'onPrint'];
 
 /**
  * A shader's function, ready to run. It gives its result or, if it writes through pointers, an object with `result`
@@ -71,7 +74,10 @@ export class ShaderFunction {
     const log = this.#logFor(options);
     const values = this.#signature.read(inputs);
     const shared = this.#signature.bind(inputs, options?.bindings);
-    const result = (this.#caller ??= new Caller(this.#mapped, this.#settings)).call(values, shared, log?.add);
+    const onPrint = options?.onPrint;
+    checkListener('onPrint', onPrint);
+    const listeners = (log ?? onPrint) && { onFindings: log?.add, onPrint };
+    const result = (this.#caller ??= new Caller(this.#mapped, this.#settings)).call(values, shared, listeners);
     log?.deliver(options?.onFindings);
     return result;
   }
@@ -81,7 +87,8 @@ export class ShaderFunction {
     checkOptions(options, 'map', MAP_OPTIONS);
     checkControls(options);
     const log = this.#logFor(options);
-    const { out, count, signal, onProgress } = options;
+    const { out, count, signal, onProgress, onPrint } = options;
+    checkListener('onPrint', onPrint);
     if (count !== undefined && !isCount(count)) throw invalidArgument("the option 'count'", 'a whole number', count);
     const mask = readMask(options.indices);
     const operands = new Operands(this.#mapped, this.#signature.read(inputs), out);
@@ -93,7 +100,7 @@ export class ShaderFunction {
         `${length} elements are more than the limit, ${MOST_INVOCATIONS_ALONG_AXIS}`,
       );
     const { outputs, result } = operands.completeOutputs(length);
-    const request = { operands: operands.all, inputs: operands.inputs, outputs, shared, signal, onProgress };
+    const request = { operands: operands.all, inputs: operands.inputs, outputs, shared, signal, onProgress, onPrint };
     const lists = isIndexList(mask) ? [readColumn('indices', u32, mask, false)] : [];
     const columns = [...operands.given, ...lists];
     // An earlier run may still be writing the indices, so they are read only when it is this one's turn.

@@ -6,15 +6,17 @@ import type { Settings } from '../runtime/index.ts';
 import { emitCode } from '../runtime/index.ts';
 import type { PlainValue } from '../values/index.ts';
 import { unpackValue } from '../values/index.ts';
-import { checkControls, checkOptions, invalidArgument } from './arguments.ts';
+import { checkControls, checkListener, checkOptions, invalidArgument } from './arguments.ts';
 import type { Bindings, BindingValue } from './bindings.ts';
 import { arraysOf, isPackedOutput, resourceOf } from './bindings.ts';
 import type { Launcher, LaunchOptions } from './launcher.ts';
 import { ShaderLauncher } from './launcher.ts';
 import { OpenClLauncher } from './opencl/launcher.ts';
 import { inOrder } from './ordering.ts';
+import type { TraceOptions } from './tracing.ts';
+import { readTraceRequest } from './tracing.ts';
 
-export interface RunOptions extends LaunchOptions {
+export interface RunOptions extends LaunchOptions, TraceOptions {
   readonly signal?: AbortSignal | undefined;
   /** Told now and then how many workgroups have finished, and always when all have. */
   readonly onProgress?: ((finished: number, total: number) => void) | undefined;
@@ -56,7 +58,7 @@ export class Kernel {
     this.#launcher = signature
       ? new OpenClLauncher(pipeline, signature, settings)
       : new ShaderLauncher(pipeline, settings);
-    this.#optionNames = [...this.#launcher.optionNames, 'signal', 'onProgress'];
+    this.#optionNames = [...this.#launcher.optionNames, 'signal', 'onProgress', 'trace', 'onTrace'];
   }
 
   get statistics(): KernelStatistics {
@@ -68,12 +70,23 @@ export class Kernel {
   async run(bindings: Bindings | readonly BindingValue[], options: RunOptions = {}): Promise<RunReport> {
     checkOptions(options, 'run', this.#optionNames);
     checkControls(options);
-    const { signal, onProgress } = options;
-    const { runnable, workgroups, values, finish } = this.#launcher.prepare(bindings, options);
+    const { signal, onProgress, onPrint } = options;
+    checkListener('onPrint', onPrint);
+    const launch = this.#launcher.prepare(bindings, options);
+    const { workgroups, values } = launch;
+    const trace = readTraceRequest(options, launch);
+    const runnable = trace ? launch.runnable.traced : launch.runnable;
     const log = this.#settings.sanitize ? new FindingsLog() : undefined;
-    const request = { bindings: values.map(resourceOf), workgroups, signal, onProgress, onFindings: log?.add };
+    const request = {
+      bindings: values.map(resourceOf),
+      workgroups,
+      signal,
+      onProgress,
+      onPrint,
+      trace,
+      onFindings: log?.add,
+    };
     await inOrder(arraysOf(values), signal, () => runnable.dispatch(request));
-    finish?.();
     const written = values.filter(isPackedOutput);
     const outputs = Object.fromEntries(written.map(({ name, layout, bytes }) => [name, unpackValue(layout, bytes)]));
     return log ? { outputs, findings: log.findings } : { outputs };

@@ -23,7 +23,7 @@ export interface LaunchOptions {
   readonly local?: Size | undefined;
   /** OpenCL only: the global id of the first work-item. */
   readonly offset?: Size | undefined;
-  /** OpenCL only: is given what `printf` wrote, if anything, and whether more was lost. By default it is printed. */
+  /** Is given what the kernel printed, if anything, and whether more was lost. By default it goes to standard output. */
   readonly onPrint?: ((text: string, isCut: boolean) => void) | undefined;
 }
 
@@ -32,8 +32,8 @@ export interface Launch {
   readonly workgroups: Triple;
   /** By slot. */
   readonly values: readonly Bound[];
-  /** To be called once the run has succeeded. */
-  readonly finish?: (() => void) | undefined;
+  /** The global id of the first invocation, where that need not be zero. */
+  readonly offset?: Triple;
 }
 
 export interface Launcher {
@@ -45,7 +45,7 @@ export interface Launcher {
 }
 
 export class ShaderLauncher implements Launcher {
-  readonly optionNames = ['workgroups', 'invocations'];
+  readonly optionNames = ['workgroups', 'invocations', 'onPrint'];
   readonly #runnable: RunnableKernel;
   readonly #binder: Binder;
 

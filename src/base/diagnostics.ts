@@ -28,6 +28,7 @@ export type ErrorCode =
   | 'file-error'
   | 'out-of-memory'
   | 'findings'
+  | 'assertion-failed'
   | 'aborted'
   | 'worker-failed'
   | 'device-failed';

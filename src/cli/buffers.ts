@@ -3,7 +3,9 @@ import type { Bindings } from '../api/index.ts';
 import { isWritable } from '../api/textures.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import { formatJson } from '../formats/json.ts';
+import { printText } from '../host/system.ts';
 import type { Variable } from '../ir/values.ts';
+import type { PrintListener } from '../runtime/request.ts';
 import { UsageError } from './arguments.ts';
 import type { BoundBuffer, DataFile, DataSource, Loaded, SizeHints } from './data.ts';
 import { encoderFor, loadBuffer } from './data.ts';
@@ -64,4 +66,9 @@ export function planFiles(files: readonly { buffer: BoundBuffer; file: DataFile 
 export function printBuffers(buffers: readonly BoundBuffer[]): void {
   const members = buffers.map(({ name, layout, bytes }) => `${JSON.stringify(name)}:${formatJson(layout, bytes)}`);
   process.stdout.write(`{${members.join(',')}}\n`);
+}
+
+/** For what a shader prints. Where no files are written, standard output carries the results. */
+export function printerBeside(files: readonly unknown[]): PrintListener {
+  return (text, isCut) => printText(text, isCut, files.length > 0 ? 'stdout' : 'stderr');
 }

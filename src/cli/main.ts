@@ -1,5 +1,6 @@
 /** The `heddle` command's entry point, which turns failures into messages and exit statuses. */
 import { CommanderError } from 'commander';
+import { TracedIdError } from '../api/tracing.ts';
 import { HeddleError } from '../base/diagnostics.ts';
 import { UsageError } from './arguments.ts';
 import { createCommand } from './commands.ts';
@@ -11,7 +12,7 @@ const STATUS = { success: 0, badInput: 1, badUsage: 2, bug: 70, interrupted: 130
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? STATUS.success : STATUS.badUsage;
   if (error instanceof Interruption) return STATUS.interrupted;
-  if (error instanceof UsageError) {
+  if (error instanceof UsageError || error instanceof TracedIdError) {
     console.error(`error: ${error.message}`);
     return STATUS.badUsage;
   }

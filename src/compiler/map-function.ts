@@ -10,7 +10,7 @@ import type { Type } from '../ir/types.ts';
 import { pointer, typeName } from '../ir/types.ts';
 import type { Literal, Override } from '../ir/values.ts';
 import { Variable, zero } from '../ir/values.ts';
-import { loopsOf, walk, walkOperations } from '../ir/walk.ts';
+import { functionsCalledBy, loopsOf, walk, walkOperations } from '../ir/walk.ts';
 import type { OverrideValues } from './overrides.ts';
 import { givenOverrides } from './overrides.ts';
 import type { Pipeline } from './shader.ts';
@@ -61,7 +61,7 @@ const TAKES_DERIVATIVES = /^texture(Sample(Compare)?(Bias)?|QueryLevel)$/;
 
 /** The function of that name, or else the default one, or the only one that is not an entry point. */
 function findFunction({ functions, entryPoints, defaultFunction }: Module, name: string | undefined): Func {
-  const plain = functions.filter((func) => !entryPoints.some((entry) => entry.func === func));
+  const plain = functions.filter((func) => !func.probe && !entryPoints.some((entry) => entry.func === func));
   const found =
     name === undefined
       ? (defaultFunction ?? (plain.length === 1 ? plain[0] : undefined))
@@ -173,8 +173,7 @@ function checkDistinct(func: Func, ports: readonly Port[]): void {
 
 /** Callees first. */
 function reachedFrom(module: Module, root: Func): Func[] {
-  const reached = new Set([root]);
-  for (const { body } of reached) walkOperations(body, (node) => isOp(node, 'call') && reached.add(node.attribute));
+  const reached = functionsCalledBy([root]);
   return module.functions.filter((func) => reached.has(func));
 }
 

@@ -9,6 +9,7 @@ import type { EntryPoint, Triple } from '../ir/module.ts';
 import { ELEMENT_INDEX } from '../ir/module.ts';
 import type { Value } from '../ir/nodes.ts';
 import { Func } from '../ir/nodes.ts';
+import { findPrinting } from '../ir/printing.ts';
 import type { PointerType, Type } from '../ir/types.ts';
 import { partType, pointer, u32, vector } from '../ir/types.ts';
 import { constant, Variable } from '../ir/values.ts';
@@ -86,7 +87,8 @@ export function mapPipeline(mapped: MappedFunction, shape: MapShape): Pipeline {
   // Lowering knows a binding by its binding point.
   for (const [binding, variable] of own.entries()) variable.bindingPoint ??= { group: -2, binding };
   recordDerivedOrigin(entryPoint, context.module, `map ${context.module.functions.indexOf(func)} ${keyOfShape(shape)}`);
-  return { ...context, entryPoint, workgroupSize: [size, 1, 1], bindings: [...own, ...context.bindings] };
+  const printing = findPrinting(context.module, func, shape.selection === 'once' ? 'call' : 'element');
+  return { ...context, entryPoint, workgroupSize: [size, 1, 1], bindings: [...own, ...context.bindings], printing };
 }
 
 /** Which records an invocation works on. */

@@ -47,7 +47,7 @@ export interface Pipeline {
   readonly workgroupBytes: number;
   /** The buffers, textures and samplers that it uses. A binding's slot is its index here. */
   readonly bindings: readonly Variable[];
-  /** Present if it prints. The buffer for that is then the last of the bindings. */
+  /** Present if it prints or asserts. The runtime then binds one more buffer, after all others. */
   readonly printing?: Printing | undefined;
   /** Set by `withStates`, without which textures and samplers cannot be compiled: what is bound, and that as text. */
   readonly handles?: ReadonlyMap<Variable, readonly BoundHandle[]> | undefined;
@@ -97,8 +97,7 @@ function resolvePipeline(module: Module, entryPoint: EntryPoint, given: Readonly
   const bindings = entryPoint.variables
     .filter((variable) => variable.bindingPoint)
     .map((variable) => boundAs(variable, entryPoint, overrides));
-  const printing = findPrinting(module, entryPoint.func);
-  if (printing) bindings.push(printing.buffer);
+  const printing = findPrinting(module, entryPoint.func, entryPoint.stage);
   return { module, entryPoint, overrides, workgroupSize: [x, y, z], workgroupBytes, bindings, printing };
 }
 

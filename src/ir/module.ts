@@ -1,9 +1,10 @@
 /** The units that the compiler's stages hand to each other. */
 import type { Span } from '../base/source.ts';
-import type { Func, Parameter } from './nodes.ts';
+import type { Layout } from './layout.ts';
+import type { Func, Parameter, Value } from './nodes.ts';
 import type { ScalarType, Type } from './types.ts';
 import { u32 } from './types.ts';
-import type { Constant, Literal, Override, Variable } from './values.ts';
+import type { Constant, Literal, Memory, Override, Variable } from './values.ts';
 
 export type Stage = 'compute' | 'vertex' | 'fragment';
 
@@ -113,6 +114,12 @@ export function standInFor(
   return { name, stage: 'compute', func, inputs: [], outputs: [], workgroupSize: [], variables, overrides, span };
 }
 
+export interface Declaration {
+  readonly isPointer: boolean;
+  /** Of the variable, or of what it points to, with signs and members' names. */
+  readonly layout: Layout | undefined;
+}
+
 /** What a reader gives. It is at the high level and never changes. */
 export interface Module {
   /** A function comes after those that it calls. */
@@ -127,8 +134,10 @@ export interface Module {
   readonly forbidsFusing?: boolean;
   /** The first thing that was read in a way that only holds on the CPU, such as by `SUBGROUP_SIZE`. */
   readonly cpuOnly?: { readonly what: string; readonly span: Span | undefined } | undefined;
-  /** Some function has the op `print`. */
+  /** Some function has the op `print`, or is a probe. */
   readonly prints?: boolean;
+  /** Where C's debug information is at hand: how the author declared a variable, or a function's `variable`. */
+  readonly declarationOf?: ((variable: Value) => Declaration | undefined) | undefined;
   /** The one of `functions` that a caller gets without naming any. */
   readonly defaultFunction?: Func;
   /** The values of the parameters that a caller may leave out. */
@@ -177,4 +186,6 @@ export interface Kernel {
   readonly workgroupSize: Triple;
   /** Lowered: a workgroup of 4, 8 or 16 along x that runs as one vector, so its invocations may look at each other. */
   readonly lockstep?: boolean;
+  /** Lowered for the sanitiser: the memories that the author's code reaches, with their layouts. A texture has none. */
+  readonly watched?: ReadonlyMap<Memory, Layout | undefined>;
 }

@@ -135,6 +135,22 @@ export const UNFINISHED = new Jump('unreachable', undefined, []);
 export class Block {
   nodes: Node[] = [];
   end: Jump = UNFINISHED;
+  /** For a trace, in order. Not copied. */
+  declare aliases?: Alias[];
+}
+
+/** A name that the author gave, after so many of a block's nodes, to a constant or to a value from elsewhere. */
+export interface Alias {
+  readonly position: number;
+  readonly name: string;
+  readonly value: Value;
+  readonly span: Span;
+}
+
+/** An empty function whose calls, on the CPU, print or assert their arguments. */
+export interface Probe {
+  readonly kind: 'print' | 'assertion';
+  readonly label: string;
 }
 
 /** Functions never recurse. At the high level one has at most one result. */
@@ -144,6 +160,8 @@ export class Func {
   readonly resultTypes: readonly Type[];
   body = new Block();
   span: Span | undefined;
+  /** Not copied, so a translation keeps the empty function. */
+  declare probe?: Probe;
 
   constructor(name: string, parameters: Parameter[], resultTypes: readonly Type[]) {
     this.name = name;

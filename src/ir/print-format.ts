@@ -1,10 +1,18 @@
-/** The formats of the op `print`, which are those of OpenCL's `printf`. */
+/** The formats of the op `print`, which are those of OpenCL's `printf` and GLSL's `debugPrintfEXT`. */
 
 /** All its text has one character for each byte of UTF-8, because C counts in bytes. */
 export interface Message {
   readonly format: string;
   /** What `%s` may print. Its operand is an index here. */
   readonly strings: readonly string[];
+  /** Between a vector's components. By default, a comma. */
+  readonly separator?: string;
+}
+
+/** The text with one character for each byte of its UTF-8. */
+export function toByteText(text: string): string {
+  const bytesOf = (run: string) => Array.from(new TextEncoder().encode(run), (byte) => String.fromCharCode(byte));
+  return text.replace(/[\u0080-\uffff]+/g, (run) => bytesOf(run).join(''));
 }
 
 export interface Conversion {

@@ -1,6 +1,7 @@
 /** Ways through a function. They recurse on the nesting of regions, which is limited, and never on its length. */
 import type { Kernel } from './module.ts';
 import type { Block, Func, Jump, Node, Operation, Region, Value } from './nodes.ts';
+import { isOp } from './nodes.ts';
 import type { Memory } from './values.ts';
 
 /** In program order: a region comes before its bodies, and a block's jump after its nodes. */
@@ -17,6 +18,14 @@ export function walkOperations(block: Block, visit: (operation: Operation) => vo
     if (node.kind === 'operation') visit(node);
     else for (const body of node.bodies) walkOperations(body, visit);
   }
+}
+
+/** These functions, and all that they call, directly or not. */
+export function functionsCalledBy(callers: readonly Func[]): Set<Func> {
+  const found = new Set(callers);
+  for (const { body } of found)
+    walkOperations(body, (operation) => isOp(operation, 'call') && found.add(operation.attribute));
+  return found;
 }
 
 export function someNode(block: Block, test: (node: Node) => boolean): boolean {

@@ -1,6 +1,7 @@
 /** What a door hands over to be drawn. It is all valid by WebGPU's rules, and left alone until the pass has ended. */
 import type { FindingsListener } from '../base/findings.ts';
 import type { HeapRange } from '../runtime/heap.ts';
+import type { AssertionListener } from '../runtime/request.ts';
 import type { Resource } from '../runtime/resources.ts';
 import type { Attachments } from './attachments.ts';
 import type { RenderPipeline } from './pipeline.ts';
@@ -66,4 +67,6 @@ export interface RenderPass {
   readonly runs: readonly DrawRun[];
   /** Under the sanitiser, told of each dispatch that finds something. */
   readonly onFindings?: FindingsListener | undefined;
+  /** Told of each dispatch with a failed assertion. Without it, the pass fails. */
+  readonly onAssertion?: AssertionListener | undefined;
 }

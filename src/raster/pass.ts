@@ -33,9 +33,10 @@ function* withArenas(steps: (makeArena: ArenaMaker) => Steps): Steps {
 }
 
 function* drawPass(pass: RenderPass, settings: Settings, signal: AbortSignal, makeArena: ArenaMaker): Steps {
-  const { attachments, onFindings } = pass;
+  const { attachments, onFindings, onAssertion } = pass;
+  const listeners = { onFindings, onAssertion };
   const batcher = new Batcher(pass, makeArena);
-  const [shading, tiles] = [new Sequence(settings, onFindings), new Sequence(settings, onFindings)];
+  const [shading, tiles] = [new Sequence(settings, listeners), new Sequence(settings, listeners)];
   const makeDrawing = () => new Drawing(attachments, batcher.corners, makeArena);
   let drawing = makeDrawing();
   let previous: Drawing | undefined;

@@ -5,6 +5,8 @@ import { workEstimator } from '../analysis/work.ts';
 import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { KernelCompiler } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
+import { blocking } from '../host/blocking.ts';
+import { slotsOf } from '../ir/printing.ts';
 import type { Variable } from '../ir/values.ts';
 import { countNodes, functionsOf } from '../ir/walk.ts';
 import { areAliased, asUsed, RequestFacts, writesUniforms } from './bindings.ts';
@@ -74,7 +76,8 @@ export class CompiledKernel {
     this.#engine = engine;
     this.#settings = settings;
     this.#source = { pipeline, compiler };
-    this.#variables = pipeline.module.addressType ? asUsed(pipeline.bindings, compiler.general) : pipeline.bindings;
+    const slots = slotsOf(pipeline);
+    this.#variables = pipeline.module.addressType ? asUsed(slots, compiler.general) : slots;
     this.#boundOf = workEstimator(compiler.general, pipeline.frame?.loopDepth);
     this.#nodes = functionsOf(compiler.general).reduce((sum, func) => sum + countNodes(func.body), 1);
   }
@@ -96,7 +99,14 @@ export class CompiledKernel {
     const choice = this.#variants(aliased).choose(facts, work * GUESSED_PACE);
     const { variant } = choice;
     const milliseconds = work * variant.pace;
-    const plan = planDispatch({ workgroups, workgroupWidth: workgroupSize[0], workgroupBound, milliseconds, threads });
+    const plan = planDispatch({
+      workgroups,
+      workgroupWidth: workgroupSize[0],
+      invocations,
+      workgroupBound,
+      milliseconds,
+      threads,
+    });
     const bindings = new PlacedBindings(
       variables,
       request.bindings,
@@ -155,7 +165,11 @@ export class CompiledKernel {
     return {
       compileMilliseconds: COMPILE_MILLISECONDS.fixed + COMPILE_MILLISECONDS.eachNode * this.#nodes,
       isDrawn: this.#source.pipeline.frame !== undefined,
-      compile: (options) => this.#adopt(this.#engine.compile(this.#source, options), options),
+      compile: (options) =>
+        this.#adopt(
+          blocking(() => this.#engine.compile(this.#source, options)),
+          options,
+        ),
       recall: (options) => {
         const compiled = this.#engine.recall?.(this.#source, options);
         return compiled && this.#adopt(compiled, options);

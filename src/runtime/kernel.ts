@@ -1,21 +1,24 @@
 /** A pipeline that can be dispatched, on whichever back end the settings name. */
 import { HeddleError } from '../base/diagnostics.ts';
-import type { FindingsListener } from '../base/findings.ts';
 import { Recent } from '../base/recent.ts';
 import type { HandleState } from '../compiler/bound-states.ts';
 import { areSpelledAlike, spellStates, withStates } from '../compiler/bound-states.ts';
 import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { lowerPipeline } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
+import { withTracing } from '../compiler/tracing.ts';
+import { blocking } from '../host/blocking.ts';
 import type { Kernel, Triple } from '../ir/module.ts';
 import { MOST_INVOCATIONS_ALONG_AXIS } from '../ir/module.ts';
+import { slotsOf } from '../ir/printing.ts';
 import { checkLengths } from './bindings.ts';
 import type { PreparedDispatch } from './compiled-kernel.ts';
 import { CompiledKernel } from './compiled-kernel.ts';
 import { engineFor } from './engines.ts';
 import type { GpuKernel } from './gpu/index.ts';
 import { dispatchInterpreted, interpretNow } from './interpreted.ts';
-import type { Binding, DispatchRequest } from './request.ts';
+import { runPrinting } from './printing.ts';
+import type { Binding, DispatchRequest, Listeners } from './request.ts';
 import { abortError, workgroupTotal } from './request.ts';
 import type { Resource, ResourceRequest } from './resources.ts';
 import { separateStates } from './resources.ts';
@@ -34,6 +37,7 @@ export class RunnableKernel {
   readonly #byStates: Recent<RunnableKernel> | undefined;
   /** Draws in a row mostly have the same states. */
   #lastBound: { readonly states: readonly HandleState[]; readonly kernel: RunnableKernel } | undefined;
+  #traced: RunnableKernel | undefined;
   #lowered: Kernel | undefined;
   #compiled: CompiledKernel | undefined;
   #onGpu: Promise<GpuKernel> | undefined;
@@ -50,6 +54,13 @@ export class RunnableKernel {
     return this.#compiled?.compiled ?? [...(this.#byStates?.values() ?? [])].flatMap(({ variants }) => variants);
   }
 
+  /** The kernel for requests that have a `trace`. */
+  get traced(): RunnableKernel {
+    if (this.#settings.backend === 'gpu')
+      throw new HeddleError('unsupported', "a trace is made on the CPU, so not on the 'gpu' back end");
+    return (this.#traced ??= new RunnableKernel(withTracing(this.pipeline), { ...this.#settings, effort: 'quick' }));
+  }
+
   /**
    * Gives `undefined` if the work is done already, and otherwise a promise. A failure is thrown or is the promise's,
    * and in both cases no thread touches the bindings afterwards.
@@ -61,10 +72,10 @@ export class RunnableKernel {
   }
 
   /** Runs one workgroup to its end on the calling thread, however long that takes. */
-  runNow(resources: readonly Resource[], onFindings?: FindingsListener): void {
-    if (!this.#byStates) return this.#runNow(resources as readonly Binding[], onFindings);
+  runNow(resources: readonly Resource[], listeners?: Listeners): void {
+    if (!this.#byStates) return this.#runNow(resources as readonly Binding[], listeners);
     const { kernel, bindings } = this.#bind(this.#byStates, resources);
-    kernel.#runNow(bindings, onFindings);
+    kernel.#runNow(bindings, listeners);
   }
 
   /** For a `Sequence`, on a back end that compiles. */
@@ -97,15 +108,27 @@ export class RunnableKernel {
     }
     checkSize(request.workgroups, pipeline.workgroupSize);
     if (this.#settings.backend === 'gpu') return this.#loadGpu().then((kernel) => kernel.dispatch(request));
-    if (this.#settings.backend === 'interpreter') return dispatchInterpreted(this.#lower(), pipeline.bindings, request);
+    const { printing } = pipeline;
+    return printing ? runPrinting(printing, request, (whole) => this.#start(whole)) : this.#start(request);
+  }
+
+  #start(request: DispatchRequest): Promise<void> | undefined {
+    const { pipeline } = this;
+    if (this.#settings.backend === 'interpreter') return dispatchInterpreted(this.#lower(), slotsOf(pipeline), request);
     return this.#compile().dispatch(request);
   }
 
-  #runNow(bindings: readonly Binding[], onFindings: FindingsListener | undefined): void {
+  #runNow(bindings: readonly Binding[], listeners: Listeners | undefined): void {
     if (this.#settings.backend === 'gpu')
       throw new HeddleError('unsupported', "call is synchronous, and the 'gpu' back end is not: await map instead");
     checkLengths(this.pipeline.bindings, bindings);
-    const request = { bindings, workgroups: ONE_WORKGROUP, onFindings };
+    const request = { bindings, workgroups: ONE_WORKGROUP, onFindings: listeners?.onFindings };
+    const { printing } = this.pipeline;
+    if (printing) void runPrinting(printing, { ...request, ...listeners }, (whole) => this.#finishNow(whole));
+    else this.#finishNow(request);
+  }
+
+  #finishNow(request: DispatchRequest): void {
     if (this.#settings.backend === 'interpreter') interpretNow(this.#lower(), request);
     else this.#compile().runNow(request);
   }
@@ -117,11 +140,13 @@ export class RunnableKernel {
   }
 
   #lower(): Kernel {
-    return (this.#lowered ??= lowerPipeline(this.pipeline));
+    return (this.#lowered ??= blocking(() => lowerPipeline(this.pipeline, this.#settings.sanitize)));
   }
 
   #compile(): CompiledKernel {
-    return (this.#compiled ??= new CompiledKernel(this.pipeline, this.#settings, engineFor(this.#settings)));
+    return (this.#compiled ??= blocking(
+      () => new CompiledKernel(this.pipeline, this.#settings, engineFor(this.#settings)),
+    ));
   }
 }
 

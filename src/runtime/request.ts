@@ -20,7 +20,25 @@ export interface DispatchRequest {
   readonly onProgress?: ((finished: number, total: number) => void) | undefined;
   /** Under the sanitiser, told what was found before the dispatch ends. Findings do not make it fail. */
   readonly onFindings?: FindingsListener | undefined;
+  /** Takes what the kernel printed, if anything, once it has ended. By default that goes to standard output. */
+  readonly onPrint?: PrintListener | undefined;
+  /** Takes the first failed assertion, which is otherwise the dispatch's failure. */
+  readonly onAssertion?: AssertionListener | undefined;
+  readonly trace?: TraceRequest | undefined;
 }
+
+/** `isCut` says that more was printed than is kept. */
+export type PrintListener = (text: string, isCut: boolean) => void;
+export type AssertionListener = (failure: HeddleError) => void;
+
+export interface TraceRequest {
+  /** A global id, counted from the start of the dispatch. */
+  readonly id: Triple;
+  readonly onTrace: (text: string) => void;
+}
+
+/** Who is told what a kernel has to say. */
+export type Listeners = Pick<DispatchRequest, 'onFindings' | 'onPrint' | 'onAssertion'>;
 
 export function isHeapRange(binding: Binding): binding is HeapRange {
   return 'address' in binding;

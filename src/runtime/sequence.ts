@@ -2,7 +2,6 @@
  * Many dispatches as one job. Each workgroup is assigned to a strand. One thread runs a strand, in order, and strands
  * run side by side. So small dispatches share the cost of waking threads, and none waits for the end of another.
  */
-import type { FindingsListener } from '../base/findings.ts';
 import { roundUp } from '../ir/layout.ts';
 import type { Triple } from '../ir/module.ts';
 import { argumentBytes, writeArguments } from './argument-block.ts';
@@ -14,6 +13,7 @@ import { Job } from './job.ts';
 import type { RunnableKernel } from './kernel.ts';
 import { PlacedBindings } from './placement.ts';
 import { planDispatch } from './plan.ts';
+import type { Listeners } from './request.ts';
 import { workgroupTotal } from './request.ts';
 import type { Resource, ResourceRequest } from './resources.ts';
 import type { Settings } from './settings.ts';
@@ -35,14 +35,14 @@ const HEAP_SPACE = { heapBase: 0 };
 
 export class Sequence {
   readonly #settings: Settings;
-  readonly #onFindings: FindingsListener | undefined;
+  readonly #listeners: Listeners | undefined;
   #dispatches: Dispatch[] = [];
   #assignments: number[] = [];
   #strands = 0;
 
-  constructor(settings: Settings, onFindings?: FindingsListener) {
+  constructor(settings: Settings, listeners?: Listeners) {
     this.#settings = settings;
-    this.#onFindings = onFindings;
+    this.#listeners = listeners;
   }
 
   /** Adds a dispatch with one layer of workgroups. `isApart` promises that none of its writes reaches another binding. */
@@ -87,14 +87,17 @@ export class Sequence {
     this.#assignments = [];
     this.#strands = 0;
     const { backend, threads } = this.#settings;
-    if (backend === 'interpreter' || backend === 'gpu') return runSteps(this.#oneByOne(dispatches, signal, meanwhile));
+    // What prints has a buffer of its own, which is read when its dispatch ends.
+    const prints = dispatches.some(({ kernel }) => kernel.pipeline.printing);
+    if (prints || backend === 'interpreter' || backend === 'gpu')
+      return runSteps(this.#oneByOne(dispatches, signal, meanwhile));
     return runSteps(new Program(dispatches, assignments, strands).steps(threads, signal, meanwhile));
   }
 
   *#oneByOne(dispatches: readonly Dispatch[], signal: AbortSignal, meanwhile?: () => void): Steps {
     if (meanwhile) yield inTurn(meanwhile);
     for (const { kernel, bindings, workgroups } of dispatches)
-      yield kernel.dispatch({ bindings, workgroups, signal, onFindings: this.#onFindings });
+      yield kernel.dispatch({ bindings, workgroups, signal, ...this.#listeners });
   }
 }
 

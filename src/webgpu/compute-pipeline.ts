@@ -36,7 +36,10 @@ export class ComputePipeline extends DeviceObject {
   }
 
   dispatch(bindings: readonly Resource[], workgroups: Triple, signal: AbortSignal): Promise<void> | undefined {
-    return this.kernel.dispatch({ bindings, workgroups, signal, onFindings: this.device.findings?.listenerFor(this) });
+    const { findings } = this.device;
+    const onFindings = findings?.listenerFor(this);
+    const onAssertion = findings?.assertionListenerFor(this);
+    return this.kernel.dispatch({ bindings, workgroups, signal, onFindings, onAssertion });
   }
 }
 

@@ -29,8 +29,8 @@ export class Device implements Capabilities {
   readonly allocations = new Set<Allocation>();
   /** Work that fails leaves buffers in an unknown state, so the device is lost before anything can read them. */
   readonly timeline = new Timeline((thrown) => this.#fail(toFailure(thrown, 'submitted work failed')));
-  /** Only under the sanitiser. */
-  readonly findings: SubmissionFindings | undefined;
+  /** Only under the sanitiser, or once a pipeline has an assertion. */
+  findings: SubmissionFindings | undefined;
   readonly lost: Promise<GPUDeviceLostInfo>;
   loss: GPUDeviceLostInfo | undefined;
   #announceLoss: ((loss: GPUDeviceLostInfo) => void) | undefined;
@@ -71,6 +71,10 @@ export class Device implements Capabilities {
 
   report(failure: Failure): void {
     this.#reportTo(this.#scopeFor(failure.filter), failure);
+  }
+
+  expectAssertions(): void {
+    this.findings ??= new SubmissionFindings();
   }
 
   /** Call after a submission. Its findings go to the scope that is open now, whenever its work ends. */

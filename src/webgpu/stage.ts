@@ -47,6 +47,7 @@ export function resolveStage(device: Device, stage: Stage, descriptor: StageDesc
     checkFootprint(created.module, created.entryPoint);
     return created;
   });
+  if (pipeline.printing?.has('assertion')) device.expectAssertions();
   return { program, pipeline, key };
 }
 

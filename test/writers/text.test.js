@@ -5,7 +5,7 @@ import { compile, translate } from '../../src/api/index.ts';
 import { f16, f32 } from '../../src/ir/types.ts';
 import { constant, constantFromBits } from '../../src/ir/values.ts';
 import { atom, binary, call, unary } from '../../src/writers/text/expression.ts';
-import { floatDigits } from '../../src/writers/text/literals.ts';
+import { floatDigits } from '../../src/ir/digits.ts';
 import { Names } from '../../src/writers/text/names.ts';
 import { wrap } from '../../src/writers/text/wrapping.ts';
 import { hasSpirvTools } from '../support/spirv.js';

@@ -5,6 +5,7 @@ import type { MapShape, Wiring } from '../../compiler/map-pipeline.ts';
 import { ELEMENTS_IN_GROUP, keyOfShape, mapPipeline, workgroupsFor } from '../../compiler/map-pipeline.ts';
 import type { Settings } from '../../runtime/index.ts';
 import { abortError, RunnableKernel } from '../../runtime/index.ts';
+import type { PrintListener } from '../../runtime/request.ts';
 import type { Bound } from '../bindings.ts';
 import { arraysOf, resourceOf } from '../bindings.ts';
 import { conflicts, MapBuffers } from './buffers.ts';
@@ -19,6 +20,7 @@ export interface MapRequest {
   readonly shared: readonly Bound[];
   readonly signal: AbortSignal | undefined;
   readonly onProgress: ((finished: number, total: number) => void) | undefined;
+  readonly onPrint: PrintListener | undefined;
 }
 
 /** A program that keeps changing its strides should not keep all their code. */
@@ -39,7 +41,7 @@ export class Mapper {
   }
 
   async run(request: MapRequest, selected: Selection, onFindings?: FindingsListener): Promise<void> {
-    const { operands, inputs, outputs, shared, signal, onProgress } = request;
+    const { operands, inputs, outputs, shared, signal, onProgress, onPrint } = request;
     if (signal?.aborted) throw abortError(signal);
     if (selected.count === 0) return onProgress?.(0, 0);
     const claims = arraysOf(shared);
@@ -56,6 +58,7 @@ export class Mapper {
         workgroups: workgroupsFor(kind, count),
         overwritten: buffers.overwritten,
         signal,
+        onPrint,
         onProgress: onProgress && ((groups) => onProgress(Math.min(groups * ELEMENTS_IN_GROUP, count), count)),
         onFindings: onFindings && ((findings) => onFindings(findings.map((each) => withElements(each, selection)))),
       });

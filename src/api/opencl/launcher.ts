@@ -6,14 +6,10 @@ import { Recent } from '../../base/recent.ts';
 import type { VariantOptions } from '../../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../../compiler/shader.ts';
 import { withOverrides } from '../../compiler/shader.ts';
-import { printText } from '../../host/system.ts';
 import type { KernelArgument, KernelSignature } from '../../ir/module.ts';
-import type { Printing } from '../../ir/printing.ts';
 import type { Override, Variable } from '../../ir/values.ts';
 import type { Settings } from '../../runtime/index.ts';
 import { RunnableKernel } from '../../runtime/index.ts';
-import { newPrintBuffer, readPrinted } from '../../values/printed.ts';
-import { invalidArgument } from '../arguments.ts';
 import type { Bound } from '../bindings.ts';
 import { bindValue } from '../bindings.ts';
 import type { Launch, Launcher, LaunchOptions } from '../launcher.ts';
@@ -43,8 +39,6 @@ export class OpenClLauncher implements Launcher {
   prepare(bindings: unknown, options: LaunchOptions): Launch {
     const { entryPoint } = this.#pipeline;
     const signature = this.#signature;
-    const { onPrint = printText } = options;
-    if (typeof onPrint !== 'function') throw invalidArgument("the option 'onPrint'", 'a function', onPrint);
     const range = readRange(entryPoint, options);
     const given = orderArguments(entryPoint.name, signature.arguments, bindings);
     const shape = this.#shapeOf(range);
@@ -54,10 +48,8 @@ export class OpenClLauncher implements Launcher {
       [...shape.values()].join(),
       () => new RunnableKernel(withOverrides(this.#pipeline, shape), this.#settings),
     );
-    const { printing, bindings: variables } = runnable.pipeline;
-    const finish = printing && bindPrinting(printing, bound, onPrint);
-    const values = variables.flatMap((variable) => bound.get(variable) ?? []);
-    return { runnable, workgroups: range.workgroups, values, finish };
+    const values = runnable.pipeline.bindings.flatMap((variable) => bound.get(variable) ?? []);
+    return { runnable, workgroups: range.workgroups, values, offset: range.offset };
   }
 
   #shapeOf({ local, offset, dimensions }: Range): Map<Override, number> {
@@ -85,14 +77,4 @@ function addArgument(
     shape.set(ragged.flag, Number(value.bytes.length % value.layout.size !== 0));
     bound.set(ragged.bytes, value);
   }
-}
-
-/** Adds a buffer for `printf` to `bound`, and gives what will report its text. */
-function bindPrinting(printing: Printing, bound: Map<Variable, Bound>, onPrint: typeof printText): () => void {
-  const bytes = newPrintBuffer();
-  bound.set(printing.buffer, bindValue(printing.buffer, bytes));
-  return () => {
-    const { text, isCut } = readPrinted(printing, bytes);
-    if (text || isCut) onPrint(text, isCut);
-  };
 }

@@ -102,6 +102,7 @@ class VertexFrame {
     ]);
     builder.perform('declare', [this.#vertex], true);
     shade({
+      position: () => [vertex, instance],
       input: (variable) => this.#input(variable, attributes, builtins),
       output: (variable, scalars) => this.#output(variable, scalars),
     });

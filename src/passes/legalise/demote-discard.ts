@@ -11,9 +11,10 @@ import type { Block, Node, Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { bool, pointer, voidType } from '../../ir/types.ts';
 import { TRUE, Variable, zero } from '../../ir/values.ts';
+import { functionsCalledBy } from '../../ir/walk.ts';
 import type { ModuleCopier } from './module-copier.ts';
 import { FunctionCopier, rewriteBodies } from './module-copier.ts';
-import { functionsCalledBy, functionsReaching, variablesReached } from './reach.ts';
+import { functionsReaching, variablesReached } from './reach.ts';
 
 const demotes = ({ op, attribute }: Operation) => op === 'discard' && attribute === undefined;
 

@@ -5,6 +5,17 @@ import { isOp } from '../../ir/nodes.ts';
 import type { Variable } from '../../ir/values.ts';
 import { someNode, walkOperations } from '../../ir/walk.ts';
 
+/** Those that the functions name themselves. */
+export function variablesNamed(functions: readonly Func[]): Set<Variable> {
+  const variables = new Set<Variable>();
+  for (const { body } of functions) {
+    walkOperations(body, ({ operands }) => {
+      for (const operand of operands) if (operand.kind === 'variable') variables.add(operand);
+    });
+  }
+  return variables;
+}
+
 export function variablesReached({ functions }: Module): Map<Func, Set<Variable>> {
   const reached = new Map<Func, Set<Variable>>();
   for (const func of functions) {
@@ -25,13 +36,5 @@ export function functionsReaching({ functions }: Module, test: (operation: Opera
     test(operation) || (isOp(operation, 'call') && found.has(operation.attribute));
   for (const func of functions)
     if (someNode(func.body, (node) => node.kind === 'operation' && reaches(node))) found.add(func);
-  return found;
-}
-
-/** These functions, and all that they call. */
-export function functionsCalledBy(callers: readonly Func[]): Set<Func> {
-  const found = new Set(callers);
-  for (const { body } of found)
-    walkOperations(body, (operation) => isOp(operation, 'call') && found.add(operation.attribute));
   return found;
 }

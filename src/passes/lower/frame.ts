@@ -7,10 +7,14 @@ import type { Memory, Variable } from '../../ir/values.ts';
 
 /** What the ops of a graphics stage mean. Values are lists of scalars. */
 export interface StageHooks {
+  /** What orders printing: a vertex's index and instance, or a pixel's x and y. */
+  position(): Value[];
   input(variable: StageVariable): Value[];
   output(variable: StageVariable, scalars: readonly Value[]): void;
   /** `at` is empty for the centroid, or else a sample's index or an offset. */
   interpolate?(variable: StageVariable, at: readonly Value[]): Value[];
+  /** Whether the invocation starts as no helper, where there are any. */
+  readonly isLive?: Value;
   /** It may leave the shader. */
   discard?(terminates: boolean): void;
 }

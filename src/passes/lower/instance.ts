@@ -4,13 +4,14 @@ import type { Builder } from '../../ir/builder.ts';
 import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { StageVariable, Triple } from '../../ir/module.ts';
-import type { Block, Func, Jump, Node, OperationOf, Region, Value } from '../../ir/nodes.ts';
+import type { Block, Func, Jump, Node, Operation, OperationOf, Region, Value } from '../../ir/nodes.ts';
 import { isOp, typesOf } from '../../ir/nodes.ts';
 import type { Type } from '../../ir/types.ts';
 import { partCount, scalarOf } from '../../ir/types.ts';
 import type { Literal, Memory, Override, Variable } from '../../ir/values.ts';
 import { constantFromBits } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
+import type { Checks } from './checks.ts';
 import type { Footprint } from './footprint.ts';
 import type { StageHooks } from './frame.ts';
 import type { Handles } from './handles.ts';
@@ -38,6 +39,7 @@ export interface LoweringContext {
   readonly tables: Map<Literal, Place>;
   readonly handles: Handles;
   readonly printer: Printer | undefined;
+  readonly checks: Checks | undefined;
   readonly hooks: StageHooks | undefined;
   realCallee(source: Func, operands: readonly Lowered[]): RealCallee;
 }
@@ -164,8 +166,7 @@ export class FunctionInstance implements OperandSource {
 
   /** Spliced calls go on a stack of their own, since a chain of them has no limit. */
   #lowerBlock(block: Block): void {
-    const { printer } = this.#context;
-    printer?.pass(this, block);
+    this.#pass(block);
     const runs: Run[] = [{ instance: this, nodes: block.nodes, next: 0 }];
     while (this.builder.reachable) {
       const run = runs[runs.length - 1];
@@ -177,7 +178,9 @@ export class FunctionInstance implements OperandSource {
         else instance.#lowerNode(node);
       } else if (call) {
         runs.pop();
-        runs[runs.length - 1].instance.#define(call, instance.#returned());
+        const caller = runs[runs.length - 1].instance;
+        caller.#define(call, instance.#returned());
+        caller.#pass(call);
       } else return this.#lowerJump(block.end);
     }
   }
@@ -186,14 +189,26 @@ export class FunctionInstance implements OperandSource {
     if (node.kind === 'region')
       this.#lowerRegion(node).forEach((value, index) => this.#define(node.results[index], value));
     else if (isOp(node, 'print')) this.#define(node, this.#lowerPrint(node));
-    else this.#define(node, isOp(node, 'call') ? this.#lowerCall(node) : lowerOperation(this, node));
-    if (printer && this.builder.reachable && !isOp(node, 'print')) printer.pass(this, node);
+    else this.#define(node, isOp(node, 'call') ? this.#lowerCall(node) : this.#lowerOperation(node));
+    if (!isOp(node, 'print')) this.#pass(node);
+  }
+
+  /** Prints, asserts and traces whatever follows a node, or starts a block. */
+  #pass(anchor: Node | Block): void {
+    const { printer } = this.#context;
+    if (printer && this.builder.reachable) printer.pass(this, anchor);
+  }
+
+  #lowerOperation(operation: Operation): Lowered {
+    const { checks } = this.#context;
+    return checks ? checks.lowerChecked(this, this.#func, operation) : lowerOperation(this, operation);
   }
 
   #splice(call: OperationOf<'call'>): Run {
     const { attribute: callee, operands } = call;
     const instance = new FunctionInstance(this.#context, this.builder, callee, this.#sharedMemories);
     callee.parameters.forEach((parameter, index) => instance.#define(parameter, this.lower(operands[index])));
+    instance.#pass(callee.body);
     return { instance, nodes: callee.body.nodes, next: 0, call };
   }
 
@@ -217,7 +232,9 @@ export class FunctionInstance implements OperandSource {
     }
     const { func, result } = this.#context.realCallee(callee, lowered);
     if (result) this.builder.perform('declare', [result.memory], false);
-    const scalars = lowered.flatMap((operand) => (isPlace(operand) ? [operand.offset, operand.valid] : operand));
+    const scalars = lowered.flatMap((operand) =>
+      isPlace(operand) ? [operand.offset, operand.valid, ...(this.#context.checks?.scalarsOf(operand) ?? [])] : operand,
+    );
     const results = this.builder.call(func, scalars);
     // The next call would overwrite a large result.
     return result ? this.#keep(type, result) : results;

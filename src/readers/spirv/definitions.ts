@@ -67,6 +67,10 @@ export interface Globals extends Dialect {
   readonly types: Types;
   readonly scope: Scope;
   readonly instructionSets: Map<number, string>;
+  /** Each `OpString`, by its id. */
+  readonly strings: Map<number, Instruction>;
+  /** The id of each variable of a kernel. */
+  readonly variableIds: Map<Value, number>;
   readonly interfaces: Map<Variable, StageInterface>;
   readonly workItems: WorkItems;
   readonly functions: Map<number, Func>;

@@ -93,6 +93,7 @@ export class Variables {
     this.#freeAddress = nextAddress(type, address, pointee.layout.size);
     variable.address = constant(type, address);
     this.#globals.addressed.set(variable.address, variable);
+    this.#globals.variableIds.set(variable, instruction.word(1));
     return variable.address;
   }
 

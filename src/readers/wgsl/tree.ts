@@ -122,6 +122,8 @@ export interface UserFunction extends Declared {
   readonly parameters: readonly Parameter[];
   readonly resultIo?: StageIo;
   readonly mustUse: boolean;
+  /** Its body has no statement at all, not even one that does nothing. */
+  readonly isEmpty: boolean;
   readonly stage?: Stage;
   readonly workgroupSize?: readonly Expression[];
   readonly body: Block;

@@ -122,7 +122,12 @@ export class RenderPass extends RenderEncoder {
     const { features, settings, findings } = this.device;
     const runs = features.has('indirect-first-instance') ? this.#runs : this.#runs.map(withoutIndirectFirstInstance);
     return runRenderPass(
-      { attachments: this.#attachments, runs, onFindings: findings?.listenerFor(this) },
+      {
+        attachments: this.#attachments,
+        runs,
+        onFindings: findings?.listenerFor(this),
+        onAssertion: findings?.assertionListenerFor(this),
+      },
       settings,
       signal,
     );

@@ -1,4 +1,5 @@
 /** What GLSL, HLSL, MSL and CUDA share beyond `Dialect`: C's declarations, literals and control flow. */
+import { floatDigits } from '../../ir/digits.ts';
 import type { Layout } from '../../ir/layout.ts';
 import type { Func, Operation } from '../../ir/nodes.ts';
 import type { ScalarType, Type } from '../../ir/types.ts';
@@ -8,7 +9,7 @@ import { Composite, constantFromBits, zero } from '../../ir/values.ts';
 import { Dialect } from './dialect.ts';
 import type { Expression, Operator } from './expression.ts';
 import { atom, binary, choice, signed } from './expression.ts';
-import { floatDigits, integerDigits, isLeastInteger } from './literals.ts';
+import { integerDigits, isLeastInteger } from './literals.ts';
 import { asDoLoop, asForLoop, beforeBreaks } from './loops.ts';
 import type { Loop, Switch } from './statements.ts';
 import { braced } from './statements.ts';

@@ -1,3 +1,4 @@
+import { floatDigits } from '../../ir/digits.ts';
 import type { Layout } from '../../ir/layout.ts';
 import type { Func, Operation, Parameter, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
@@ -14,7 +15,7 @@ import { Dialect } from '../text/dialect.ts';
 import type { Expression, Operator } from '../text/expression.ts';
 import { addressOf, atom, binary, call, dereference, signed } from '../text/expression.ts';
 import { printResult } from '../text/function-printer.ts';
-import { floatDigits, integerDigits } from '../text/literals.ts';
+import { integerDigits } from '../text/literals.ts';
 import { asForLoop, isExitTest } from '../text/loops.ts';
 import { wordsOf } from '../text/names.ts';
 import type { Loop, Switch } from '../text/statements.ts';

@@ -46,6 +46,11 @@ export class FragmentInputs {
     return this.#planesAtSample(sample).depth;
   }
 
+  pixel(): Value[] {
+    const { x, y } = this.#fragment.centre;
+    return [x, y].map((centre) => this.#builder.convert(centre, u32));
+  }
+
   input(variable: StageVariable): Value[] {
     const { builtin, interpolation } = variable;
     if (builtin) {

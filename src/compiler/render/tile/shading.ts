@@ -84,6 +84,8 @@ export class Shading {
       if (seesNeighbours && loops) builder.exitIf(builder.not(inAnyOfQuad(builder, isLive)), shader);
       if (!seesNeighbours && (loops || writesMemory)) builder.exitIf(builder.not(isLive), shader);
       this.#shade({
+        isLive,
+        position: () => inputs.pixel(),
         input: (variable) => inputs.input(variable),
         interpolate: (variable, at) => inputs.interpolate(variable, at),
         output: (variable, scalars) => outputs.keep(variable, scalars),

@@ -1,4 +1,5 @@
 /** Reads the instructions within a block. */
+import { asOneBuiltin } from '../../../ir/checks.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import type { Type } from '../../../ir/types.ts';
 import { voidType } from '../../../ir/types.ts';
@@ -12,6 +13,7 @@ import { arithmeticReaders } from './arithmetic.ts';
 import { atomicEffects, atomicReaders } from './atomics.ts';
 import { compositeReaders } from './composites.ts';
 import { conversionReaders } from './conversions.ts';
+import { isDebugPrintf, readDebugPrintf } from './debug-printf.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
 import { glslReaders } from './glsl.ts';
 import { imageEffects, imageReaders, texelPointer } from './images.ts';
@@ -88,6 +90,11 @@ function readers({ globals }: Emitter): Tables {
 }
 
 export function readInstruction(emitter: Emitter, instruction: Instruction): void {
+  if (instruction.name === 'ExtInst' && isDebugPrintf(emitter.globals, instruction)) {
+    emitter.standAt(instruction, EXTENDED_WORDS);
+    readDebugPrintf(emitter);
+    return emitter.scope.define(instruction, instruction.word(1));
+  }
   const effect = readers(emitter).effects[instruction.name];
   emitter.standAt(instruction, effect ? 0 : RESULT_WORDS);
   if (effect) return effect(emitter);
@@ -123,7 +130,14 @@ function extendedReader(emitter: Emitter, instruction: Instruction): ValueReader
   if (!emitter.globals.instructionSets.has(instruction.word(2)))
     emitter.fail('the set of instructions is not imported');
   const operation = enumerant(emitter.globals.isKernel ? 'OpenCl' : 'Glsl', instruction.word(3));
-  return selected(emitter, readers(emitter).extended, operation, EXTENDED_WORDS);
+  const read = selected(emitter, readers(emitter).extended, operation, EXTENDED_WORDS);
+  // These take literals, and compute nothing.
+  if (/^(vload|vstore|printf|prefetch)/.test(operation.name)) return read;
+  return (_, type) => {
+    const given = emitter.wordsFrom(0).map((id) => emitter.scope.find(instruction, id));
+    const numbers = given.filter(isValue).filter((value) => value.type.kind !== 'pointer');
+    return asOneBuiltin(operation.name, numbers, () => read(emitter, type));
+  };
 }
 
 function readValue(emitter: Emitter, instruction: Instruction): Value {

@@ -1,4 +1,6 @@
 /** A kernel's instructions on physical pointers. */
+import { remark } from '../../../ir/checks.ts';
+import type { SequenceLayout } from '../../../ir/layout.ts';
 import { partLayout } from '../../../ir/layout.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { INTEGER } from '../../../ir/ops/definition.ts';
@@ -24,6 +26,14 @@ function promisedAlignment(emitter: Emitter, start: number): number | undefined 
   return least;
 }
 
+/** An array of one element at the end of a struct stands, by an old custom, for one of any length. */
+function elementOf(emitter: Emitter, array: Value, index: Value, { stride, type }: SequenceLayout): Value {
+  const element = advance(emitter, array, index, stride);
+  if (element !== array && element.kind === 'operation' && typeof type.count === 'number' && type.count > 1)
+    remark(element, { kind: 'element', length: type.count });
+  return element;
+}
+
 function walkInto(emitter: Emitter, base: Value, pointee: DataType, firstIndex: number): Value {
   let [address, data] = [base, pointee];
   for (let operand = firstIndex; operand < emitter.operandCount; operand++) {
@@ -32,7 +42,7 @@ function walkInto(emitter: Emitter, base: Value, pointee: DataType, firstIndex: 
     data = parts[member] ?? emitter.fail(`an index selects no part of ${typeName(data.type)}`);
     address =
       layout.kind === 'sequence'
-        ? advance(emitter, address, emitter.value(operand), layout.stride)
+        ? elementOf(emitter, address, emitter.value(operand), layout)
         : advance(emitter, address, partLayout(layout, member).offset, 1);
   }
   return address;
@@ -57,7 +67,9 @@ export function kernelVariable(emitter: Emitter): Definition {
   const { storage, pointee } = globals.types.targetOf(instruction, id);
   if (storage !== 'Function') emitter.fail(`a function cannot declare a variable in ${storage}`);
   const initial = emitter.operandCount > 1 ? emitter.value(1) : undefined;
-  return allocate(emitter, pointee.layout, globals.annotations.of(id).name, initial);
+  const address = allocate(emitter, pointee.layout, globals.annotations.of(id).name, initial);
+  if (address.kind === 'operation') globals.variableIds.set(address.operands[0], id);
+  return address;
 }
 
 function hold(emitter: Emitter, holder: ImageHolder): void {

@@ -50,16 +50,24 @@ function chooseString(emitter: Emitter, address: Value, strings: string[]): Valu
   return chosen;
 }
 
-function readArgument(emitter: Emitter, conversion: Conversion, operand: number, strings: string[]): Value {
-  const { specifier, count } = conversion;
+export function argumentAt(emitter: Emitter, { specifier }: Conversion, operand: number): Value {
   if (operand >= emitter.operandCount) emitter.fail(`printf has no argument for conversion ${operand}, %${specifier}`);
-  const value = emitter.value(operand);
+  return emitter.value(operand);
+}
+
+export function checkArgument(emitter: Emitter, conversion: Conversion, operand: number, value: Value): void {
+  const { specifier, count } = conversion;
   const fits = isOf(value.type, printsFloat(conversion) ? FLOAT : INTEGER) && lengthOf(value.type) === count;
   if (!fits || (specifier === 's' && value.type !== emitter.globals.types.address)) {
     const spelt = `%${count > 1 ? `v${count}` : ''}${specifier}`;
     emitter.fail(`conversion ${operand} of printf, ${spelt}, cannot print ${typeName(value.type)}`);
   }
-  return specifier === 's' ? chooseString(emitter, value, strings) : value;
+}
+
+function readArgument(emitter: Emitter, conversion: Conversion, operand: number, strings: string[]): Value {
+  const value = argumentAt(emitter, conversion, operand);
+  checkArgument(emitter, conversion, operand, value);
+  return conversion.specifier === 's' ? chooseString(emitter, value, strings) : value;
 }
 
 export const readPrintf: ValueReader = (emitter, type) => {

@@ -21,10 +21,15 @@ function emitBody(
   if (builder.reachable) builder.return();
 }
 
+/** The language has no way to print, so a shader calls an empty function that a GPU will ignore. */
+const PROBE = /^heddle_(print|assert)_?(.*)/;
+
 export function emitFunction(source: UserFunction, globals: Globals): Func {
   const parameters = source.parameters.map(({ type, name }) => new Parameter(globals.typeOf(type), name));
   const func = new Func(source.name, parameters, source.type === VOID ? [] : [globals.typeOf(source.type)]);
   func.span = source.span;
+  const match = source.isEmpty && PROBE.exec(source.name);
+  if (match) func.probe = { kind: match[1] === 'print' ? 'print' : 'assertion', label: match[2] };
   const builder = new Builder(func.body);
   emitBody(source, builder, globals, parameters, (result) => builder.return(result && [result]));
   return func;

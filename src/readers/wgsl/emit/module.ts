@@ -57,11 +57,13 @@ export function emitModule(program: tree.Program): Module {
   );
   const usesOf = (name: string) =>
     program.entryPoints.find((source) => source.function.name === name)?.uses ?? program.usesOf(name);
+  const functions = [...globals.functions.values(), ...entryPoints.map(({ func }) => func)];
   return {
-    functions: [...globals.functions.values(), ...entryPoints.map(({ func }) => func)],
+    functions,
     variables: [...globals.variables.values()],
     overrides: [...globals.overrides.values()],
     entryPoints,
+    prints: functions.some(({ probe }) => probe),
     definitionOf: (override) => emitDefinition(override, globals),
     resolveOverrides: ({ func }, given) => resolveOverrides(usesOf(func.name), given, globals),
   };

@@ -96,6 +96,11 @@ export class StatementEmitter {
             initial ? [initial] : [],
           );
     if (value.kind === 'operation' || value.kind === 'parameter') value.name ??= local.name;
+    const isMadeHere = value.kind === 'operation' && (value.span?.start ?? 0) >= local.span.start;
+    if (!isMadeHere) {
+      const { current } = this.#builder;
+      (current.aliases ??= []).push({ position: current.nodes.length, name: local.name, value, span: local.span });
+    }
     if (value.kind === 'override') value.isEvaluatedEarly = false;
     this.#expressions.locals.set(local, value);
   }
