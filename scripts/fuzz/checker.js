@@ -7,8 +7,8 @@ const USUAL_PATIENCE = 10;
 const MOST_BYTES = 3 * 2 ** 30;
 /** For a promise that never settles, which takes no processor time. */
 const LONGEST_WAIT_MS = 120_000;
-/** What a JavaScript engine says of a bug, and no message for a user should. */
-const ENGINE_WORDING = /Cannot read propert|is not a function\b.*\bundefined|is not iterable|Maximum call stack/;
+/** What a JavaScript engine says of a bug, and what Heddle says of a stack overflow. A check starts on an empty stack. */
+const SIGNS_OF_BUG = /Cannot read propert|is not iterable|Maximum call stack|left of the JavaScript stack/;
 
 /**
  * A thread runs this function's text. It counts processor time, so a busy machine makes no hangs. `current` holds the
@@ -31,7 +31,7 @@ function watch({ current, patience, mostBytes }, writeSync) {
 
 /** A `HeddleError` that only wraps a bug is no refusal. */
 function isRefusal(error) {
-  return error instanceof HeddleError && !ENGINE_WORDING.test(error.message.split('\n')[0]);
+  return error instanceof HeddleError && !SIGNS_OF_BUG.test(error.message.split('\n')[0]);
 }
 
 /** Two faults are taken for one if their messages have one shape and they were thrown in the same function. */

@@ -1,7 +1,7 @@
 /** What a module that a reader has accepted must survive. None of it is run, since a mutant need never end. */
 import { explainModule } from '../../src/api/explain.ts';
 import { encodeWasm, RELAXED_SIMD_PROBE } from '../../src/backends/wasm/index.ts';
-import { KernelCompiler } from '../../src/compiler/kernel-compiler.ts';
+import { KernelCompiler, lowerPipeline } from '../../src/compiler/kernel-compiler.ts';
 import { reflect } from '../../src/compiler/reflection.ts';
 import { TARGET_NAMES, TARGETS } from '../../src/compiler/targets.ts';
 import { translateModule } from '../../src/compiler/translation.ts';
@@ -9,10 +9,15 @@ import { compileRelaxed } from '../../src/host/relaxed-simd.ts';
 import { verifyKernel, verifyModule } from '../../src/ir/verifier.ts';
 import { functionPipeline, stagePipeline } from './pipelines.js';
 
+/** The cheap ones come oftener, which leaves time for more inputs. */
+const USES = Object.entries({ lower: 6, quick: 1, full: 2, translate: 6, explain: 1, map: 1 }).flatMap(
+  ([use, weight]) => Array(weight).fill(use),
+);
+
 /** Drawn before the module is looked at, so that they stay the same while it is reduced. */
 function drawChoices(random) {
   return {
-    use: random.pick(['quick', 'quick', 'full', 'full', 'translate', 'translate', 'translate', 'explain', 'map']),
+    use: random.pick(USES),
     language: random.pick(TARGET_NAMES),
     boundsChecks: random.chance(0.5),
     math: random.pick(['fast', 'strict']),
@@ -28,6 +33,7 @@ function verifyLevels(name, kernel) {
 }
 
 function compile(pipeline, { use, math, target, aliased }) {
+  if (use === 'lower') return verifyKernel(lowerPipeline(pipeline));
   const compiler = new KernelCompiler(pipeline, { math, target, afterPass: verifyLevels });
   const kernel = compiler.machine({ effort: use === 'full' ? 'full' : 'quick', aliased });
   verifyKernel(kernel);
