@@ -36,7 +36,7 @@ function attempt(text, program, checks) {
 /** The start of a message tells one fault from another, whatever its numbers are. */
 const kindOf = (failure) => failure?.error.message.replace(/\d+/g, '').slice(0, 18);
 
-/** If the plan's program fails, gives a report with the smallest program that fails in the same way. */
+/** If the plan's program fails, gives an error that shows the smallest program that fails in the same way. */
 export function findFailure({ seed, checks, ...settings }) {
   const program = { ...randomProgram(seed), ...settings };
   const first = attempt(`${program.source}`, program, checks);
@@ -46,10 +46,13 @@ export function findFailure({ seed, checks, ...settings }) {
   const text = indented(`${program.source}`);
   const uniforms = new Uint32Array(program.buffers.get('settings').bytes.buffer, 0, 9);
   const { variant, backEnds } = first.check;
-  return [
+  const { error } = again(text) ?? first;
+  const report = [
+    error.message,
     `seed ${seed}, variant ${JSON.stringify(variant)}, on ${backEnds.map(({ name }) => name).join(' and ')}`,
     `${program.target.lanes} native lanes, workgroups ${program.workgroups}, settings ${uniforms}`,
     text,
-    (again(text) ?? first).error.stack,
-  ].join('\n');
+    error.stack,
+  ];
+  return new Error(report.join('\n'));
 }

@@ -4,6 +4,5 @@ import { findFailure, thoroughPlan } from './failures.js';
 import { SEEDS } from './seeds.js';
 
 test.each(SEEDS)('the program of seed %i', (seed) => {
-  const report = findFailure(thoroughPlan(seed));
-  expect(report === undefined, report).toBe(true);
+  expect(findFailure(thoroughPlan(seed))).toBeUndefined();
 });

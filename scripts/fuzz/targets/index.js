@@ -14,4 +14,7 @@ export const TARGETS = {
   wgsl: () => import('./wgsl.js'),
   spirv: () => import('./spirv.js'),
   graph: () => import('./graph.js'),
+  data: () => import('./data.js'),
+  webgpu: () => import('./webgpu.js'),
+  differential: () => import('./differential.js'),
 };
