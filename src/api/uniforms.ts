@@ -10,19 +10,23 @@ import { checkArrayKind, visitGivenScalars } from '../values/index.ts';
 import type { Bindings } from './bindings.ts';
 import { keysOf } from './bindings.ts';
 
+/** The uniform buffers with this name or `group:binding`, of which there is at least one. */
+export function findUniforms(module: Module, key: string): { variable: Variable; layout: Layout }[] {
+  const all = module.variables.flatMap((variable) => {
+    const { type } = variable;
+    return type.kind === 'pointer' && type.space === 'uniform' ? { variable, layout: type.layout } : [];
+  });
+  const matching = all.filter(({ variable }) => keysOf(variable).includes(key));
+  if (matching.length > 0) return matching;
+  const known = all.map(({ variable }) => `'${variable.name}'`).join(', ') || 'none';
+  throw new HeddleError('invalid-binding', `the shader has no uniform buffer '${key}'; it has ${known}`);
+}
+
 export function readUniforms(module: Module, uniforms: Bindings): Map<Variable, GivenUniform> {
-  const variables = module.variables.filter(({ type }) => type.kind === 'pointer' && type.space === 'uniform');
   const given = new Map<Variable, GivenUniform>();
   for (const [key, value] of Object.entries(uniforms)) {
-    const matching = variables.filter((variable) => keysOf(variable).includes(key));
-    if (matching.length === 0) {
-      const known = variables.map(({ name }) => `'${name}'`).join(', ') || 'none';
-      throw new HeddleError('invalid-binding', `the shader has no uniform buffer '${key}'; it has ${known}`);
-    }
-    for (const variable of matching) {
-      const { name, type } = variable;
-      if (value !== undefined && type.kind === 'pointer') given.set(variable, readUniform(name, type.layout, value));
-    }
+    for (const { variable, layout } of findUniforms(module, key))
+      if (value !== undefined) given.set(variable, readUniform(variable.name, layout, value));
   }
   return given;
 }

@@ -1,4 +1,5 @@
 /** The buffers of a command that runs something: from `--bind`, and to `--out` or standard output. */
+import { resolve } from 'node:path';
 import type { Bindings } from '../api/index.ts';
 import { isWritable } from '../api/textures.ts';
 import type { Pipeline } from '../compiler/shader.ts';
@@ -52,8 +53,8 @@ export function writtenOf(pipeline: Pipeline, buffers: Buffers): BoundBuffer[] {
 export function planFiles(files: readonly { buffer: BoundBuffer; file: DataFile }[], hints: SizeHints): () => void {
   const paths = new Set<string>();
   const encoders = files.map(({ buffer, file }) => {
-    if (paths.has(file.path)) throw new UsageError(`two outputs would go to ${file.path}`);
-    paths.add(file.path);
+    if (paths.has(resolve(file.path))) throw new UsageError(`two outputs would go to ${file.path}`);
+    paths.add(resolve(file.path));
     checkWritable(file.path);
     return encoderFor(buffer, file, hints);
   });

@@ -17,8 +17,8 @@ import { limitTime } from './supervise.ts';
 declare const HEDDLE_VERSION: string;
 
 const RUN_HELP = `
-VALUE is inline JSON, zeros:N (N elements), zeros:WxH (a blank picture), or a .json, .bin or .png file.
-A texture takes a .png file or zeros:WxH, and a sampler its descriptor as JSON, such as {}.
+VALUE is inline JSON, zeros:N (N elements), zeros:WxH (a blank picture), or a .json, .csv, .npy, .bin or .png file.
+A texture takes a .png, .npy or .csv file or zeros:WxH, and a sampler its descriptor as JSON, such as {}.
 An OpenCL kernel's __local argument takes local:BYTES.
 With no --out, the buffers and textures that the shader can write are printed as one JSON object.
 
@@ -42,7 +42,7 @@ Example:
 const constantOption = (): Option =>
   new Option('--constant <NAME=VALUE>', "an override's value; repeatable").argParser(assignmentsOf(readConstant));
 const uniformOption = (): Option =>
-  new Option('--bind <NAME=VALUE>', "a uniform's value, as JSON or a .json file; repeatable").argParser(
+  new Option('--bind <NAME=VALUE>', "a uniform's value, as JSON or a .json, .csv or .npy file; repeatable").argParser(
     assignmentsOf(readDataSource),
   );
 const mathOption = (): Option =>
@@ -101,7 +101,7 @@ function addRun(program: Command): void {
     .option('--bind <NAME=VALUE>', "a buffer's contents or an argument; repeatable", assignmentsOf(readArgumentSource))
     .option(
       '--out <NAME=FILE>',
-      'write a buffer to a .json, .bin or .png file; repeatable',
+      'write a buffer to a .json, .csv, .npy, .bin or .png file; repeatable',
       assignmentsOf(readDataFile),
     );
   withRunOptions(command).addHelpText('after', RUN_HELP).action(run);
@@ -126,7 +126,7 @@ function addMap(program: Command): void {
 function addRender(program: Command): void {
   const command = pipelineCommand(program, 'render', 'run a fragment shader for each pixel of a picture')
     .requiredOption('--size <WxH>', 'the size of the picture', readSize)
-    .requiredOption('--out <file>', 'the .png file to write', readPicturePath)
+    .requiredOption('--out <file>', 'the .png, .npy or .csv file to write', readPicturePath)
     .option('--bind <NAME=VALUE>', 'a buffer, a texture or a sampler; repeatable', assignmentsOf(readDataSource))
     .option('--vertices <N>', "how many the file's own vertex stage draws (default: 3)", readCount);
   withEngineOptions(command).addHelpText('after', RENDER_HELP).action(render);

@@ -58,7 +58,7 @@ async function translate(path: string, to: TargetName, options: CompileOptions):
     to,
     entry,
     constants: Object.fromEntries(constant),
-    uniforms: uniformValues('compile', bind),
+    uniforms: uniformValues('compile', module, bind),
     boundsChecks,
     onBindings: (bindings, names) => {
       if (report !== undefined) writeFile(report, `${JSON.stringify({ bindings, ...names }, null, 2)}\n`);

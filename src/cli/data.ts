@@ -6,6 +6,7 @@ import { formatJson, parseJson } from '../formats/json.ts';
 import type { ImageSize } from '../formats/pixels.ts';
 import { pixelLayout, texelPixels } from '../formats/pixels.ts';
 import { decodePng, encodePng } from '../formats/png.ts';
+import { BYTE_LIMIT } from '../formats/table.ts';
 import type { Layout } from '../ir/layout.ts';
 import { roundUp, runtimeArrayOf } from '../ir/layout.ts';
 import type { TexelFormat } from '../ir/textures.ts';
@@ -13,9 +14,10 @@ import { typeName } from '../ir/types.ts';
 import { byteLengthFor, packValue, runtimeLength } from '../values/index.ts';
 import { readSize, UsageError } from './arguments.ts';
 import { readBytes, readText } from './files.ts';
+import { isTableFile, readTable, tableEncoder } from './tables.ts';
 
-const FORMATS = ['json', 'bin', 'png'] as const;
-const FORMAT_LIST = 'a .json, .bin or .png file';
+const FORMATS = ['json', 'csv', 'npy', 'bin', 'png'] as const;
+const FORMAT_LIST = 'a .json, .csv, .npy, .bin or .png file';
 
 export interface DataFile {
   readonly kind: (typeof FORMATS)[number];
@@ -37,6 +39,8 @@ export interface BoundBuffer {
   /** For a texture: the format of the bytes, and what the library is given. */
   readonly format?: TexelFormat;
   readonly value?: object;
+  /** For a texture of one level and sample: its height, its width and, if it has several, its channels. */
+  readonly shape?: readonly number[] | undefined;
 }
 
 /** A sampler holds no bytes. */
@@ -71,9 +75,6 @@ export function jsonValueOf(source: DataSource, name: string): unknown {
   return source.kind === 'json' ? parseJson(readText(source.path), source.path) : undefined;
 }
 
-/** A binding is smaller than this. */
-export const BYTE_LIMIT = 2 ** 31;
-
 function zeros(layout: Layout, count: number, name: string): Uint8Array {
   const fault = (problem: string): HeddleError =>
     new HeddleError('invalid-binding', `zeros:${count} is ${problem} for '${name}', of type ${typeName(layout.type)}`);
@@ -103,6 +104,9 @@ export function loadBuffer(name: string, layout: Layout, source: DataSource): Bo
       return { name, layout, bytes: zeros(layout, source.count, name), size: source.size };
     case 'bin':
       return { name, layout, bytes: rawBytes(layout, source.path, name) };
+    case 'csv':
+    case 'npy':
+      return { name, layout, bytes: readTable(name, layout, source).bytes };
     case 'png': {
       const { bytes, ...size } = decodePng(pixelLayout(layout, name), readBytes(source.path), source.path);
       return { name, layout, bytes, size };
@@ -123,6 +127,7 @@ export function encoderFor(buffer: BoundBuffer, file: DataFile, hints: SizeHints
   const { name, layout, bytes } = buffer;
   if (file.kind === 'bin') return () => bytes;
   if (file.kind === 'json') return () => `${formatJson(layout, bytes)}\n`;
+  if (isTableFile(file)) return tableEncoder(buffer, file);
   const pixels = buffer.format ? texelPixels(buffer.format, name) : pixelLayout(layout, name);
   const count = pixels.count(bytes.length);
   const fits = (size: ImageSize | undefined): boolean => size !== undefined && size.width * size.height === count;

@@ -2,14 +2,17 @@
 import type { EntryPointReport, LoopReport } from '../api/explain.ts';
 import { explainModule } from '../api/explain.ts';
 import type { Bindings, BindingValue } from '../api/index.ts';
+import { findUniforms } from '../api/uniforms.ts';
 import type { Source } from '../base/source.ts';
 import { findComputeEntryPoint } from '../compiler/shader.ts';
+import type { Module } from '../ir/module.ts';
 import type { Assignments } from './arguments.ts';
 import { UsageError } from './arguments.ts';
 import type { DataSource } from './data.ts';
 import { jsonValueOf } from './data.ts';
 import type { PipelineOptions } from './shader-file.ts';
 import { readShaderFile } from './shader-file.ts';
+import { isTableFile, readTable } from './tables.ts';
 
 export interface ExplainOptions extends PipelineOptions {
   readonly bind?: Assignments<DataSource>;
@@ -24,20 +27,24 @@ export async function explain(path: string, options: ExplainOptions): Promise<vo
   const report = explainModule(module, {
     entry: options.entry,
     constants: Object.fromEntries(options.constant ?? []),
-    uniforms: uniformValues('explain', options.bind),
+    uniforms: uniformValues('explain', module, options.bind),
   });
   const format = (entryPoint: EntryPointReport): string =>
     formatEntryPoint(path, findComputeEntryPoint(module, entryPoint.name).span?.source, entryPoint);
   console.log(options.json ? JSON.stringify(report, null, 2) : report.entryPoints.map(format).join('\n\n'));
 }
 
-export function uniformValues(command: string, bound: Assignments<DataSource> | undefined): Bindings {
-  return Object.fromEntries([...(bound ?? [])].map(([name, data]) => [name, uniformValue(command, name, data)]));
+export function uniformValues(command: string, module: Module, bound: Assignments<DataSource> | undefined): Bindings {
+  return Object.fromEntries(
+    [...(bound ?? [])].map(([name, data]) => [name, uniformValue(command, module, name, data)]),
+  );
 }
 
-function uniformValue(command: string, name: string, data: DataSource): BindingValue {
+function uniformValue(command: string, module: Module, name: string, data: DataSource): BindingValue {
+  if (isTableFile(data)) return readTable(name, findUniforms(module, name)[0].layout, data).bytes;
   const value = jsonValueOf(data, name);
-  if (value === undefined) throw new UsageError(`${command} takes the value of '${name}' as JSON or a .json file`);
+  if (value === undefined)
+    throw new UsageError(`${command} takes the value of '${name}' as JSON, or a .json, .csv or .npy file`);
   // The library checks it against the uniform's type.
   return value as BindingValue;
 }

@@ -153,5 +153,8 @@ function findOutput(outputs: readonly BoundBuffer[], name: string | undefined): 
   const found = outputs.find((output) => name === undefined || output.name === name);
   if (found) return found;
   const names = outputs.map((output) => output.name).join(', ') || 'none';
-  throw new HeddleError('invalid-argument', `the function has no output${name ? ` '${name}'` : ''}; it has ${names}`);
+  const problem = name
+    ? `no output '${name}'; it has ${names}. If '${name}=' is part of the path, put ./ before it`
+    : 'no output';
+  throw new HeddleError('invalid-argument', `the function has ${problem}`);
 }

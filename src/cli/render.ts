@@ -4,8 +4,7 @@ import { Binder, resourceOf } from '../api/bindings.ts';
 import { FindingsLog } from '../base/findings-log.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import type { ImageSize } from '../formats/pixels.ts';
-import { texelPixels } from '../formats/pixels.ts';
-import { encodePng } from '../formats/png.ts';
+import { BYTE_LIMIT } from '../formats/table.ts';
 import { texelFormat } from '../ir/textures.ts';
 import type { Draw, RenderPass } from '../raster/index.ts';
 import { RenderPipeline, runRenderPass } from '../raster/index.ts';
@@ -15,17 +14,19 @@ import { ADAPTER_LIMITS } from '../webgpu/limits.ts';
 import type { Assignments } from './arguments.ts';
 import { readSettings, UsageError } from './arguments.ts';
 import { bindingsOf, loadBuffers } from './buffers.ts';
-import type { DataSource } from './data.ts';
-import { asDataFile } from './data.ts';
+import type { DataFile, DataSource } from './data.ts';
+import { asDataFile, encoderFor } from './data.ts';
 import { checkWritable, writeFile } from './files.ts';
 import type { FullScreenOptions } from './full-screen.ts';
 import { fullScreen } from './full-screen.ts';
 import { readShaderFile } from './shader-file.ts';
 import { supervise } from './supervise.ts';
+import { isTableFile } from './tables.ts';
+import { texelBuffer } from './textures.ts';
 
 export interface RenderOptions extends FullScreenOptions, SettingOptions {
   readonly size: ImageSize;
-  readonly out: string;
+  readonly out: DataFile;
   readonly bind?: Assignments<DataSource>;
 }
 
@@ -33,9 +34,10 @@ const LONGEST_SIDE = ADAPTER_LIMITS.maxTextureDimension2D;
 const MOST_VERTICES = 2 ** 32 - 1;
 const LINEAR_SAMPLER = { magFilter: 'linear', minFilter: 'linear' };
 
-export function readPicturePath(path: string): string {
-  if (asDataFile(path)?.kind !== 'png') throw new InvalidArgumentError('It needs a .png file.');
-  return path;
+export function readPicturePath(path: string): DataFile {
+  const file = asDataFile(path);
+  if (file && (file.kind === 'png' || isTableFile(file))) return file;
+  throw new InvalidArgumentError('It needs a .png file, or a .npy or .csv file for floats.');
 }
 
 export async function render(path: string, options: RenderOptions): Promise<void> {
@@ -44,10 +46,12 @@ export async function render(path: string, options: RenderOptions): Promise<void
   if (vertices > MOST_VERTICES) throw new UsageError(`--vertices can be at most ${MOST_VERTICES}`);
   const settings = readSettings(options);
   prepareRuntime(settings);
-  const format = texelFormat('rgba8unorm');
+  const format = texelFormat(out.kind === 'png' ? 'rgba8unorm' : 'rgba32float');
+  if (size.width * size.height * format.bytes >= BYTE_LIMIT)
+    throw new UsageError('the picture would take 2 GiB or more');
   const stages = fullScreen((await readShaderFile(path, options)).module, options, format);
   const [vertexResources, fragmentResources] = loadResources([stages.vertex, stages.fragment], bind);
-  checkWritable(out);
+  checkWritable(out.path);
 
   const plane = new Plane({ ...size, format, order: 'quads', depth: 1, volume: false, levels: 1, samples: 1 });
   const pipeline = new RenderPipeline(stages, settings);
@@ -59,7 +63,8 @@ export async function render(path: string, options: RenderOptions): Promise<void
   const bytes = new Uint8Array(bytesPerRow * size.height);
   const rows = { bytes, bytesPerRow, rowsPerImage: size.height };
   readTexels(rows, { plane, level: 0, origin: [0, 0, 0] }, [size.width, size.height, 1]);
-  writeFile(out, encodePng(texelPixels(format, out), bytes, size));
+  const encode = encoderFor(texelBuffer(out.path, format, bytes, size), out, { asked: size, likely: [] });
+  writeFile(out.path, encode());
   log.deliver();
 }
 

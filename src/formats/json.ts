@@ -2,6 +2,8 @@
 import { HeddleError } from '../base/diagnostics.ts';
 import type { Layout } from '../ir/layout.ts';
 import { partLayout } from '../ir/layout.ts';
+import type { Type } from '../ir/types.ts';
+import { f32 } from '../ir/types.ts';
 import type { PlainValue } from '../values/index.ts';
 import { unpackValue } from '../values/index.ts';
 
@@ -40,10 +42,13 @@ function formatValue(layout: Layout, value: PlainValue): string {
   // Most readers of JSON would round a larger integer.
   if (typeof value === 'bigint' && !Number.isSafeInteger(Number(value))) return `"${value}"`;
   if (typeof value !== 'number') return typeof value === 'bigint' ? `${value}` : JSON.stringify(value);
-  if (!Number.isFinite(value)) return `"${value}"`;
+  return Number.isFinite(value) ? formatNumber(layout.type, value) : `"${value}"`;
+}
+
+/** Text that reads back as the same value of the type. */
+export function formatNumber(type: Type, value: number): string {
   if (Object.is(value, -0)) return '-0.0';
-  const isSingle = layout.kind === 'scalar' && layout.type.name === 'f32';
-  return String(isSingle && !Number.isSafeInteger(value) ? shortenSingle(value) : value);
+  return String(type === f32 && Number.isFinite(value) && !Number.isSafeInteger(value) ? shortenSingle(value) : value);
 }
 
 /** The number with the fewest digits that rounds to the same `f32`: 0.1, and not 0.10000000149011612. */

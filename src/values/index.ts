@@ -1,4 +1,4 @@
-export { packInto, packValue, visitGivenScalars } from './pack.ts';
+export { packInto, packValue, scalarBits, visitGivenScalars } from './pack.ts';
 export { byteLengthFor, commonScalar, runtimeLength } from './shape.ts';
 export type { TypedArray } from './typed-arrays.ts';
 export { checkArrayKind, typedArrayOver } from './typed-arrays.ts';

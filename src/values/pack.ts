@@ -68,7 +68,8 @@ function describe(value: unknown): string {
   return typeof value === 'string' ? JSON.stringify(value.slice(0, 40)) : String(value);
 }
 
-function scalarBits(type: ScalarType, value: unknown): Bits | undefined {
+/** `undefined` if the type cannot hold the value. */
+export function scalarBits(type: ScalarType, value: unknown): Bits | undefined {
   if (type.family === 'bool') return value === true || value === 1 ? 1 : value === false || value === 0 ? 0 : undefined;
   // JSON has no other way to hold every 64-bit integer.
   if (type.bits === 64 && type.family !== 'float' && typeof value === 'string' && /^-?\d{1,20}$/.test(value))
