@@ -1,5 +1,6 @@
 /** The CPU pipeline: from an entry point to the machine-level kernel that a back end prints. */
 import type { InlinedUniforms } from '../analysis/uniforms.ts';
+import { withinStack } from '../base/limits.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Func } from '../ir/nodes.ts';
 import { countNodes, functionsOf } from '../ir/walk.ts';
@@ -41,10 +42,12 @@ export interface VariantOptions {
 const UNROLLING_ROUNDS = 4;
 /** In instructions. Past this, the code for unusual vectors is not worth unrolling too. */
 const MOST_GROWTH_OF_GENERAL_CODE = 600;
+/** In instructions of one function. */
+const LARGEST_OPTIMISED = 32_768;
 
-/** Lowered and not optimised at all, for the reference interpreter. */
-export function lowerPipeline(pipeline: Pipeline): Kernel {
-  return lower(pipeline, true);
+/** Lowered and not optimised at all, for the reference interpreter or the sanitiser. */
+export function lowerPipeline(pipeline: Pipeline, sanitize: boolean | 'all' = false): Kernel {
+  return withinStack(() => lower({ ...pipeline, sanitize }, true), pipeline.entryPoint.span);
 }
 
 export class KernelCompiler {
@@ -60,7 +63,7 @@ export class KernelCompiler {
 
   /** What every variant starts from. Nothing after this changes a result's bits. */
   get general(): Kernel {
-    return (this.#general ??= this.#prepare(false));
+    return (this.#general ??= withinStack(() => this.#prepare(false), this.#pipeline.entryPoint.span));
   }
 
   #prepare(aliased: boolean): Kernel {
@@ -108,7 +111,21 @@ export class KernelCompiler {
     return kernel;
   }
 
+  /** A huge kernel gains little from full effort, and the engines' own optimisers take more than linear time on it. */
+  effortFor({ effort }: VariantOptions): VariantOptions['effort'] {
+    const isHuge =
+      effort === 'full' && functionsOf(this.general).some(({ body }) => countNodes(body) > LARGEST_OPTIMISED);
+    return isHuge ? 'quick' : effort;
+  }
+
   machine(options: VariantOptions): Kernel {
+    return withinStack(
+      () => this.#machine({ ...options, effort: this.effortFor(options) }),
+      this.#pipeline.entryPoint.span,
+    );
+  }
+
+  #machine(options: VariantOptions): Kernel {
     const { effort, lanes } = options;
     const { target } = this.#settings;
     const scalar = this.optimised(options);

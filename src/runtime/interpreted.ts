@@ -1,5 +1,6 @@
 /** The interpreter as a back end. It works in place, on the calling thread. */
 import { interpret } from '../backends/interpreter/index.ts';
+import { sanitise } from '../backends/sanitiser/index.ts';
 import { now } from '../host/clock.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Variable } from '../ir/values.ts';
@@ -10,18 +11,24 @@ import type { DispatchRequest } from './request.ts';
 import { abortError, workgroupTotal } from './request.ts';
 import { runInSlices } from './slices.ts';
 
-export function interpretNow(kernel: Kernel, { bindings, workgroups }: DispatchRequest): void {
-  const steps = interpret(kernel, { bindings: bindings.map(bytesOf), workgroups });
+function start(kernel: Kernel, { bindings, workgroups, onFindings }: DispatchRequest): Generator<number, void> {
+  const dispatch = { bindings: bindings.map(bytesOf), workgroups };
+  return kernel.watched ? sanitise(kernel, dispatch, onFindings) : interpret(kernel, dispatch);
+}
+
+export function interpretNow(kernel: Kernel, request: DispatchRequest): void {
+  const steps = start(kernel, request);
   while (!steps.next().done);
 }
 
 export function dispatchInterpreted(
   kernel: Kernel,
   variables: readonly Variable[],
-  { bindings, workgroups, signal, onProgress }: DispatchRequest,
+  request: DispatchRequest,
 ): Promise<void> | undefined {
+  const { bindings, workgroups, signal, onProgress } = request;
   const byteLengths = bindings.map((binding) => binding.byteLength);
-  const steps = interpret(kernel, { bindings: bindings.map(bytesOf), workgroups });
+  const steps = start(kernel, request);
   const total = workgroupTotal(workgroups);
   const completion = new Completion();
 

@@ -8,12 +8,12 @@ import type { ScalarType, Type } from '../../ir/types.ts';
 import { scalarOf, u16, u32, u64, u8 } from '../../ir/types.ts';
 import { evaluatorOf } from './evaluator.ts';
 import type { State, Step } from './state.ts';
+import { wordsOf } from './state.ts';
 
 export function compileAccess(operation: Operation, state: State): Step {
-  const { op, type, operands, attribute } = operation;
-  const stored = (value: Type) => (attribute === 1 ? u8 : attribute === 2 ? u16 : scalarOf(value));
-  if (op === 'read' || op === 'readUniformly') return compileRead(operation, stored(type), state);
-  if (op === 'write') return compileWrite(operation, stored(operands[3].type), state);
+  const { op, type, operands } = operation;
+  if (op === 'read' || op === 'readUniformly') return compileRead(operation, storedType(operation, type), state);
+  if (op === 'write') return compileWrite(operation, storedType(operation, operands[3].type), state);
   if (op === 'readRecord') return compileRead(operation, u32, state);
   if (op === 'writeRecord') return compileWrite(operation, u32, state);
   if (isOp(operation, 'update')) return compileUpdate(operation, state);
@@ -21,11 +21,16 @@ export function compileAccess(operation: Operation, state: State): Step {
   throw new Error(`a lowered kernel has no '${op}'`);
 }
 
+/** What a `read` or a `write` of a value of this type has in memory. */
+export function storedType({ attribute }: Operation, value: Type): ScalarType {
+  return attribute === 1 ? u8 : attribute === 2 ? u16 : scalarOf(value);
+}
+
 function addressOf({ operands: [memory, offset, valid] }: Operation, state: State) {
   return {
     memory: state.memory(memory),
-    offsets: state.column(offset) as Record<number, number>,
-    valid: state.column(valid),
+    offsets: state.column(offset) as Uint32Array,
+    valid: state.column(valid) as Uint32Array,
   };
 }
 
@@ -33,6 +38,10 @@ function addressOf({ operands: [memory, offset, valid] }: Operation, state: Stat
 function compileRead(operation: Operation, type: ScalarType, state: State): Step {
   const { memory, offsets, valid } = addressOf(operation, state);
   const results = state.columns(operation);
+  if (type.bits === 32 && results.length === 1) {
+    const words = wordsOf(results[0]);
+    return (lanes) => memory.readWords(lanes, offsets, valid, type, words);
+  }
   const zero = encode(type, 0);
   return (lanes) => {
     for (let word = 0; word < results.length; word++) {
@@ -45,6 +54,10 @@ function compileRead(operation: Operation, type: ScalarType, state: State): Step
 function compileWrite(operation: Operation, type: ScalarType, state: State): Step {
   const { memory, offsets, valid } = addressOf(operation, state);
   const values = state.columnsOf(operation.operands.slice(3));
+  if (type.bits === 32 && values.length === 1) {
+    const words = wordsOf(values[0]);
+    return (lanes) => memory.writeWords(lanes, offsets, valid, type, words);
+  }
   return (lanes) => {
     for (const lane of lanes) {
       if (!valid[lane]) continue;

@@ -1,5 +1,5 @@
 import type { Bits } from '../../ir/bits.ts';
-import { readBits, writeBits } from '../../ir/bits.ts';
+import { readBits, wrap, writeBits } from '../../ir/bits.ts';
 import { roundUp } from '../../ir/layout.ts';
 import type { ScalarType } from '../../ir/types.ts';
 import type { Memory } from '../../ir/values.ts';
@@ -28,21 +28,59 @@ export class CheckedMemory {
 
   declare(lane: number, zeroed: boolean): void {
     const start = lane * this.#laneStride;
-    if (zeroed) this.#bytes.fill(0, start, start + this.size);
-    this.#written?.fill(zeroed ? 0xff : 0, start / 8, Math.ceil((start + this.size) / 8));
+    if (zeroed) fill(this.#bytes, 0, start, start + this.size);
+    if (this.#written) fill(this.#written, zeroed ? 0xff : 0, start >>> 3, (start + this.size + 7) >>> 3);
   }
 
   read(lane: number, offset: number, type: ScalarType): Bits {
-    const start = this.#locate(lane, offset, type);
-    if (this.#written && marksOf(start, type) & ~this.#written[start >>> 3])
-      this.#fail(offset, type, 'is read before it is written');
-    return readBits(this.#view, start, type);
+    return readBits(this.#view, this.#toRead(lane, offset, type), type);
   }
 
   write(lane: number, offset: number, type: ScalarType, bits: Bits): void {
+    writeBits(this.#view, this.#toWrite(lane, offset, type), type, bits);
+  }
+
+  /** `read` for each lane, of a type of 32 bits. */
+  readWords(
+    lanes: readonly number[],
+    offsets: Uint32Array,
+    valid: Uint32Array,
+    type: ScalarType,
+    words: Int32Array,
+  ): void {
+    const view = this.#view;
+    for (const lane of lanes)
+      words[lane] = valid[lane] ? view.getInt32(this.#toRead(lane, offsets[lane], type), true) : 0;
+  }
+
+  writeWords(
+    lanes: readonly number[],
+    offsets: Uint32Array,
+    valid: Uint32Array,
+    type: ScalarType,
+    words: Int32Array,
+  ): void {
+    const view = this.#view;
+    for (const lane of lanes)
+      if (valid[lane]) view.setInt32(this.#toWrite(lane, offsets[lane], type), words[lane], true);
+  }
+
+  /** Whether shared memory has these bits already. */
+  holds(offset: number, type: ScalarType, bits: Bits): boolean {
+    return readBits(this.#view, offset, type) === wrap(type, bits);
+  }
+
+  #toRead(lane: number, offset: number, type: ScalarType): number {
+    const start = this.#locate(lane, offset, type);
+    if (this.#written && marksOf(start, type) & ~this.#written[start >>> 3])
+      this.#fail(offset, type, 'is read before it is written');
+    return start;
+  }
+
+  #toWrite(lane: number, offset: number, type: ScalarType): number {
     const start = this.#locate(lane, offset, type);
     if (this.#written) this.#written[start >>> 3] |= marksOf(start, type);
-    writeBits(this.#view, start, type, bits);
+    return start;
   }
 
   #locate(lane: number, offset: number, type: ScalarType): number {
@@ -55,6 +93,12 @@ export class CheckedMemory {
   #fail(offset: number, type: ScalarType, problem: string): never {
     throw new Error(`the ${type.name} at byte ${offset} of the memory '${this.#name}' ${problem}`);
   }
+}
+
+/** Most variables are so small that calling the array's own `fill` takes longer. */
+function fill(bytes: Uint8Array, value: number, start: number, end: number): void {
+  if (end - start > 64) bytes.fill(value, start, end);
+  else for (let at = start; at < end; at++) bytes[at] = value;
 }
 
 /** An access is aligned, so its bits all lie in one element of the marks. */

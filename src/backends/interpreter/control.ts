@@ -1,7 +1,7 @@
 import type { Block, Func, Jump, Node, OperationOf, Region } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { compileOperation } from './operations.ts';
-import type { Column, Lanes, State, Step } from './state.ts';
+import type { Column, Lanes, Observer, State, Step } from './state.ts';
 import { copying } from './state.ts';
 
 /** Runs code that may be long, with pauses, and gives the lanes that go on to what follows it. */
@@ -45,13 +45,15 @@ const INSTRUCTIONS_BETWEEN_PAUSES = 100_000;
 /** Turns functions into closures, once for a dispatch. */
 export class Program {
   readonly #state: State;
+  readonly #observer: Observer | undefined;
   readonly #functions = new Map<Func, { readonly body: Routine; readonly returns: Meeting }>();
   readonly #exits = new Map<Region | undefined, Meeting>();
   readonly #continues = new Map<Region | undefined, Meeting>();
   #sincePause = 0;
 
-  constructor(state: State) {
+  constructor(state: State, observer: Observer | undefined) {
     this.#state = state;
+    this.#observer = observer;
   }
 
   /** Takes callees first, and gives what runs the last function. */
@@ -68,7 +70,7 @@ export class Program {
   }
 
   #block(block: Block): Routine {
-    const parts = block.nodes.map((node) => this.#node(node));
+    const parts = block.nodes.flatMap((node) => this.#node(node));
     const jump = this.#jump(block.end);
     return (lanes) => this.#runBlock(parts, jump, lanes);
   }
@@ -91,9 +93,11 @@ export class Program {
     return [];
   }
 
-  #node(node: Node): Step | { routine: Routine } {
-    if (node.kind === 'region') return { routine: this.#region(node) };
-    return isOp(node, 'call') ? { routine: this.#call(node) } : compileOperation(node, this.#state);
+  #node(node: Node): (Step | { routine: Routine })[] {
+    if (node.kind === 'region') return [{ routine: this.#region(node) }];
+    if (isOp(node, 'call')) return [{ routine: this.#call(node) }];
+    const steps = [this.#observer?.(node, this.#state), compileOperation(node, this.#state)];
+    return steps.filter((step) => step !== undefined);
   }
 
   #jump({ form, target, operands }: Jump): Step {
@@ -171,7 +175,9 @@ function divide(lanes: Lanes, condition: Column): [Lanes, Lanes] {
   let agreeing = 1;
   while (agreeing < lanes.length && condition[lanes[agreeing]] === condition[lanes[0]]) agreeing++;
   if (agreeing === lanes.length) return condition[lanes[0]] ? [lanes, []] : [[], lanes];
-  return [lanes.filter((lane) => condition[lane]), lanes.filter((lane) => !condition[lane])];
+  const [taken, passed]: number[][] = [[], []];
+  for (const lane of lanes) (condition[lane] ? taken : passed).push(lane);
+  return [taken, passed];
 }
 
 function meetingAfter(body: Routine, meeting: Meeting): Routine {

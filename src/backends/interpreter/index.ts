@@ -12,24 +12,26 @@ import type { Kernel } from '../../ir/module.ts';
 import { SUBGROUP_SIZE } from '../../ir/module.ts';
 import { functionsOf, someNode } from '../../ir/walk.ts';
 import { Program } from './control.ts';
-import type { Dispatch } from './state.ts';
+import type { Dispatch, Observer } from './state.ts';
 import { State } from './state.ts';
 
 /** Without barriers, a large workgroup goes in batches of whole subgroups, which needs less memory. */
 const BATCH = 8 * SUBGROUP_SIZE;
 
 /** Yields the number of workgroups that have finished, every few milliseconds and at the end. */
-export function* interpret(kernel: Kernel, dispatch: Dispatch): Generator<number, void> {
+export function* interpret(kernel: Kernel, dispatch: Dispatch, observer?: Observer): Generator<number, void> {
   if (kernel.level !== 'lowered') throw new Error('the interpreter runs lowered kernels');
   const [sizeX, sizeY, sizeZ] = kernel.workgroupSize;
   const [countX, countY, countZ] = dispatch.workgroups;
   const invocations = sizeX * sizeY * sizeZ;
   const width = hasBarrier(kernel) ? invocations : Math.min(invocations, BATCH);
   const state = new State(kernel.workgroupSize, dispatch, width);
-  const run = new Program(state).compile(functionsOf(kernel));
+  const run = new Program(state, observer).compile(functionsOf(kernel));
+  const all: number[] = [];
+  while (all.length < width) all.push(all.length);
   for (; state.finished < countX * countY * countZ; state.finished++) {
     for (state.firstIndex = 0; state.firstIndex < invocations; state.firstIndex += width) {
-      yield* run(Array.from({ length: Math.min(width, invocations - state.firstIndex) }, (_, lane) => lane));
+      yield* run(all.slice(0, invocations - state.firstIndex));
     }
   }
   yield state.finished;

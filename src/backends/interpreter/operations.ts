@@ -1,28 +1,29 @@
 import type { Bits } from '../../ir/bits.ts';
-import type { Triple } from '../../ir/module.ts';
 import type { Operation, OperationOf } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
+import type { Evaluator } from '../../ir/ops/definition.ts';
 import { evaluateDouble } from '../../ir/ops/doubles.ts';
-import type { Axis, InvocationId } from '../../ir/ops/execution.ts';
+import type { InvocationId } from '../../ir/ops/execution.ts';
 import { OPS } from '../../ir/ops/index.ts';
 import { scalarOf } from '../../ir/types.ts';
 import { compileAccess } from './accesses.ts';
 import { evaluatorOf } from './evaluator.ts';
 import type { Column, State, Step } from './state.ts';
-import { copying } from './state.ts';
+import { coordinate, copying, wordsOf } from './state.ts';
 import { compileBallot, compileScan, compileShuffle } from './subgroups.ts';
+import { wordLoopOf } from './word-loops.ts';
 
-/** Any instruction but a call. */
-export function compileOperation(operation: Operation, state: State): Step {
+/** Any instruction but a call. Some have nothing to do. */
+export function compileOperation(operation: Operation, state: State): Step | undefined {
   const { op, operands } = operation;
   if (OPS[op].evaluate) return compilePrimitive(operation, state);
   if (isOp(operation, 'double')) return compileDouble(operation, state);
-  if (op === 'barrier' || op === 'poll') return () => undefined;
+  if (op === 'barrier' || op === 'poll' || op === 'check') return undefined;
   if (op === 'assume') return compileAssume(state.column(operands[0]));
   const result = state.column(operation);
-  if (isOp(operation, 'id')) return filling(result, (lane) => idOf(operation.attribute, lane, state));
-  if (isOp(operation, 'workgroupCount')) return filling(result, () => state.dispatch.workgroups[operation.attribute]);
-  if (op === 'byteLength') return filling(result, () => state.memory(operands[0]).size);
+  if (isOp(operation, 'id')) return compileId(operation.attribute, wordsOf(result), state);
+  if (isOp(operation, 'workgroupCount')) return fixing(result, state.dispatch.workgroups[operation.attribute]);
+  if (op === 'byteLength') return fixing(result, state.memory(operands[0]).size);
   if (op === 'extract' && operands[1].kind === 'constant')
     return copying([state.columns(operands[0])[operands[1].value]], [result]);
   // Each invocation counts as a vector of its own.
@@ -39,9 +40,13 @@ export function compileOperation(operation: Operation, state: State): Step {
 }
 
 function compilePrimitive(operation: Operation, state: State): Step {
-  const evaluate = evaluatorOf(operation.op, scalarOf(operation.operands[0].type), scalarOf(operation.type));
-  const result = state.column(operation);
-  const [a, b = a, c = a] = state.columnsOf(operation.operands);
+  const { op, operands } = operation;
+  const [operand, type] = [scalarOf(operands[0].type), scalarOf(operation.type)];
+  const columns = state.columnsOf([operation, ...operands]);
+  return wordLoopOf(op, operand, type, columns) ?? evaluating(evaluatorOf(op, operand, type), columns);
+}
+
+function evaluating(evaluate: Evaluator, [result, a, b = a, c = a]: readonly Column[]): Step {
   return (lanes) => {
     for (let index = 0, previous = -1; index < lanes.length; previous = lanes[index++]) {
       // Neighbours often have the same operands, and evaluating costs far more than comparing.
@@ -78,17 +83,18 @@ function filling(result: Column, value: (lane: number) => Bits): Step {
   };
 }
 
-function idOf({ of, axis }: InvocationId, lane: number, state: State): number {
-  const index = state.firstIndex + lane;
-  if (of === 'index') return index;
-  const local = coordinate(index, state.workgroupSize, axis);
-  if (of === 'local') return local;
-  const workgroup = coordinate(state.finished, state.dispatch.workgroups, axis);
-  return of === 'workgroup' ? workgroup : (workgroup * state.workgroupSize[axis] + local) >>> 0;
+/** A value that is the same throughout the dispatch needs no step. */
+function fixing(result: Column, value: number): undefined {
+  wordsOf(result).fill(value);
 }
 
-/** In a grid that is counted along x, then y, then z. */
-function coordinate(index: number, extent: Triple, axis: Axis): number {
-  const step = axis === 0 ? 1 : axis === 1 ? extent[0] : extent[0] * extent[1];
-  return Math.floor(index / step) % extent[axis];
+function compileId({ of, axis }: InvocationId, result: Int32Array, state: State): Step {
+  const { workgroupSize: size, dispatch } = state;
+  const localOf = (index: number) => (of === 'index' ? index : of === 'workgroup' ? 0 : coordinate(index, size, axis));
+  const locals = Int32Array.from({ length: size[0] * size[1] * size[2] }, (_, index) => localOf(index));
+  const step = of === 'global' ? size[axis] : of === 'workgroup' ? 1 : 0;
+  return (lanes) => {
+    const start = step * coordinate(state.finished, dispatch.workgroups, axis);
+    for (const lane of lanes) result[lane] = start + locals[state.firstIndex + lane];
+  };
 }

@@ -1,6 +1,7 @@
 import type { Bits } from '../../ir/bits.ts';
 import type { Triple } from '../../ir/module.ts';
-import type { Value } from '../../ir/nodes.ts';
+import type { Operation, Value } from '../../ir/nodes.ts';
+import type { Axis } from '../../ir/ops/execution.ts';
 import type { Type } from '../../ir/types.ts';
 import { partCount, partType, scalarOf } from '../../ir/types.ts';
 import type { Memory } from '../../ir/values.ts';
@@ -21,6 +22,9 @@ export type Column = Record<number, Bits>;
 /** Runs one instruction. */
 export type Step = (lanes: Lanes) => void;
 
+/** Gives what is to run just before an instruction, if anything. */
+export type Observer = (operation: Operation, state: State) => Step | undefined;
+
 /** Everything that a running dispatch holds. */
 export class State {
   readonly workgroupSize: Triple;
@@ -40,8 +44,9 @@ export class State {
   }
 
   newColumn(type: Type): Column {
-    // A double holds any scalar of up to 32 bits, without an allocation.
-    return scalarOf(type).bits === 64 ? new Array<Bits>(this.#width) : new Float64Array(this.#width);
+    const { bits, family } = scalarOf(type);
+    if (bits === 64) return new Array<Bits>(this.#width);
+    return family === 'signed' ? new Int32Array(this.#width) : new Uint32Array(this.#width);
   }
 
   /** None for `void`, one for a scalar, and one for each part of what `call` or `readRecord` gives. */
@@ -75,9 +80,30 @@ export class State {
   }
 }
 
+/** The same lanes, of a value of up to 32 bits, in the one kind of array that keeps a loop fast. */
+export function wordsOf(column: Column): Int32Array {
+  return new Int32Array((column as Uint32Array).buffer);
+}
+
+/** In a grid that is counted along x, then y, then z. */
+export function coordinate(index: number, extent: Triple, axis: Axis): number {
+  const step = axis === 0 ? 1 : axis === 1 ? extent[0] : extent[0] * extent[1];
+  return Math.floor(index / step) % extent[axis];
+}
+
 /** All of `sources` are read before any of `targets` is written, since a loop's parameters may trade places. */
 export function copying(sources: readonly Column[], targets: readonly Column[]): Step {
   if (sources.length === 0) return () => undefined;
+  const written = new Set(targets);
+  if (sources.every((source) => !Array.isArray(source) && !written.has(source))) {
+    const [from, to] = [sources.map(wordsOf), targets.map(wordsOf)];
+    return (lanes) => {
+      for (let index = 0; index < from.length; index++) {
+        const [source, target] = [from[index], to[index]];
+        for (const lane of lanes) target[lane] = source[lane];
+      }
+    };
+  }
   const held: Bits[] = [];
   return (lanes) => {
     for (const lane of lanes) {

@@ -1,7 +1,7 @@
 /** The builtins that name a texel by whole numbers. Outside the view a load gives zeros, and a store is dropped. */
 import type { Builder } from '../../ir/builder.ts';
 import type { Value } from '../../ir/nodes.ts';
-import { u32 } from '../../ir/types.ts';
+import { scalarOf, u32 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import type { TexelPlace } from '../texels/index.ts';
 import type { TextureAccess } from './call.ts';
@@ -13,6 +13,31 @@ export function chosenLevel(builder: Builder, { texture, operands }: TextureAcce
   if (!given || (given.kind === 'constant' && given.value === 0)) return new Level(builder, texture);
   const index = builder.bitcast(given, u32);
   return new Level(builder, texture, index, builder.compare('lt', index, levelCount(builder, texture)));
+}
+
+export interface TexelIndex {
+  readonly role: 'coordinate' | 'layer' | 'sample' | 'level';
+  readonly index: Value;
+  readonly extent: Value;
+}
+
+/** For the sanitiser: each number that chooses the texel, as the author gave it, and what it must be below. */
+export function texelIndices(builder: Builder, access: TextureAccess): TexelIndex[] {
+  const { texture, operands } = access;
+  const level = chosenLevel(builder, access);
+  const coordinates = operands.coords.map((start, axis): TexelIndex => {
+    const offset = operands.offset?.[axis];
+    const index = offset ? builder.add(start, builder.bitcast(offset, scalarOf(start.type))) : start;
+    return { role: 'coordinate', index, extent: level.extent(axis) };
+  });
+  const given = (role: TexelIndex['role'], extent: Value, scalars: readonly Value[] = []) =>
+    scalars.map((index) => ({ role, index, extent }));
+  return [
+    ...coordinates,
+    ...given('layer', level.extent(2), operands.array_index),
+    ...given('sample', constant(u32, texture.state.samples), operands.sample_index),
+    ...given('level', levelCount(builder, texture), operands.level),
+  ];
 }
 
 export function locateTexel(builder: Builder, access: TextureAccess): TexelPlace & { readonly valid: Value } {

@@ -92,6 +92,8 @@ export const EXECUTION_OPS = {
   barrier: row(BEFORE_LANES, 'write', nothing),
   /** Orders the invocation's accesses to the memory that is the attribute, for all who share it. It does not wait. */
   fence: row(HIGH, 'write', nothing),
+  /** Only under the sanitiser, which it asks to make the `Check` that is the attribute. It changes nothing. */
+  check: row(['lowered'], 'write', (_, result) => result === voidType),
   /** Stops the whole kernel if its dispatch has been cancelled. */
   poll: row(LOW, 'write', nothing),
   /**

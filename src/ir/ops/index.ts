@@ -1,4 +1,5 @@
 /** The op table. The verifier, the folder, the interpreter and the scalariser all read it. */
+import type { Check } from '../checks.ts';
 import type { StageVariable } from '../module.ts';
 import type { Func } from '../nodes.ts';
 import type { Message } from '../print-format.ts';
@@ -61,6 +62,7 @@ interface Attributes {
   workgroupCount: Axis;
   barrier: SharedMemory;
   fence: SharedMemory;
+  check: Check;
   discard: 'terminate' | undefined;
   subgroupScan: SubgroupScan;
   subgroup: string;

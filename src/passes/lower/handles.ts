@@ -15,6 +15,7 @@ import type { Type } from '../../ir/types.ts';
 import { handleCount, scalarOf, u32 } from '../../ir/types.ts';
 import type { Memory, Variable } from '../../ir/values.ts';
 import { constant } from '../../ir/values.ts';
+import type { Checks } from './checks.ts';
 import { scalarTypes } from './places.ts';
 
 /** What is bound to one handle. A texture's two variables are among the pipeline's bindings. */
@@ -38,6 +39,11 @@ export class Handles {
   readonly #entries: Entry[] = [];
   readonly #firstEntries = new Map<Variable, Value>();
   readonly #choices = new Map<Value, Choices>();
+  readonly #checks: Checks | undefined;
+
+  constructor(checks: Checks | undefined) {
+    this.#checks = checks;
+  }
 
   /** An array's elements are in order. */
   declare(variable: Variable, elements: readonly BoundHandle[], memoryOf: (variable: Variable) => Memory): void {
@@ -108,7 +114,8 @@ export class Handles {
     return element;
   }
 
-  #lowerBuiltin(builder: Builder, { attribute, type }: OperationOf<'texture'>, scalars: readonly Scalars[]): Scalars {
+  #lowerBuiltin(builder: Builder, call: OperationOf<'texture'>, scalars: readonly Scalars[]): Scalars {
+    const { attribute, type } = call;
     const byRole = Object.fromEntries(attribute.roles.map((role, index) => [role, scalars[index]]));
     const operands = { coords: [], ...byRole } satisfies TextureOperands;
     const textureWord = byRole.t[0];
@@ -116,6 +123,7 @@ export class Handles {
     const types = scalarTypes(type);
     const expand = ({ texture }: Entry, { sampler }: Entry) => {
       if (!texture) throw new Error(`${attribute.builtin} needs a texture`);
+      this.#checks?.checkTexel(builder, call, { texture, operands });
       const results = expandTexture(builder, attribute.builtin, { texture, operands }, sampler);
       // OpenCL may read an image as whichever type it likes.
       return types.map((scalar, index) => builder.bitcast(results[index], scalarOf(scalar)));

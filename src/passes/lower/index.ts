@@ -2,6 +2,7 @@
  * From a reader's module to one lowered kernel. The reference interpreter runs just this, so it only expands, except
  * for what physical pointers need to find their memories.
  */
+import { checkLimit } from '../../base/limits.ts';
 import { Builder } from '../../ir/builder.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { EntryPoint, Kernel, Module, Triple } from '../../ir/module.ts';
@@ -15,6 +16,7 @@ import { countNodes } from '../../ir/walk.ts';
 import { constant } from '../../ir/values.ts';
 import { resolveAddresses } from './addresses/index.ts';
 import { AddressSpace } from './addresses/space.ts';
+import { Checks } from './checks.ts';
 import { Footprint } from './footprint.ts';
 import type { Frame, StageHooks } from './frame.ts';
 import type { BoundHandle } from './handles.ts';
@@ -36,6 +38,8 @@ export interface LoweringInput {
   readonly bindings: readonly Variable[];
   readonly printing?: Printing | undefined;
   readonly frame?: Frame | undefined;
+  /** Adds the sanitiser's checks, and with `all` those of numbers too. */
+  readonly sanitize?: boolean | 'all' | undefined;
   readonly handles?: ReadonlyMap<Variable, readonly BoundHandle[]> | undefined;
 }
 
@@ -55,7 +59,8 @@ class KernelLowering implements LoweringContext {
   readonly standIns: EntryPoint['standIns'];
   readonly variables = new Map<Variable, Place>();
   readonly tables = new Map<Literal, Place>();
-  readonly handles = new Handles();
+  readonly handles: Handles;
+  readonly checks: Checks | undefined;
   printer: Printer | undefined;
   hooks: StageHooks | undefined;
   readonly #input: LoweringInput;
@@ -73,11 +78,16 @@ class KernelLowering implements LoweringContext {
     this.workgroupSize = input.workgroupSize;
     this.fusesMulAdd = fusesMulAdd;
     this.standIns = input.entryPoint.standIns;
+    const wrapper = this.standIns && input.entryPoint.func;
+    this.checks = input.sanitize ? new Checks(input.sanitize === 'all', wrapper) : undefined;
+    this.handles = new Handles(this.checks);
     this.calls = planCalls(input.module, input.entryPoint);
   }
 
   run(): Kernel {
     const { module, entryPoint, workgroupSize, frame } = this.#input;
+    const [x, y, z] = workgroupSize;
+    checkLimit('number of invocations in a workgroup', x * y * z, entryPoint.span);
     const entry = new Func(entryPoint.name, [], []);
     entry.span = entryPoint.span;
     const builder = new Builder(entry.body);
@@ -92,7 +102,8 @@ class KernelLowering implements LoweringContext {
     const kernel: Kernel = { level: 'lowered', entry, callees: module.functions.flatMap(versionsOf), workgroupSize };
     if (module.addressType)
       resolveAddresses(kernel, new AddressSpace(module.addressType, module.variables, this.variables));
-    return frame?.finish?.(kernel) ?? kernel;
+    const finished = frame?.finish?.(kernel) ?? kernel;
+    return this.checks ? { ...finished, watched: this.checks.watched } : finished;
   }
 
   #inlineEntryPoint(builder: Builder, variables: readonly Variable[]): void {
@@ -115,6 +126,7 @@ class KernelLowering implements LoweringContext {
       memoryOf: (variable) => (this.variables.get(variable) as Place).memory,
       shade: (hooks) => {
         this.hooks = hooks;
+        this.checks?.identify(builder, hooks);
         this.#inlineEntryPoint(builder, unbound);
       },
     });
@@ -153,6 +165,7 @@ class KernelLowering implements LoweringContext {
     } else builder.perform('declare', [memory], true);
     const place = startOf(memory, type.layout);
     this.variables.set(variable, place);
+    this.checks?.declare(variable, place);
     return place;
   }
 
@@ -175,9 +188,10 @@ class KernelLowering implements LoweringContext {
 
   readonly #layoutKeys = new Map<Place['layout'], number>();
 
-  #keyOf({ memory, layout }: Place): string {
+  #keyOf(place: Place): string {
+    const { memory, layout } = place;
     if (!this.#layoutKeys.has(layout)) this.#layoutKeys.set(layout, this.#layoutKeys.size);
-    return `${memory.id}:${this.#layoutKeys.get(layout)}`;
+    return `${memory.id}:${this.#layoutKeys.get(layout)}${this.checks?.keyOf(place) ?? ''}`;
   }
 
   /** The body comes later, from a work list, so that a long chain of calls does not recurse. */
@@ -185,7 +199,10 @@ class KernelLowering implements LoweringContext {
     const parameters: Parameter[] = [];
     const parameter = (type: Parameter['type']) => parameters[parameters.push(new Parameter(type)) - 1];
     const received = operands.map((operand, index) => {
-      if (isPlace(operand)) return { ...operand, offset: parameter(u32), valid: parameter(bool) };
+      if (isPlace(operand)) {
+        const place = { ...operand, offset: parameter(u32), valid: parameter(bool) };
+        return this.checks?.receive(operand, place, parameter) ?? place;
+      }
       const scalars = operand.map((scalar) => parameter(scalar.type));
       return takesHandle(source, index) ? this.handles.receive(operand, scalars) : scalars;
     });

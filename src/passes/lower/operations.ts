@@ -115,7 +115,7 @@ function lowerExtract(source: OperandSource, { type, operands: [whole, indexValu
 }
 
 /** An index of any size as a word that is out of range just where it is. */
-function indexAsWord(builder: Builder, index: Value): Value {
+export function indexAsWord(builder: Builder, index: Value): Value {
   const { bits } = scalarOf(index.type);
   if (bits === 32) return index;
   if (index.kind === 'constant') return constant(u32, index.value >>> 0 === index.value ? index.value : -1);
@@ -132,7 +132,7 @@ function partOf(source: OperandSource, place: Place, anyIndex: Value): Place {
   return isFixed ? fixedPart(builder, place, index.value) : indexedPart(builder, place, index, count);
 }
 
-function lengthOf(source: OperandSource, { layout, memory, offset }: Place): Value {
+export function lengthOf(source: OperandSource, { layout, memory, offset }: Place): Value {
   const { builder } = source;
   if (layout.kind !== 'sequence') throw new Error('only a sequence has a length');
   const { count } = layout.type;

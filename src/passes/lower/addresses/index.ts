@@ -5,6 +5,7 @@
  * few steps from the start of a memory. The rest are checked against each memory that they may have come from.
  */
 import type { Builder } from '../../../ir/builder.ts';
+import type { AddressCheck } from '../../../ir/checks.ts';
 import { Copier } from '../../../ir/copier.ts';
 import type { Kernel } from '../../../ir/module.ts';
 import type { Block, Func, Node, Value } from '../../../ir/nodes.ts';
@@ -19,6 +20,7 @@ import { promoteMemories } from '../../promote-memories.ts';
 import { rebuildPlainly } from '../../rebuild.ts';
 import type { Access } from './access.ts';
 import { emitAccess, originAt } from './access.ts';
+import { resolveCheck } from './checks.ts';
 import type { Origin, Path } from './paths.ts';
 import { addressAfter, highWordOf, pathOf } from './paths.ts';
 import { PointsTo } from './points-to.ts';
@@ -29,6 +31,9 @@ const MOST_ROUNDS = 4;
 
 const isAccess = (node: Node): node is Operation & Access =>
   isOp(node, 'loadAt') || isOp(node, 'storeAt') || isOp(node, 'atomicAt');
+
+const isAddressCheck = (node: Node): node is Operation & { attribute: AddressCheck } =>
+  isOp(node, 'check') && node.attribute.kind === 'address';
 
 export function resolveAddresses(kernel: Kernel, space: AddressSpace): void {
   const functions = functionsOf(kernel);
@@ -61,7 +66,7 @@ function survey(kernel: Kernel, space: AddressSpace): { reachesVariable: boolean
     walkOperations(func.body, (operation) => {
       const memory = memoryOf(operation);
       if (memory && operation.op === 'addressOf') space.admit(memory);
-      if (!isAccess(operation)) return;
+      if (!isAccess(operation) && !isAddressCheck(operation)) return;
       const anchor = space.anchorOf(pathOf(operation.operands[0]).root);
       found.isAnchored &&= anchor !== undefined;
       found.reachesVariable ||= anchor?.memory.space === 'private';
@@ -93,12 +98,16 @@ class AnchoredResolver extends Copier {
   }
 
   protected override copyOperation(operation: Operation): Value {
-    if (!isAccess(operation)) return super.copyOperation(operation);
-    const { op, type, attribute } = operation;
+    if (!isAccess(operation) && !isAddressCheck(operation)) return super.copyOperation(operation);
     const [address, ...values] = operation.operands;
     const path = pathOf(address);
     const origins = this.originsOf(path.root);
     if (!origins) return super.copyOperation(operation);
+    if (isAddressCheck(operation)) {
+      resolveCheck(this.builder, operation.attribute, this.valuesOf(values), origins, this.copyPath(path));
+      return operation;
+    }
+    const { op, type, attribute } = operation;
     return emitAccess(
       this.builder,
       { op, type, attribute, values: this.valuesOf(values) },

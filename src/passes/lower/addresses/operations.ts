@@ -9,13 +9,11 @@ import { WILD_STEP } from '../../../ir/ops/addresses.ts';
 import type { ScalarName, ScalarType } from '../../../ir/types.ts';
 import { bool, i32, partCount, scalarOf, SCALARS, u32, u64, u8, unsignedOfSize, voidType } from '../../../ir/types.ts';
 import { constant, zero } from '../../../ir/values.ts';
-import { memoryOf } from '../../../ir/walk.ts';
 import type { Lowered, Place } from '../places.ts';
 import { fixedPart, indexedPart, isLarge, isPlace, loadScalars, store } from '../places.ts';
 import type { Access } from './access.ts';
 import { emitAccess, originAt } from './access.ts';
-import type { Path } from './paths.ts';
-import { alignmentOf, pathOf } from './paths.ts';
+import { alignmentOf, memoryAtRoot, pathOf } from './paths.ts';
 
 /** A longer copy is a loop. */
 const MOST_UNROLLED_PIECES = 64;
@@ -52,8 +50,6 @@ export function lowerAddressOperation(source: Source, operation: Operation): Low
     return [accessAt(builder, address, { op: 'atomicAt', type, values, attribute: operation.attribute })];
   return [builder.emit(op, type, [address, ...values], operation.attribute)];
 }
-
-const memoryAtRoot = ({ root }: Path) => (isOp(root, 'addressOf') ? memoryOf(root) : undefined);
 
 /** An access straight to a variable is settled at once, which is most of what an unoptimised kernel has. */
 function accessAt(builder: Builder, address: Value, access: Access): Value {

@@ -7,6 +7,7 @@ import { WILD_STEP } from '../../../ir/ops/addresses.ts';
 import { i32, isInteger, scalarOf, u32, u64 } from '../../../ir/types.ts';
 import type { Constant, Memory } from '../../../ir/values.ts';
 import { constant, FALSE, TRUE } from '../../../ir/values.ts';
+import { memoryOf } from '../../../ir/walk.ts';
 
 /** Past this many steps an address is worked out, so that a long chain of them costs linear time. */
 const LONGEST_PATH = 12;
@@ -62,14 +63,17 @@ export function pathOf(address: Value, longest = LONGEST_PATH): Path {
   return { root, steps, displacement };
 }
 
-function both(builder: Builder, a: Value, b: Value): Value {
+/** The variable that a path starts from, if it is plainly one. */
+export const memoryAtRoot = ({ root }: Path) => (isOp(root, 'addressOf') ? memoryOf(root) : undefined);
+
+export function both(builder: Builder, a: Value, b: Value): Value {
   return a === TRUE ? b : b === TRUE ? a : builder.and(a, b);
 }
 
 export const highWordOf = (builder: Builder, value: Value) => builder.convert(builder.shr(value, 32), u32);
 
 /** An index that was only widened is taken as it was before, which is how C's `int` indices stay 32 bits. */
-function narrowed(builder: Builder, index: Value): Value {
+export function narrowed(builder: Builder, index: Value): Value {
   let inner = index;
   while (isOp(inner, 'bitcast') && scalarOf(inner.type).bits === 64 && isInteger(inner.operands[0].type))
     [inner] = inner.operands;

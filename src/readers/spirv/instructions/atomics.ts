@@ -1,4 +1,5 @@
 /** Atomics and barriers. On the CPU all are sequentially consistent; the order that they ask for is kept as fences. */
+import { remark } from '../../../ir/checks.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { INTEGER } from '../../../ir/ops/definition.ts';
 import type { SharedMemory } from '../../../ir/ops/execution.ts';
@@ -21,7 +22,7 @@ const SUBGROUP_SCOPE = 3;
 const [ACQUIRE, RELEASE] = [0x1a, 0x1c];
 const MEMORY_BITS = [
   ['workgroup', 0x100],
-  ['storage', 0x40],
+  ['storage', 0x240],
   ['texture', 0x800],
 ] as const;
 
@@ -29,9 +30,7 @@ const MEMORY_BITS = [
 function orderedBy(emitter: Emitter, index: number, order = ACQUIRE | RELEASE): SharedMemory[] {
   const semantics = emitter.value(index, INTEGER);
   const bits = semantics.kind === 'constant' ? semantics.value : -1;
-  return emitter.globals.isKernel || !(bits & order)
-    ? []
-    : MEMORY_BITS.flatMap(([memory, bit]) => (bits & bit ? memory : []));
+  return bits & order ? MEMORY_BITS.flatMap(([memory, bit]) => (bits & bit ? memory : [])) : [];
 }
 
 function fence(emitter: Emitter, memories: readonly SharedMemory[]): void {
@@ -42,9 +41,11 @@ function fence(emitter: Emitter, memories: readonly SharedMemory[]): void {
 function controlBarrier(emitter: Emitter): void {
   const [scope] = emitter.values(INTEGER);
   if (scope.kind !== 'constant' || scope.value === SUBGROUP_SCOPE) emitter.relyOnCpu('a subgroup barrier');
-  const [first = 'workgroup', ...others] = orderedBy(emitter, 2);
+  const orders = orderedBy(emitter, 2);
+  const [first = 'workgroup', ...others] = emitter.globals.isKernel ? [] : orders;
   fence(emitter, others);
-  emitter.perform('barrier', [], first);
+  const manner = scope.kind === 'constant' && scope.value === SUBGROUP_SCOPE ? 'subgroup' : 'workgroup';
+  remark(emitter.emit('barrier', voidType, [], first), { kind: 'barrier', name: 'barrier', scope: manner, orders });
 }
 
 function acceptAtomicOn(emitter: Emitter, type: Type): void {

@@ -2,8 +2,10 @@
  * `async_work_group_copy` and its strided form. The invocations share the elements out and copy them at once, so an
  * event means nothing, and waiting for one is a barrier.
  */
+import type { BarrierCheck } from '../../../ir/checks.ts';
+import { remark } from '../../../ir/checks.ts';
 import { INTEGER } from '../../../ir/ops/definition.ts';
-import { scalarOf } from '../../../ir/types.ts';
+import { scalarOf, voidType } from '../../../ir/types.ts';
 import { addressAt, advance, copyAt, pointeeAt } from './addresses.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
 
@@ -11,6 +13,14 @@ const [SCOPE, DESTINATION, SOURCE, COUNT, STRIDE, EVENT] = [0, 1, 2, 3, 4, 5];
 const WORKGROUP_SCOPE = 2;
 /** No memory has more. */
 const MOST_ELEMENTS = 2 ** 31;
+
+/** A copy may go either way, so waiting orders both memories. */
+const WAIT: BarrierCheck = {
+  kind: 'barrier',
+  name: 'wait_group_events',
+  scope: 'workgroup',
+  orders: ['workgroup', 'storage'],
+};
 
 function checkScope(emitter: Emitter): void {
   if (emitter.fixed(SCOPE) !== WORKGROUP_SCOPE)
@@ -41,6 +51,6 @@ export const groupCopyReaders = (): ValueReaders => ({ GroupAsyncCopy: copy });
 export const groupCopyEffects = (): EffectReaders => ({
   GroupWaitEvents: (emitter) => {
     checkScope(emitter);
-    emitter.perform('barrier', [], 'workgroup');
+    remark(emitter.emit('barrier', voidType, [], 'workgroup'), WAIT);
   },
 });

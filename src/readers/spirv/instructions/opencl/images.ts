@@ -1,4 +1,5 @@
 /** A kernel's images. Their types tell nothing of the channels, so each instruction says what it takes them for. */
+import { asOneBuiltin } from '../../../../ir/checks.ts';
 import type { Value } from '../../../../ir/nodes.ts';
 import { CHANNEL_ORDERS } from '../../../../ir/opencl-images.ts';
 import { FLOAT, INTEGER, isOf, NUMBER } from '../../../../ir/ops/definition.ts';
@@ -94,7 +95,7 @@ const sample: ValueReader = (emitter: Emitter, type) => {
     border: image.border(channel),
     load: (indices) => image.load(channel, indices, layer),
   });
-  return emitter.convert(sampling.read(coordinates), scalarOf(type));
+  return asOneBuiltin('read_image', [], () => emitter.convert(sampling.read(coordinates), scalarOf(type)));
 };
 
 const read: ValueReader = (emitter, type) => {

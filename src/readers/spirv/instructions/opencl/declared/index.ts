@@ -1,4 +1,5 @@
 /** Calls to library functions that a module only declares. Each becomes what the builtin of that meaning does. */
+import { asOneBuiltin } from '../../../../../ir/checks.ts';
 import type { Value } from '../../../../../ir/nodes.ts';
 import type { Families } from '../../../../../ir/ops/definition.ts';
 import type { Type } from '../../../../../ir/types.ts';
@@ -42,7 +43,7 @@ function readCall(caller: Emitter, name: string, { arity, read, takes, splats }:
   if (emitter.operandCount !== arity) emitter.fail(`expected ${arity} arguments, found ${emitter.operandCount}`);
   const first = caller.value(1).type;
   if (takes && !takes.includes(spell(first))) emitter.fail(`its first argument cannot be ${typeName(first)}`);
-  const result = read(emitter, type);
+  const result = asOneBuiltin(name, caller.values(undefined, 1), () => read(emitter, type));
   emitter.expect(result.type, type);
   return result;
 }
