@@ -13,11 +13,20 @@ export function thoroughPlan(seed) {
   return { seed, target: TARGETS[seed % TARGETS.length], checksPasses: true, checks: VARIANTS.map(turn) };
 }
 
+function randomVariant(random) {
+  return {
+    effort: random.chance(0.12) ? 'quick' : 'full',
+    lanes: random.chance(0.4) ? undefined : random.pick([1, 1, 1, 4, 4, 8, 8, 16, 16, 32]),
+    specialised: random.chance(0.35),
+    aliased: random.chance(0.15),
+  };
+}
+
 /** One variant, on WebAssembly and on LLVM. What costs most, LLVM's optimiser and the verifier, has fewer turns. */
 export function cheapPlan(seed) {
   const random = new Random(~seed);
   const native = QUICK_LLVM ? [random.chance(0.6) ? QUICK_LLVM : random.pick(FULL_LLVM)] : [];
-  const check = { variant: random.pick(VARIANTS), backEnds: [random.pick(WASM), ...native] };
+  const check = { variant: randomVariant(random), backEnds: [random.pick(WASM), ...native] };
   return { seed, target: random.pick(TARGETS), checksPasses: random.chance(0.1), checks: [check] };
 }
 

@@ -109,8 +109,52 @@ function compound(scope, type) {
     [1.5, () => selection(scope, type)],
     [1.5, () => call(scope, type.name, withScalar(type, random.chance(0.2) ? bool : randomNumberType(scope)))],
     [type.kind === 'vector' && 8, () => vectorExpression(scope, type)],
+    [scope.features.rareBuiltins && RARE_BUILTINS.has(type) && 5, () => rareBuiltin(scope, type)],
     [scope.features.subgroups && !scope.uniformOnly && 2, () => subgroupExpression(scope, type)],
   );
+}
+
+const [vec2f, vec3f, vec4f] = [2, 3, 4].map((count) => vector(f32, count));
+
+/** By the type of the result: names, and the types of their operands. A name may end with the member to take. */
+const RARE_BUILTINS = new Map([
+  [
+    f32,
+    [
+      ['tan asin acos atan sinh cosh asinh acosh atanh exp2 log2 saturate degrees quantizeToF16', f32],
+      ['modf.fract modf.whole frexp.fract', f32],
+      ['pow atan2', f32, f32],
+      ['ldexp', f32, i32],
+      ['length normalize.y', vec3f],
+      ['distance cross.z reflect.x', vec3f, vec3f],
+      ['determinant', matrix(3, 3)],
+      ['unpack2x16float.y unpack4x8snorm.z unpack2x16unorm.x', u32],
+    ],
+  ],
+  [
+    u32,
+    [
+      ['pack4x8unorm pack4x8snorm', vec4f],
+      ['pack2x16unorm pack2x16snorm', vec2f],
+      ['pack4xU8 pack4xU8Clamp', vector(u32, 4)],
+      ['pack4xI8Clamp', vector(i32, 4)],
+      ['unpack4xU8.z', u32],
+      ['bitcast<u32>', i32],
+    ],
+  ],
+  [
+    i32,
+    [
+      ['dot4I8Packed', u32, u32],
+      ['unpack4xI8.y bitcast<i32>', u32],
+    ],
+  ],
+]);
+
+function rareBuiltin(scope, type) {
+  const [names, ...operands] = scope.random.pick(RARE_BUILTINS.get(type));
+  const [name, member] = scope.random.pick(names.split(' ')).split('.');
+  return code`${call(scope, name, ...operands)}${member ? `.${member}` : ''}`;
 }
 
 function selection(scope, type) {

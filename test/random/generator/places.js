@@ -29,11 +29,17 @@ export function partOf(scope, variable, type) {
   return path(scope, variable.spell(scope), variable.type, type);
 }
 
+export function writableVariable(scope) {
+  return pickRecent(
+    scope.random,
+    readable(scope).filter((each) => each.writable),
+  );
+}
+
 /** Any part of any variable that may be assigned. */
 export function target(scope) {
   const { random } = scope;
-  const writable = readable(scope).filter((each) => each.writable);
-  const variable = pickRecent(random, writable);
+  const variable = writableVariable(scope);
   let { type } = variable;
   while (type.kind !== 'scalar' && random.chance(type.kind === 'array' ? 0.85 : 0.45))
     type = type.element ?? random.pick(Object.values(type.members));

@@ -23,6 +23,9 @@ const FEATURE_CHANCES = {
   idioms: 0.55,
   realCalls: 0.08,
   scattered: 0.25,
+  unrolling: 0.12,
+  pointers: 0.25,
+  rareBuiltins: 0.2,
 };
 
 const SIZES = '1 1 2 3 4 7 8 12 16 16 24 32 33 64 64 8x8 4x4 16x2 5x3 1x8 20x2 2x2x2 3x2x3 8x1x2 1x1x5'.split(' ');

@@ -9,10 +9,11 @@ import { code, lines } from './code.js';
 import { affordable, callHelper, condition, expression, literal } from './expressions.js';
 import { idiom } from './idioms.js';
 import { loop } from './loops.js';
-import { affine, named, place, target } from './places.js';
+import { affine, named, partOf, place, target, writableVariable } from './places.js';
 import { times } from './random.js';
 import { atomicStatement, synchronisation } from './sharing.js';
 import { bool, i32, isFloat, randomNumberType, randomType, scalarOf, u32 } from './types.js';
+import { unrolled } from './unrolled.js';
 
 const DEEPEST_NESTING = 5;
 
@@ -60,6 +61,8 @@ function statement(scope) {
     [helpers.length > 0 && (features.realCalls ? 10 : 3), () => callStatement(scope, random.pick(helpers))],
     [features.atomics && 1.5, () => atomicStatement(scope)],
     [features.idioms && scope.trips <= 5 && 20, () => idiom(scope)],
+    [features.unrolling && scope.trips === 1 && mayNest && 8, () => unrolled(scope)],
+    [features.pointers && 2, () => pointer(scope)],
     [scope.together && 4, () => synchronisation(scope)],
   );
 }
@@ -86,6 +89,16 @@ function declaration(scope) {
     [2, () => code`var ${declare(scope, 'held', type, { writable: true, local: true })}: ${type.name};`],
     [1, () => code`var ${declare(scope, 'cursor', u32, { writable: true, local: true, steps: true })} = ${steps};`],
   );
+}
+
+/** Its indices are worked out once, and it may be out of bounds. WGSL has no pointer to a part of a vector. */
+function pointer(scope) {
+  const variable = writableVariable(scope);
+  const type = ['array', 'matrix'].includes(variable.type.kind) ? variable.type.element : variable.type;
+  const pointee = partOf(scope, variable, type);
+  const name = `pointer${scope.budget.names++}`;
+  scope.variables.push(named(`(*${name})`, type, { writable: true }));
+  return code`let ${name} = &${pointee};`;
 }
 
 export function assignment(scope) {
