@@ -1,3 +1,4 @@
+import { withinStack } from '../base/limits.ts';
 import { openClRefusal, resizeModule } from '../compiler/shader.ts';
 import type { TargetName } from '../compiler/targets.ts';
 import { TARGET_NAMES, TARGETS } from '../compiler/targets.ts';
@@ -60,7 +61,7 @@ export async function translateShader<To extends TargetName>(
   const uniforms = readUniforms(module, options.uniforms ?? {});
   const { translateModule } = await import('../compiler/translation.ts');
   const target = await TARGETS[to]();
-  const translation = translateModule(module, target, { entry, constants, uniforms, boundsChecks });
+  const translation = withinStack(() => translateModule(module, target, { entry, constants, uniforms, boundsChecks }));
   onBindings?.(describeBindings(translation), describeNames(translation));
   return translation.code as Output<To>;
 }

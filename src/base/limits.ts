@@ -36,6 +36,7 @@ export const LIMITS = {
 
   'number of nodes in a graph': 250_000,
 
+  'number of invocations in a workgroup': 65_536,
   'size of a variable in bytes': 2 ** 31 - 1,
   'size of a private variable in bytes': MEBI,
   'size of all private variables in bytes': 32 * MEBI,
@@ -69,4 +70,14 @@ export function checkLimit(limit: Limit, amount: number, at: Span | Place | unde
 /** The error has no line, since finding one would mean reading the whole text. */
 export function checkSourceLength({ name, text }: Source): void {
   checkLimit('length of a source in characters', text.length, undefined, name);
+}
+
+/** The limits on depth suit a stack that is mostly free. This is for a caller who has used most of it. */
+export function withinStack<Result>(work: () => Result, at?: Span): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
+    throw errorAt('limit-exceeded', 'the shader nests too deeply for what is left of the JavaScript stack', at);
+  }
 }

@@ -14,10 +14,14 @@ export function hoistInvariants(func: Func): void {
   new Hoister().visit(func.body);
 }
 
+/** What leaves a loop is alive all through it, and engines take time for each live value at each branch. */
+const MOST_HOISTED = 1024;
+
 interface OpenLoop {
   readonly region: Region;
   /** The nodes before it in its block, so far. */
   readonly before: Node[];
+  hoisted: number;
   changes?: Set<AliasClass | 'everything' | undefined>;
 }
 
@@ -33,7 +37,8 @@ class Hoister {
         this.#visitRegion(node, kept);
         continue;
       }
-      const depth = this.#leastDepth(node);
+      let depth = this.#leastDepth(node);
+      while (depth < this.#loops.length && this.#loops[depth].hoisted++ >= MOST_HOISTED) depth++;
       this.#depths.set(node, depth);
       (depth < this.#loops.length ? this.#loops[depth].before : kept).push(node);
     }
@@ -42,7 +47,7 @@ class Hoister {
 
   #visitRegion(region: Region, kept: Node[]): void {
     for (const result of region.results) this.#depths.set(result, this.#loops.length);
-    if (region.form === 'loop') this.#loops.push({ region, before: kept });
+    if (region.form === 'loop') this.#loops.push({ region, before: kept, hoisted: 0 });
     for (const parameter of region.parameters) this.#depths.set(parameter, this.#loops.length);
     for (const body of region.bodies) this.visit(body);
     if (region.form === 'loop') this.#loops.pop();

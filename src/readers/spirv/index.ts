@@ -1,5 +1,6 @@
 /** SPIR-V to the high-level IR. The module need not be valid: every fault is an error that gives its word. */
 import type { Diagnostic } from '../../base/diagnostics.ts';
+import { withinStack } from '../../base/limits.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Instruction } from './binary.ts';
 import { decode } from './binary.ts';
@@ -35,5 +36,8 @@ export function readSpirv(
   checkCapabilities(instructions, isKernel);
   checkMemoryModel(instructions, isKernel);
   checkCompleteness(instructions);
-  return { module: readModule(applyLines(instructions, sources), { isKernel, relaxedMath }), warnings: [] };
+  return {
+    module: withinStack(() => readModule(applyLines(instructions, sources), { isKernel, relaxedMath })),
+    warnings: [],
+  };
 }

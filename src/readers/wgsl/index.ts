@@ -1,6 +1,7 @@
 /** WGSL to the high-level IR: parse, check, analyse, emit. */
 
 import type { Diagnostic } from '../../base/diagnostics.ts';
+import { withinStack } from '../../base/limits.ts';
 import type { Source } from '../../base/source.ts';
 import type { Module } from '../../ir/module.ts';
 import { checkAliasing } from './analysis/aliasing.ts';
@@ -18,9 +19,11 @@ export interface WgslOptions {
 
 /** Throws a `HeddleError` for the first shader-creation error. */
 export function readWgsl(source: Source, options: WgslOptions = {}): { module: Module; warnings: Diagnostic[] } {
-  const { program, warnings } = checkProgram(parse(source), options.features);
-  const functions = program.globals.filter((global) => global.kind === 'function');
-  checkAliasing(functions);
-  const uniformityWarnings = checkUniformity(functions);
-  return { module: emitModule(program), warnings: [...warnings, ...uniformityWarnings] };
+  return withinStack(() => {
+    const { program, warnings } = checkProgram(parse(source), options.features);
+    const functions = program.globals.filter((global) => global.kind === 'function');
+    checkAliasing(functions);
+    const uniformityWarnings = checkUniformity(functions);
+    return { module: emitModule(program), warnings: [...warnings, ...uniformityWarnings] };
+  });
 }
