@@ -1,6 +1,6 @@
 /**
  * How threads share a dispatch. Its workgroups are numbered in order of x, y and z and counted in units of `grain`,
- * so that any total fits one atomic word. Each thread claims a run of units, a chunk, and makes one call for it.
+ * so that any total fits one atomic word. Each thread claims a run of units, a chunk, which is mostly one call.
  */
 import { ARGUMENTS } from '../backends/abi.ts';
 
@@ -21,6 +21,8 @@ export const JOB = {
   largestChunk: 20,
   /** A chunk is at most what is left divided by this, so that the threads end together. */
   shares: 21,
+  /** In workgroups. A larger chunk takes several calls, and can be cancelled between them. */
+  largestCall: 22,
   argumentBlock: ARGUMENT_BLOCK,
   workgroupCounts: ARGUMENT_BLOCK + ARGUMENTS.workgroupCounts / 4,
   cancelled: ARGUMENT_BLOCK + ARGUMENTS.cancelled / 4,
@@ -58,6 +60,7 @@ export function runChunks(
   const total = width * height * (words[job + fields.workgroupCounts + 2] >>> 0);
   const grain = words[job + fields.grain];
   const units = words[job + fields.units];
+  const largestCall = words[job + fields.largestCall];
   const start = context.now();
   let time = start;
   let wanted = words[job + fields.firstChunk];
@@ -68,11 +71,13 @@ export function runChunks(
     const size = Math.ceil(Math.min(wanted, share, words[job + fields.largestChunk]));
     const unit = Atomics.add(words, job + fields.nextUnit, size);
     if (unit >= units) break;
-    const first = unit * grain;
-    const x = first % width;
-    const row = (first - x) / width;
-    const y = row % height;
-    entry(address + fields.argumentBlock * 4, scratch, x, y, (row - y) / height, Math.min(size * grain, total - first));
+    const end = Math.min((unit + size) * grain, total);
+    for (let first = unit * grain; first < end && words[job + fields.cancelled] === 0; first += largestCall) {
+      const x = first % width;
+      const row = (first - x) / width;
+      const y = row % height;
+      entry(address + fields.argumentBlock * 4, scratch, x, y, (row - y) / height, Math.min(largestCall, end - first));
+    }
     Atomics.add(words, job + fields.finishedUnits, size);
     const before = time;
     time = context.now();

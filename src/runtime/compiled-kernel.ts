@@ -103,6 +103,7 @@ export class CompiledKernel {
       workgroups,
       workgroupWidth: workgroupSize[0],
       invocations,
+      scratchBytes: variant.code.compiled.scratchBytes,
       workgroupBound,
       milliseconds,
       threads,

@@ -169,6 +169,7 @@ export class Job {
     words[record + JOB.units] = plan.units;
     words[record + JOB.firstChunk] = plan.firstChunk;
     words[record + JOB.largestChunk] = plan.largestChunk;
+    words[record + JOB.largestCall] = plan.largestCall;
     words[record + JOB.shares] = plan.threads === 1 || (plan.brief && plan.callerRuns) ? 1 : 2 * plan.threads;
   }
 }

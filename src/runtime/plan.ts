@@ -7,6 +7,8 @@ export interface Workload {
   readonly workgroupWidth: number;
   /** Of a workgroup. A sequence's strands have none, and look for cancellation themselves. */
   readonly invocations?: number;
+  /** One thread's private and workgroup memory. */
+  readonly scratchBytes?: number;
   /** A proved bound on the scalar instructions of one workgroup, or Infinity. */
   readonly workgroupBound: number;
   /** A guess at how long one thread would take. */
@@ -21,6 +23,8 @@ export interface Plan {
   /** In units. */
   readonly firstChunk: number;
   readonly largestChunk: number;
+  /** In workgroups. */
+  readonly largestCall: number;
   /** Whether the calling thread takes part. It cannot leave a chunk early, so each must be proved short. */
   readonly callerRuns: boolean;
   /** How many threads can be of use. */
@@ -35,8 +39,8 @@ const BRIEF_MILLISECONDS = 0.04;
 /** Leaves room in a signed word for the claims that overshoot the end. */
 const MOST_UNITS = 2 ** 29;
 const MOST_WORKGROUPS_IN_CALL = 2 ** 30;
-/** An invocation's short loops do not poll, so on a worker a chunk of any more might be slow to cancel. */
-const MOST_INVOCATIONS_IN_CALL = 2 ** 16;
+/** Neither an invocation's short loops nor the clearing of its memory polls, so a longer call could be slow to cancel. */
+const MOST_UNPOLLED = { invocations: 2 ** 15, clearedBytes: 2 ** 30 };
 /** Generated code fuses neighbouring workgroups along x, to as many lanes as this. */
 const MOST_FUSED_LANES = 64;
 const LARGEST_GRAIN = 64;
@@ -62,16 +66,30 @@ function chooseGrain({ workgroups, workgroupWidth, workgroupBound, threads }: Wo
   return Math.max(grain, leastGrain(workgroups));
 }
 
+/** A power of two, so that fused workgroups still fill their lanes. */
+function largestCancellableCall({ invocations = 1, scratchBytes = 0 }: Workload): number {
+  const most = Math.min(MOST_UNPOLLED.invocations, MOST_UNPOLLED.clearedBytes / scratchBytes);
+  return 2 ** Math.max(0, Math.floor(Math.log2(most / invocations)));
+}
+
 export function planDispatch(workload: Workload): Plan {
-  const { workgroups, invocations = 1, workgroupBound, milliseconds } = workload;
+  const { workgroups, workgroupBound, milliseconds } = workload;
   const callerRuns = suitsCaller(workgroupBound, workgroups);
   const brief = milliseconds < BRIEF_MILLISECONDS;
   const grain = chooseGrain(workload, callerRuns);
   const units = Math.ceil(workgroups / grain);
-  const mostWorkgroups = callerRuns
-    ? Math.min(MOST_WORKGROUPS_IN_CALL, CALLER_CHUNK_BOUND / workgroupBound)
-    : MOST_INVOCATIONS_IN_CALL / invocations;
+  const mostWorkgroups = Math.min(MOST_WORKGROUPS_IN_CALL, callerRuns ? CALLER_CHUNK_BOUND / workgroupBound : Infinity);
+  const largestCall = callerRuns ? MOST_WORKGROUPS_IN_CALL : largestCancellableCall(workload);
   const largestChunk = Math.max(1, Math.floor(mostWorkgroups / grain));
   const firstChunk = Math.min(units, Math.ceil((units * CHUNK_MILLISECONDS) / milliseconds));
-  return { grain, units, firstChunk, largestChunk, callerRuns, threads: Math.min(workload.threads, units), brief };
+  return {
+    grain,
+    units,
+    firstChunk,
+    largestChunk,
+    largestCall,
+    callerRuns,
+    threads: Math.min(workload.threads, units),
+    brief,
+  };
 }

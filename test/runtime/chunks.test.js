@@ -8,7 +8,7 @@ function callsFor(counts, workload) {
   const plan = planDispatch({ workgroups: counts[0] * counts[1] * counts[2], ...workload });
   const words = new Int32Array(64);
   words.set(counts, JOB.workgroupCounts);
-  for (const field of ['grain', 'units', 'firstChunk', 'largestChunk']) words[JOB[field]] = plan[field];
+  for (const field of ['grain', 'units', 'firstChunk', 'largestChunk', 'largestCall']) words[JOB[field]] = plan[field];
   words[JOB.shares] = 2 * plan.threads;
   const calls = [];
   const entry = (_block, _scratch, x, y, z, count) => {
@@ -28,10 +28,12 @@ function expectEachOnce(calls, total) {
   expect(next).toBe(total);
 }
 
-test('chunks cover every workgroup once, and are short where the calling thread runs them', () => {
+test('chunks cover every workgroup once, in calls that are short enough to stop', () => {
   const count = fc.integer({ min: 1, max: 40 });
   const workloads = fc.record({
     workgroupWidth: fc.constantFrom(1, 8, 64, 1024),
+    invocations: fc.constantFrom(1, 96, 1024),
+    scratchBytes: fc.constantFrom(0, 2 ** 22),
     workgroupBound: fc.constantFrom(1, 1e4, 1e7, 1e9, Infinity),
     milliseconds: fc.constantFrom(0, 0.01, 5, 1e6),
     threads: fc.constantFrom(1, 2, 64),
@@ -42,6 +44,7 @@ test('chunks cover every workgroup once, and are short where the calling thread 
       expectEachOnce(calls, counts[0] * counts[1] * counts[2]);
       expect(plan.callerRuns).toBe(workload.workgroupBound <= 1e7);
       if (plan.callerRuns) expect(calls.every(([, size]) => size * workload.workgroupBound <= 1e8)).toBe(true);
+      else expect(calls.every(([, size]) => size * workload.invocations <= 2 ** 15)).toBe(true);
     }),
     { seed: 1 },
   );
@@ -49,7 +52,7 @@ test('chunks cover every workgroup once, and are short where the calling thread 
 
 test('a total beyond 2^32 is counted exactly', () => {
   const counts = [65535, 65535, 1001];
-  const workload = { workgroupWidth: 1, workgroupBound: Infinity, milliseconds: 1e9, threads: 2 };
+  const workload = { workgroupWidth: 1, workgroupBound: 1, milliseconds: 1e9, threads: 2 };
   expectEachOnce(callsFor(counts, workload).calls, 65535 * 65535 * 1001);
 });
 

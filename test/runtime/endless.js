@@ -59,7 +59,14 @@ export const ENDLESS_SHADERS = {
     ),
     [16, 65535, 65535],
   ],
-  'a huge dispatch': [computeShader(''), [65535, 65535, 65535]],
+  'a huge dispatch of short loops': [
+    computeShader('for (var i = 0; i < 500; i++) { value = stir(value); }'),
+    [65535, 65535, 65535],
+  ],
+  'a huge dispatch that only clears its memory': [
+    computeShader('var big: array<u32, 200000>; big[atomicLoad(&data[2])] = 1; value = big[atomicLoad(&data[0])];'),
+    [65535, 65535, 65535],
+  ],
 };
 
 export function renderShader(inVertex, inFragment) {
