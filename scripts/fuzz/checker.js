@@ -30,7 +30,7 @@ function watch({ current, patience, mostBytes }, writeSync) {
 }
 
 /** A `HeddleError` that only wraps a bug is no refusal. */
-function isRefusal(error) {
+export function isRefusal(error) {
   return error instanceof HeddleError && !SIGNS_OF_BUG.test(error.message.split('\n')[0]);
 }
 

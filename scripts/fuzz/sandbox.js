@@ -1,7 +1,8 @@
 /** A process that checks inputs, and is replaced when one of them ends it. */
 import { fork } from 'node:child_process';
 
-const HEAP_MEGABYTES = 2048;
+/** A large nursery saves time, since all that a check allocates dies young. */
+const NODE_FLAGS = ['--max-old-space-size=2048', '--min-semi-space-size=32', '--stack-trace-limit=16'];
 const KEPT_OUTPUT = 4000;
 
 export const secondsOf = ({ user, system }) => (user + system) / 1e6;
@@ -43,7 +44,7 @@ export class Sandbox {
 
   #start() {
     const child = fork(this.#script, this.#arguments, {
-      execArgv: [`--max-old-space-size=${HEAP_MEGABYTES}`, '--stack-trace-limit=16'],
+      execArgv: NODE_FLAGS,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });

@@ -52,6 +52,7 @@ describe('a short run finds no fault', () => {
     ['wgsl', 200],
     ['spirv', 100],
     ['graph', 100],
+    ['data', 200],
   ])('%s', (target, count) => {
     const { status, stdout, stderr } = spawnSync(process.execPath, [script, target, '--seed=1', `--count=${count}`]);
     expect(`${stdout}${stderr}`).toMatch(new RegExp(`${count} inputs, [1-9]\\d% accepted, 0 faults`));
