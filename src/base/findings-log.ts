@@ -39,7 +39,9 @@ export function throwFindings(findings: readonly Finding[] = []): void {
 function diagnosticsOf(finding: Finding): Diagnostic[] {
   const { kind, message, count, other } = finding;
   const first = diagnosticAt(finding, 'error', `${kind}: ${message}${count > 1 ? ` (${count} times)` : ''}`);
-  return other ? [first, diagnosticAt(other, 'info', 'the other access is here')] : [first];
+  if (!other) return [first];
+  const addsNothing = other.file === finding.file && other.offset === finding.offset && other.element === undefined;
+  return addsNothing ? [first] : [first, diagnosticAt(other, 'info', 'the other access is here')];
 }
 
 function diagnosticAt(side: FindingSide, severity: Severity, text: string): Diagnostic {
