@@ -7,7 +7,7 @@ import type { Layout, StructLayout } from '../ir/layout.ts';
 import { roundUp } from '../ir/layout.ts';
 import type { Resource, Settings } from '../runtime/index.ts';
 import { heap, RunnableKernel, Scratch } from '../runtime/index.ts';
-import type { Listeners } from '../runtime/request.ts';
+import type { Listeners, PrintListener } from '../runtime/request.ts';
 import type { PlainValue } from '../values/index.ts';
 import { packInto, unpackFrom } from '../values/index.ts';
 import type { Bound } from './bindings.ts';
@@ -38,6 +38,18 @@ export class Caller {
 
   /** `values` are by port. */
   call(values: readonly unknown[], shared: readonly Bound[], listeners?: Listeners): PlainValue | undefined {
+    const onPrint = listeners?.onPrint;
+    if (!onPrint) return this.#call(values, shared, listeners);
+    // A listener may make a call of its own, so it waits until the results have left the frame.
+    const printed: Parameters<PrintListener>[] = [];
+    try {
+      return this.#call(values, shared, { ...listeners, onPrint: (...told) => printed.push(told) });
+    } finally {
+      for (const told of printed) onPrint(...told);
+    }
+  }
+
+  #call(values: readonly unknown[], shared: readonly Bound[], listeners?: Listeners): PlainValue | undefined {
     const { members, size } = this.#arguments;
     const address = frame.reserve(this.#outputOffset + this.#outputs.size);
     const outputs = address + this.#outputOffset;

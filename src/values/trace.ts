@@ -9,6 +9,8 @@ const MOST_CODE_SHOWN = 100;
 /** Values start in this column, unless the code is longer. */
 const VALUES_COLUMN = 56;
 
+const ENOUGH = `not shown after ${MOST_VISITS} times`;
+
 /** One execution of one line. */
 interface Visit {
   readonly span: Span | undefined;
@@ -26,9 +28,8 @@ export function readTrace(all: Records): string {
     const count = (counts.get(site) ?? 0) + 1;
     counts.set(site, count);
     const { notes } = visitOf(site, visits);
-    const note = count > MOST_VISITS ? `not shown after ${MOST_VISITS} times` : all.spell(record);
-    // SPIR-V copies a parameter or an input into a variable of the same name.
-    if (note && note !== notes.at(-1)) notes.push(note);
+    const note = count <= MOST_VISITS ? all.spell(record) : notes.includes(ENOUGH) ? '' : ENOUGH;
+    if (note) notes.push(note);
   }
   const home = visits.find(({ span }) => span)?.span?.source;
   const lines = visits.map((visit) => spellVisit(visit, visit.span?.source === home));

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { compile } from '../../src/api/index.ts';
 import { hasClang } from '../support/clang.js';
 import { hasSpirvTools, spirvOf } from '../support/spirv.js';
@@ -55,9 +55,27 @@ test('a line is shown a thousand times, and what follows its loop still is', asy
 
 test('a run that is stopped still gives its trace', async () => {
   const source = main('var n = 1u;\nwhile n != 0 {\nn += 2;\n}');
-  const options = { workgroups: 1, trace: 0, signal: AbortSignal.timeout(700) };
+  const options = {
+    workgroups: 1,
+    trace: 0,
+    // The time starts with the run.
+    get signal() {
+      return AbortSignal.timeout(200);
+    },
+  };
   const { lines, failure } = await traceOf(source, { backend: 'interpreter' }, {}, options);
   expect([failure.code, lines[3]]).toEqual(['aborted', '4 n = 3']);
+});
+
+test('a kernel with a texture is traced and prints, and the next run is not traced', async () => {
+  const source = `@group(0) @binding(0) var image: texture_2d<u32>; fn heddle_print(image: texture_2d<u32>, red: u32) {}
+    ${main('let red = textureLoad(image, id.xy, 0).r;\nheddle_print(image, red);')}`;
+  const kernel = (await compile(source)).kernel();
+  const image = { data: Uint8Array.of(9, 0, 0, 0), width: 1, height: 1, format: 'rgba8uint' };
+  const [onPrint, onTrace] = [vi.fn(), vi.fn()];
+  for (const trace of [0, undefined]) await kernel.run({ image }, { workgroups: 1, trace, onPrint, onTrace });
+  expect(onTrace.mock.calls).toEqual([[expect.stringContaining('// red = 9\n')]]);
+  expect(onPrint.mock.calls).toEqual(Array(2).fill(['image = texture_2d<u32>, red = 9\n', false]));
 });
 
 test('an id outside the dispatch is refused', async () => {

@@ -68,6 +68,11 @@ describeOnEachBackend('printing from WGSL', (settings) => {
   });
 });
 
+test("a listener's own call leaves the result alone", async () => {
+  const same = (await compile('fn heddle_print() {} fn same(x: u32) -> u32 { heddle_print(); return x; }')).function();
+  expect(same.call({ x: 1 }, { onPrint: () => same.call({ x: 2 }, { onPrint() {} }) })).toBe(1);
+});
+
 test('an assertion is not lost when more is printed than is kept', async () => {
   const source = `fn heddle_print(wide: array<vec4u, 200>) {} fn heddle_assert(ok: bool) {}
     ${main('heddle_print(array<vec4u, 200>()); heddle_assert(id.x != 1999);')}`;

@@ -85,8 +85,9 @@ class StepFinder {
     const [first, second] = node.operands;
     switch (node.op) {
       case 'variable':
-        return node.operands.flatMap((initial) => naming(node.name, initial));
+        return node.operands.flatMap((initial) => (isShownAs(initial, node.name) ? [] : naming(node.name, initial)));
       case 'store':
+        if (first.kind === 'variable' && isShownAs(second, first.name)) return [];
         return assigning(nameOfPlace(first), ' = ', second);
       case 'storeAt':
         return describeAddressed(this.#module, first, ' = ', second);
@@ -106,6 +107,11 @@ class StepFinder {
     if (node.op === 'atomic') return assigning(nameOfPlace(target), verb, value);
     return describeAddressed(this.#module, target, verb, value);
   }
+}
+
+/** SPIR-V copies a parameter or an input into a variable of the same name. */
+function isShownAs(value: Value, name: string | undefined): boolean {
+  return isOp(value, 'input') ? value.attribute.name === name : value.kind === 'parameter' && value.name === name;
 }
 
 function assigning(place: Phrase | undefined, verb: string, value: Value): Phrase[] {

@@ -43,7 +43,11 @@ export class Printer {
     this.#printing = printing;
     this.#buffer = buffer;
     this.#element = element;
-    for (const site of printing.sites) this.#sites.set(site.anchor, [...(this.#sites.get(site.anchor) ?? []), site]);
+    for (const site of printing.sites) {
+      const atAnchor = this.#sites.get(site.anchor) ?? [];
+      atAnchor.push(site);
+      this.#sites.set(site.anchor, atAnchor);
+    }
     builder.perform('declare', [this.#own], false);
     [...id, ...extent].forEach((value, word) => builder.write(this.#own, 4 * word, value));
   }
