@@ -16,7 +16,7 @@ export const LIMITS = {
   'depth of nested expressions': 384,
   'depth of nested types': 255,
   'number of structure members': 16_383,
-  'number of members in a whole type': 262_144,
+  'number of members in a whole type': 65_536,
   'number of parameters': 255,
   'number of case selectors': 16_383,
   'number of elements in a constructed array': 65_535,
@@ -47,6 +47,7 @@ export const LIMITS = {
   'depth of nesting after inlining': 400,
   'number of instructions in copies of functions': 250_000,
   'depth of calls that are not inlined': 1000,
+  'number of instructions in native code': 500_000,
 };
 
 export type Limit = keyof typeof LIMITS;

@@ -71,7 +71,7 @@ export class LlvmEngine implements Engine {
     const recalled = this.recall(source, options);
     if (recalled) return recalled;
     const { text, scratchBytes, constants } = printLlvm(source.compiler.machine(options), this.#llvm.processor);
-    const code = { scratchBytes, constants, object: this.#llvm.compile(text, options.effort) };
+    const code = { scratchBytes, constants, object: this.#llvm.compile(text, source.compiler.effortFor(options)) };
     const key = this.#keyOf(source, options);
     if (key !== undefined) this.#cache?.write(key, code);
     return this.#link(code);

@@ -1,6 +1,6 @@
 /** Long shaders, all the way to a result. */
 import { expect, test } from 'vitest';
-import { compile } from '../../src/api/index.ts';
+import { compile, translate } from '../../src/api/index.ts';
 import { readShader } from '../../src/compiler/shader.ts';
 import { chain, kernel, NUMERIC, repeat } from './shaders.js';
 
@@ -61,6 +61,14 @@ for (const backend of ['wasm', 'interpreter']) {
     expect([...data]).toEqual(inputs.map(expected));
   });
 }
+
+test('a chain of 3,000 functions with a pointer parameter is translated', async () => {
+  const functions = chain(3000, '(p: ptr<function, u32>)', '*p += 5;', (f) => `${f}(p); *p += 1;`);
+  const spirv = await translate(kernel('var v = x; f3000(&v); data[i] = v;', functions), { to: 'spirv' });
+  const data = Uint32Array.of(0, 1, 2, 3);
+  await (await compile(spirv, { backend: 'interpreter' })).kernel().run({ data }, { workgroups: [1] });
+  expect([...data]).toEqual([3005, 3006, 3007, 3008]);
+});
 
 test('uniformity follows each of 3,000 variables through 3,000 breaks', () => {
   const source = (tested) =>

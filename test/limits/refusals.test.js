@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { compile } from '../../src/api/index.ts';
+import { compile, translate } from '../../src/api/index.ts';
 import { LIMITS } from '../../src/base/limits.ts';
 import { readShader } from '../../src/compiler/shader.ts';
 import { errorOf, openDevice } from '../webgpu/support.js';
@@ -81,6 +81,11 @@ test.each(Object.entries({ ...IN_SOURCE, ...IN_PIPELINE, ...IN_CODE }))(
     });
   },
 );
+
+test('a translation stops copying functions at the limit', async () => {
+  const limit = 'number of instructions in copies of functions';
+  await expect(translate(IN_CODE[limit](), { to: 'spirv' })).rejects.toThrow(refusalOf(limit));
+});
 
 test('a refusal names the variable and its line', async () => {
   const { diagnostics } = await run(IN_PIPELINE['size of a private variable in bytes']()).catch((error) => error);

@@ -21,8 +21,8 @@ const LARGE = {
   '5,000 else-ifs': () => kernel(repeat(5000, (i) => `if x == ${i} { x = 0; }`, ' else ')),
   'the deepest expression in the deepest statement': () =>
     kernel(nest(126, 'while x > 0 {', `x = ${nest(380, 'abs(', 'x', ')')};`, '}')),
-  'a zero value that doubles 16 times': () =>
-    kernel('_ = S16();', `struct S0 { a: i32 } ${repeat(16, (i) => `struct S${i + 1} { a: S${i}, b: S${i} }`)}`),
+  'a zero value that doubles 14 times': () =>
+    kernel('_ = S14();', `struct S0 { a: i32 } ${repeat(14, (i) => `struct S${i + 1} { a: S${i}, b: S${i} }`)}`),
 };
 
 test.each(Object.keys(LARGE))('reads %s', { timeout: 60_000 }, (name) => {

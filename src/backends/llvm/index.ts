@@ -1,6 +1,7 @@
 /** The LLVM back end: a machine-level kernel as the text of a module that defines `run`, for LLVM 15 and later. */
+import { checkLimit } from '../../base/limits.ts';
 import type { Kernel } from '../../ir/module.ts';
-import { functionsOf } from '../../ir/walk.ts';
+import { countNodes, functionsOf } from '../../ir/walk.ts';
 import type { KernelData } from '../abi.ts';
 import { placeMemories } from '../abi.ts';
 import { pollingCallees } from '../machine.ts';
@@ -21,6 +22,9 @@ export interface LlvmKernel extends KernelData {
 const ATTRIBUTES = 'attributes #0 = { nounwind "min-legal-vector-width"="512" "no-stack-arg-probe" }';
 
 export function printLlvm(kernel: Kernel, style: CodeStyle): LlvmKernel {
+  // Unoptimised code gives most values a place on the stack, and overrunning that ends the process.
+  const size = functionsOf(kernel).reduce((sum, { body }) => sum + countNodes(body), 0);
+  checkLimit('number of instructions in native code', size, kernel.entry.span, `'${kernel.entry.name}'`);
   const placement = placeMemories(kernel);
   const context = {
     style,

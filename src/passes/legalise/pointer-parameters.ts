@@ -6,6 +6,7 @@
  * A module's variable is named by the copy, and a function's is passed whole. There is one copy for each way of
  * making the arguments.
  */
+import { checkLimit } from '../../base/limits.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
@@ -13,7 +14,7 @@ import { Func, isOp, Parameter, typesOf } from '../../ir/nodes.ts';
 import type { AddressSpace, Type } from '../../ir/types.ts';
 import { sameTypes } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
-import { walkOperations } from '../../ir/walk.ts';
+import { countNodes, walkOperations } from '../../ir/walk.ts';
 import { FunctionCopier, ModuleCopier } from './module-copier.ts';
 import { isDerived, isOpaque, rootOf } from './pointers.ts';
 import { variablesReached } from './reach.ts';
@@ -100,13 +101,16 @@ class Call {
 class Specialiser extends ModuleCopier {
   readonly #rules: ParameterRules;
   readonly #reached: ReadonlyMap<Func, ReadonlySet<Variable>>;
-  readonly #copies: ReadonlyMap<Func, { key: string; copy: Func }[]>;
+  readonly #copies: ReadonlyMap<Func, Map<string, Func[]>>;
+  /** Bodies are copied from a work list, so that a long chain of calls does not recurse. */
+  readonly #pending = new Set<() => void>();
+  #extraInstructions = 0;
 
   constructor(module: Module, rules: ParameterRules) {
     super();
     this.#rules = rules;
     this.#reached = variablesReached(module);
-    this.#copies = new Map(module.functions.map((func) => [func, []]));
+    this.#copies = new Map(module.functions.map((func) => [func, new Map<string, Func[]>()]));
   }
 
   override copy(module: Module): Module {
@@ -115,9 +119,10 @@ class Specialiser extends ModuleCopier {
       walkOperations(body, (operation) => isOp(operation, 'call') && called.add(operation.attribute));
     for (const func of module.functions)
       if (!called.has(func)) this.functions.set(func, this.#copyFor(func, new Call(func, func.parameters, () => true)));
+    for (const copyBody of this.#pending) copyBody();
     return {
       ...module,
-      functions: [...this.#copies.values()].flatMap((copies) => copies.map(({ copy }) => copy)),
+      functions: [...this.#copies.values()].flatMap((copies) => [...copies.values()].flat()),
       entryPoints: module.entryPoints.map((entryPoint) => this.copyEntryPoint(entryPoint)),
     };
   }
@@ -140,16 +145,21 @@ class Specialiser extends ModuleCopier {
   }
 
   #copyFor(old: Func, call: Call): Func {
-    const [copies = [], { key }, types] = [this.#copies.get(old), call, typesOf(call.parameters)];
-    const known = copies.find((each) => each.key === key && sameTypes(typesOf(each.copy.parameters), types));
-    if (known) return known.copy;
+    const [copies, { key }, types] = [this.#copies.get(old) as Map<string, Func[]>, call, typesOf(call.parameters)];
+    const alike = copies.get(key) ?? [];
+    const known = alike.find(({ parameters }) => sameTypes(typesOf(parameters), types));
+    if (known) return known;
+    if (copies.size > 0) this.#extraInstructions += countNodes(old.body) + old.parameters.length;
+    checkLimit('number of instructions in copies of functions', this.#extraInstructions, old.span);
     const copy = new Func(old.name, call.parameters, old.resultTypes);
     copy.span = old.span;
-    copies.push({ key, copy });
-    const copier = new CallRewriter(new Builder(copy.body), this);
-    copier.builder.span = old.span;
-    copier.bind(old.parameters, call.follow(copier.builder));
-    copier.copyBlock(old.body);
+    copies.set(key, [...alike, copy]);
+    this.#pending.add(() => {
+      const copier = new CallRewriter(new Builder(copy.body), this);
+      copier.builder.span = old.span;
+      copier.bind(old.parameters, call.follow(copier.builder));
+      copier.copyBlock(old.body);
+    });
     return copy;
   }
 }
