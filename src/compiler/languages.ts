@@ -14,8 +14,10 @@ import type { Shader } from './shader.ts';
 export { isGraph } from '../readers/graph/index.ts';
 
 export function readSpirvShader(code: ArrayBufferView, name = 'shader'): Shader {
+  // A detached buffer counts as empty, but cannot be viewed.
+  const isEmpty = code.buffer.byteLength === 0;
   // A copy, because the caller may change its own before the code is cached under it.
-  const bytes = new Uint8Array(code.buffer, code.byteOffset, code.byteLength).slice();
+  const bytes = isEmpty ? new Uint8Array() : new Uint8Array(code.buffer, code.byteOffset, code.byteLength).slice();
   const shader = readSpirv(bytes, { name });
   recordOrigin(shader.module, 'spirv', bytes);
   return shader;

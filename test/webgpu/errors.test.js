@@ -36,6 +36,15 @@ describe('error scopes', () => {
     expect(await errorOf(device, () => bindGroupOf(device, layout, [buffer]))).toMatch(/'weights' is invalid.*usage/);
   });
 
+  test('SPIR-V whose buffer is detached is refused as empty code is', async () => {
+    const device = await openDevice();
+    const [empty, detached] = [new Uint32Array(0), new Uint32Array(8)];
+    structuredClone(detached, { transfer: [detached.buffer] });
+    const refusal = (code) => errorOf(device, () => device.createShaderModule({ code }));
+    expect(await refusal(detached)).toMatch('SPIR-V');
+    expect(await refusal(detached)).toBe(await refusal(empty));
+  });
+
   test("one device's objects do not work on another", async () => {
     const [device, other] = [await openDevice(), await openDevice()];
     const clear = () => encode(device, (encoder) => encoder.clearBuffer(stagingBuffer(other, 4)));
