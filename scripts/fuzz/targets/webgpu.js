@@ -2,14 +2,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { describeEnvironment, heap } from '../../../src/runtime/index.ts';
-import { create } from '../../../src/webgpu/index.ts';
+import { heap } from '../../../src/runtime/index.ts';
 import { removeRuns } from '../reduction.js';
 import { Player } from '../webgpu/player.js';
 import { randomSequence } from '../webgpu/sequence.js';
+import { spoil } from '../webgpu/spoiling.js';
 
 /** The runtime keeps some memory for the next kernel, so only a sequence that takes more every time has a leak. */
 const PLAYS_TO_PROVE_A_LEAK = 4;
+/** Compiling costs most, and these share their shaders. */
+const SPOILINGS = 20;
 
 export const extension = 'jsonl';
 export const patience = 30;
@@ -18,17 +20,11 @@ const encode = (calls) => Buffer.from(calls.map((call) => `${JSON.stringify(call
 const decode = (input) => (Buffer.from(input).toString().match(/.+/g) ?? []).map((line) => JSON.parse(line));
 
 export function* inputs(random) {
-  for (;;) yield encode(randomSequence(random));
-}
-
-function randomFlags(random) {
-  const hasLlvm = describeEnvironment().backends.some(({ name, available }) => name === 'llvm' && available);
-  return [
-    `backend=${random.chance(0.15) && hasLlvm ? 'llvm' : 'wasm'}`,
-    `effort=${random.pick(['auto', 'auto', 'auto', 'full', 'specialized'])}`,
-    `threads=${random.between(1, 2)}`,
-    'cache=false',
-  ];
+  for (;;) {
+    const valid = encode(randomSequence(random));
+    yield valid;
+    for (let turn = 0; turn < SPOILINGS; turn++) yield encode(spoil(random, decode(valid)));
+  }
 }
 
 /** A kernel's constants stay in the heap until it is collected. */
@@ -38,11 +34,11 @@ async function collect() {
   await setImmediate();
 }
 
-export async function check(input, random) {
-  const [calls, gpu] = [decode(input), create(randomFlags(random))];
+export async function check(input) {
+  const calls = decode(input);
   for (let play = 0; play < PLAYS_TO_PROVE_A_LEAK; play++) {
     const level = heap.allocatedBytes;
-    await new Player(gpu).play(calls);
+    await new Player().play(calls);
     if (heap.allocatedBytes > level) await collect();
     if (heap.allocatedBytes <= level) return;
   }

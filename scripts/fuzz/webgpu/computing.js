@@ -23,8 +23,7 @@ function createPipeline(script) {
   return script.make('computePipeline', { bindings }, device, method, descriptor);
 }
 
-/** `meanwhile(pass)` is called between commands. */
-export function computePass(script, encoder, meanwhile) {
+export function computePass(script, encoder) {
   const { random } = script;
   const pass = script.make('computePass', {}, encoder, 'beginComputePass', timing(script));
   times(random.between(0, 3), () => {
@@ -33,7 +32,6 @@ export function computePass(script, encoder, meanwhile) {
       pass,
       script.reuse('computePipeline', Boolean, () => createPipeline(script)),
     );
-    meanwhile(pass);
     if (random.chance(0.8))
       script.call(pass, 'dispatchWorkgroups', ...times(3, () => random.pick([0, 1, 1, 1, 2, 3, 9])));
     else script.call(pass, 'dispatchWorkgroupsIndirect', bufferFor(script, 'INDIRECT', 16), random.pick([0, 4]));

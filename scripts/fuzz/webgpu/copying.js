@@ -112,8 +112,7 @@ export function writeTexture(script) {
   script.call('queue', 'writeTexture', side, randomData(script, size), layout, extent);
 }
 
-/** `meanwhile()` is called while the buffer is mapped, or is waiting to be. */
-export function map(script, meanwhile) {
+export function map(script) {
   const { random } = script;
   const [mode, size, mappedAtCreation] = [
     random.pick(['READ', 'WRITE']),
@@ -126,7 +125,6 @@ export function map(script, meanwhile) {
   // Only a promise whose result has a name is waited for.
   if (!mappedAtCreation && random.chance(0.7)) script.make('mapping', {}, buffer, 'mapAsync', MapMode[mode], ...range);
   else if (!mappedAtCreation) script.call(buffer, 'mapAsync', MapMode[mode], ...range);
-  meanwhile();
   script.call(buffer, 'getMappedRange', ...range);
   if (random.chance(0.8)) script.call(buffer, 'unmap');
 }

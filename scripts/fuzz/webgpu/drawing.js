@@ -100,8 +100,7 @@ function changeState(script, pass, [width, height]) {
   );
 }
 
-/** `meanwhile(pass)` is called between commands. */
-export function renderPass(script, encoder, meanwhile) {
+export function renderPass(script, encoder) {
   const { random } = script;
   const { frame } = script.reuse('renderPipeline', Boolean, () => ({ frame: randomFrame(script) }));
   const size = [randomSide(script), randomSide(script)];
@@ -121,7 +120,6 @@ export function renderPass(script, encoder, meanwhile) {
     if (random.chance(0.75)) draw(script, pass, frame);
     else script.call(pass, 'executeBundles', times(random.between(0, 2), bundle));
     if (isCounted) script.call(pass, 'endOcclusionQuery');
-    meanwhile(pass);
   });
   script.call(pass, 'end');
 }

@@ -1,6 +1,6 @@
 /** Makes a script's calls, and throws if anything comes out that the specification does not allow. */
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { globals } from '../../../src/webgpu/index.ts';
+import { create, globals } from '../../../src/webgpu/index.ts';
 import { secondsOf } from '../sandbox.js';
 import { Canaries } from './canaries.js';
 import { ODD_VALUES, randomWords } from './values.js';
@@ -20,26 +20,23 @@ const EXCEPTIONS = {
 /** An engine's words for a bug, which may come in a `TypeError` or a `RangeError` too. */
 const BUG_WORDING = /Cannot (read|set|destructure)|is not (a function|iterable)|Invalid \w+ (array )?length|call stack/;
 /** Of processor time. A valid draw of four billion vertices is then stopped, by destroying its device. */
-const MOST_SECONDS_WAITING = 1;
+const MOST_SECONDS_WAITING = 0.5;
 
 class Missing extends Error {}
 
+async function requestDevice(descriptor, flags) {
+  return (await create(flags).requestAdapter()).requestDevice(descriptor);
+}
+
 export class Player {
-  /** The messages of the errors that no scope captured. */
-  errors = [];
-  #gpu;
   #objects = new Map();
   #devices = [];
   #promises = [];
   #faults = [];
   #canaries;
 
-  constructor(gpu) {
-    this.#gpu = gpu;
-  }
-
   async play(calls) {
-    this.#canaries = new Canaries(await this.#requestDevice());
+    this.#canaries = new Canaries(await requestDevice());
     try {
       for (const call of calls) await this.#perform(call);
       await this.#waitFor(this.#allWork());
@@ -50,15 +47,10 @@ export class Player {
     if (this.#faults.length > 0) throw this.#faults[0];
   }
 
-  async #requestDevice(descriptor) {
-    return (await this.#gpu.requestAdapter()).requestDevice(descriptor);
-  }
-
   async #open({ gives, given }) {
-    const device = await this.#requestDevice(...given);
+    const device = await requestDevice(...given);
     device.onuncapturederror = (event) => {
       event.preventDefault();
-      this.errors.push(event.error.message);
       this.#judgeResult(event.error);
     };
     this.#objects.set(gives, device).set(`${gives}.queue`, device.queue);
@@ -102,8 +94,8 @@ export class Player {
     if (result instanceof globals.GPUInternalError) this.#faults.push(new Error(result.message));
   }
 
-  #judgeException({ method, hostile }, error) {
-    const isAllowed = error.name === 'TypeError' ? hostile : EXCEPTIONS[method]?.includes(error.name);
+  #judgeException({ method, isSpoiled }, error) {
+    const isAllowed = error.name === 'TypeError' ? isSpoiled : EXCEPTIONS[method]?.includes(error.name);
     if (!isAllowed || error.reason === 'internal' || BUG_WORDING.test(error.message))
       this.#faults.push(new Error(`${method} threw ${error.stack}`));
   }

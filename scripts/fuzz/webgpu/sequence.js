@@ -1,4 +1,5 @@
-/** A random sequence of calls, which would be valid but for those that are spoiled and for some accidents. */
+/** A random sequence of calls that are valid, unless they use what has just been destroyed. */
+import { describeEnvironment } from '../../../src/runtime/index.ts';
 import { ADAPTER_FEATURES } from '../../../src/webgpu/features.ts';
 import { times } from '../../../test/random/generator/random.js';
 import { computePass } from './computing.js';
@@ -6,8 +7,17 @@ import { copy, map, writeBuffer, writeTexture } from './copying.js';
 import { renderPass } from './drawing.js';
 import { Script } from './script.js';
 
+/** The flags of its `GPU` follow the descriptor. */
 function openDevice(script) {
-  script.device = script.make('device', {}, 'gpu', 'requestDevice', { requiredFeatures: ADAPTER_FEATURES });
+  const { random } = script;
+  const hasLlvm = describeEnvironment().backends.some(({ name, available }) => name === 'llvm' && available);
+  const flags = [
+    `backend=${random.chance(0.15) && hasLlvm ? 'llvm' : 'wasm'}`,
+    `effort=${random.pick(['auto', 'auto', 'auto', 'full', 'specialized'])}`,
+    `threads=${random.between(1, 2)}`,
+    'cache=false',
+  ];
+  script.device = script.make('device', {}, 'gpu', 'requestDevice', { requiredFeatures: ADAPTER_FEATURES }, flags);
 }
 
 function destroySomething(script) {
@@ -18,22 +28,12 @@ function destroySomething(script) {
   resource.isSpent = true;
 }
 
-function accident(script, encoder) {
-  script.random.choose(
-    [6, () => script.repeat()],
-    [4, () => destroySomething(script)],
-    [encoder && 1, () => script.call(encoder, script.random.pick(['popDebugGroup', 'insertDebugMarker']), 'marker')],
-    [0.3, () => script.call(script.device, 'destroy')],
-  );
-}
-
-function submit(script, meanwhile) {
+function submit(script) {
   const { random } = script;
   const commandBuffers = times(random.between(1, 2), () => {
     const encoder = script.make('encoder', {}, script.device, 'createCommandEncoder', { label: 'commands' });
     times(random.between(1, 3), () => {
-      random.pick([copy, copy, computePass, renderPass])(script, encoder, meanwhile);
-      meanwhile(encoder);
+      random.pick([copy, copy, computePass, renderPass])(script, encoder);
     });
     return script.make('commandBuffer', {}, encoder, 'finish');
   });
@@ -42,29 +42,28 @@ function submit(script, meanwhile) {
   if (random.chance(0.2)) times(3, () => destroySomething(script));
 }
 
-function inErrorScope(script, meanwhile) {
+function inErrorScope(script) {
   const { device, random } = script;
   script.call(device, 'pushErrorScope', random.pick(['validation', 'validation', 'out-of-memory', 'internal']));
-  step(script, meanwhile);
+  step(script);
   script.call(device, 'popErrorScope');
 }
 
-function step(script, meanwhile) {
+function step(script) {
   script.random.choose(
-    [8, () => submit(script, meanwhile)],
+    [8, () => submit(script)],
     [1, () => writeBuffer(script)],
     [2, () => writeTexture(script)],
-    [2, () => map(script, meanwhile)],
-    [1, () => inErrorScope(script, meanwhile)],
+    [2, () => map(script)],
+    [1, () => inErrorScope(script)],
     [1, () => script.make('wait', {}, 'queue', 'onSubmittedWorkDone')],
     [0.4, () => openDevice(script)],
   );
 }
 
-export function randomSequence(random, hostility = random.pick([0.005, 0.02, 0.05, 0.15])) {
-  const script = new Script(random, hostility);
-  const meanwhile = (encoder) => random.chance(hostility) && accident(script, encoder);
+export function randomSequence(random) {
+  const script = new Script(random);
   openDevice(script);
-  times(random.between(2, 10), () => step(script, meanwhile));
+  times(random.between(2, 8), () => step(script));
   return script.calls;
 }
