@@ -15,7 +15,7 @@ const KERNELS = fileURLToPath(new URL('kernels', import.meta.url));
 const { values } = parseArgs({
   options: {
     kernels: { type: 'string', default: readdirSync(KERNELS).join() },
-    scale: { type: 'string', default: '0.005' },
+    scale: { type: 'string', default: '0.01' },
     rounds: { type: 'string', default: '3' },
   },
 });

@@ -41,7 +41,7 @@ describe('a finding', () => {
     const popped = [[0, 0, 0, 0], [0], [0, 0, 0, 0]].map((words) => {
       device.pushErrorScope('validation');
       device.pushErrorScope('internal');
-      submit(device, SLOW, [0, 200_000, 0]);
+      submit(device, SLOW, [0, 20_000, 0]);
       submit(device, OVERRUN, words);
       return [device.popErrorScope(), device.popErrorScope()];
     });
@@ -52,7 +52,7 @@ describe('a finding', () => {
   test('is uncaptured if no scope was open, before the work is reported done', async () => {
     const device = await sanitisingDevice();
     device.onuncapturederror = vi.fn(() => false);
-    submit(device, SLOW, [0, 200_000, 0]);
+    submit(device, SLOW, [0, 20_000, 0]);
     submit(device, OVERRUN, [0]);
     device.pushErrorScope('validation');
     await device.queue.onSubmittedWorkDone();
