@@ -3,9 +3,10 @@ import { PNG } from 'pngjs';
 import { HeddleError } from '../base/diagnostics.ts';
 import { decodeFloat, encode, readBits, writeBits } from '../ir/bits.ts';
 import type { ImageSize, PixelLayout } from './pixels.ts';
+import { checkPixelData, readChunks } from './png-chunks.ts';
+import { BYTE_LIMIT, dataError } from './table.ts';
 
 const SIGNATURE = [0x89, 0x50, 0x4e, 0x47];
-const BIT_DEPTH_OFFSET = 24;
 
 /** Four levels for each pixel, from 0 to `brightest`. */
 interface Picture extends ImageSize {
@@ -13,17 +14,28 @@ interface Picture extends ImageSize {
   readonly brightest: number;
 }
 
-function readPicture(file: Uint8Array, origin: string): Picture {
-  if (SIGNATURE.some((byte, index) => file[index] !== byte)) {
-    throw new HeddleError('invalid-data', `${origin} is not a PNG file`);
-  }
-  const isDeep = file[BIT_DEPTH_OFFSET] === 16;
+function readPicture(file: Uint8Array, stride: number, origin: string): Picture {
+  if (SIGNATURE.some((byte, index) => file[index] !== byte)) throw dataError(`${origin} is not a PNG file`);
   try {
-    const { width, height, data } = PNG.sync.read(Buffer.from(file), { skipRescale: isDeep });
-    return { width, height, data, brightest: isDeep ? 0xffff : 0xff };
+    const chunks = readChunks(file);
+    const { width, height, depth, end } = chunks;
+    if (width * height * Math.max(stride, 4) >= BYTE_LIMIT)
+      throw dataError(`${origin} is ${width}x${height}, which would take 2 GiB or more`);
+    checkPixelData(chunks);
+    const png = PNG.sync.read(Buffer.from(file.subarray(0, end)), { skipRescale: true });
+    restoreTransparentColor(png);
+    return { width, height, data: png.data, brightest: png.palette ? 0xff : 2 ** depth - 1 };
   } catch (cause) {
+    if (cause instanceof HeddleError) throw cause;
     throw new HeddleError('invalid-data', `${origin} is a damaged PNG file: ${(cause as Error).message}`, { cause });
   }
+}
+
+/** A file may name one colour as transparent. pngjs makes it black too, unlike the same pixel in an RGBA file. */
+function restoreTransparentColor({ data, transColor }: { data: Uint8Array; transColor?: readonly number[] }): void {
+  if (!transColor) return;
+  const color = [0, 1, 2].map((channel) => transColor[channel % transColor.length]);
+  for (let start = 0; start < data.length; start += 4) if (data[start + 3] === 0) data.set(color, start);
 }
 
 /** By ITU-R BT.709's weights, as whole numbers so that a grey stays exactly itself. */
@@ -33,7 +45,7 @@ function luma(data: ArrayLike<number>, start: number): number {
 
 export function decodePng(pixels: PixelLayout, file: Uint8Array, origin: string): ImageSize & { bytes: Uint8Array } {
   const { channels, channelType, full, stride } = pixels;
-  const { width, height, data, brightest } = readPicture(file, origin);
+  const { width, height, data, brightest } = readPicture(file, stride, origin);
   const bytes = new Uint8Array(width * height * stride);
   const count = pixels.count(bytes.length);
   if (count !== width * height || (pixels.width ?? width) !== width) {
