@@ -20,7 +20,7 @@ export function declaredDelimiter(text: string): string | undefined {
 export function guessDelimiter(text: string): string {
   let end = text.length;
   while (end > 0 && !/\d/.test(text[end - 1])) end--;
-  const line = text.slice(text.lastIndexOf('\n', end) + 1).split('\n', 1)[0];
+  const line = text.slice(text.lastIndexOf('\n', end - 1) + 1).split('\n', 1)[0];
   const bare = line.replace(/"[^"]*"/g, '_').replaceAll(',\t', ',');
   return [';', '\t', '|'].find((delimiter) => bare.trim().includes(delimiter)) ?? ',';
 }

@@ -15,8 +15,14 @@ describe('text', () => {
     expect(decodeText(Buffer.from('\ufeff[1]'), 'a.json')).toBe('[1]');
   });
 
+  test.each(['\ufeff', ''])('may be UTF-16 in either byte order, after %j', (mark) => {
+    const bytes = Buffer.from(`${mark}// é𝑥`, 'utf16le');
+    expect(decodeText(bytes, 'a.wgsl')).toBe('// é𝑥');
+    expect(decodeText(bytes.swap16(), 'a.wgsl')).toBe('// é𝑥');
+  });
+
   test('in another encoding is refused', () => {
-    expect(() => decodeText(Buffer.from('\ufeff[1]', 'utf16le'), 'a.json')).toThrow('a.json is not UTF-8');
+    expect(() => decodeText(Buffer.from('["é"]', 'latin1'), 'a.json')).toThrow('a.json is not UTF-8');
   });
 });
 
