@@ -62,6 +62,8 @@ export interface NumberCheck {
   readonly kind: 'numbers';
   readonly name: string;
   readonly results: number;
+  /** How many scalars each argument has. */
+  readonly sizes: readonly number[];
 }
 
 /** Operands: whether the invocation counts, which a helper does not, and unless they stay as they are, two ids. */
@@ -69,8 +71,21 @@ export interface InvocationCheck {
   readonly kind: 'invocation';
 }
 
+/** Operands: the three numbers that OpenCL adds to every global id. */
+export interface OffsetCheck {
+  readonly kind: 'offset';
+}
+
 export type Check = (
-  IndexCheck | TexelCheck | AddressCheck | PointerCheck | BarrierCheck | FenceCheck | NumberCheck | InvocationCheck
+  | IndexCheck
+  | TexelCheck
+  | AddressCheck
+  | PointerCheck
+  | BarrierCheck
+  | FenceCheck
+  | NumberCheck
+  | InvocationCheck
+  | OffsetCheck
 ) & {
   /** The function that it stands in, which is all that a shader without lines has to show. */
   readonly within?: string;
@@ -94,7 +109,7 @@ export function remark(value: Value, said: Remark): void {
 export function asOneBuiltin(name: string, operands: readonly Value[], build: () => Value): Value {
   const after = newId();
   const result = build();
-  if (result.kind === 'operation' && result.id > after) remark(result, { kind: 'builtin', name, operands, after });
+  if (result.kind !== 'constant' && result.id > after) remark(result, { kind: 'builtin', name, operands, after });
   return result;
 }
 

@@ -48,9 +48,16 @@ export class CheckedMemory {
     type: ScalarType,
     words: Int32Array,
   ): void {
-    const view = this.#view;
-    for (const lane of lanes)
-      words[lane] = valid[lane] ? view.getInt32(this.#toRead(lane, offsets[lane], type), true) : 0;
+    const [view, isShared] = [this.#view, this.#laneStride === 0];
+    // Neighbours often read the same word, as they do a uniform.
+    for (let index = 0, last = -1, word = 0; index < lanes.length; index++) {
+      const lane = lanes[index];
+      if (valid[lane] && offsets[lane] !== last) {
+        word = view.getInt32(this.#toRead(lane, offsets[lane], type), true);
+        if (isShared) last = offsets[lane];
+      }
+      words[lane] = valid[lane] ? word : 0;
+    }
   }
 
   writeWords(

@@ -83,9 +83,21 @@ const ON_FLOAT_BITS: Loops = {
   abs: (lanes, result, a) => { for (const i of lanes) result[i] = a[i] & ~(1 << 31); },
 };
 
+/** By the names of both types. A store wraps or rounds, as a conversion must. */
+// prettier-ignore
+const CONVERSIONS: Partial<Record<string, Loop>> = {
+  'i32 u32': ON_BITS.bitcast,
+  'u32 i32': ON_BITS.bitcast,
+  'i32 f32': (lanes, result, a) => { for (const i of lanes) result[i] = a[i]; },
+  'u32 f32': (lanes, result, a) => { for (const i of lanes) result[i] = a[i] >>> 0; },
+  'f32 i32': (lanes, result, a) => { for (const i of lanes) result[i] = Math.max(-(2 ** 31), Math.min(a[i], 2 ** 31 - 1)); },
+  'f32 u32': (lanes, result, a) => { for (const i of lanes) result[i] = Math.max(0, Math.min(a[i], 2 ** 32 - 1)); },
+};
+
 const MIRRORED: Partial<Record<OpName, OpName>> = { gt: 'lt', ge: 'le' };
 
 const floatsOf = (column: Column) => new Float32Array(wordsOf(column).buffer);
+const viewOf = (type: ScalarType) => (type === f32 ? floatsOf : wordsOf);
 
 /** `operand` is the first one's type. Gives `undefined` for what has no loop here. */
 export function wordLoopOf(
@@ -98,8 +110,8 @@ export function wordLoopOf(
   const mirror = MIRRORED[op];
   if (mirror) return wordLoopOf(mirror, operand, type, [result, b, a]);
   if (operand === f32 && (op === 'min' || op === 'max')) return choosing(result, a, b, op === 'min' ? [b, a] : [a, b]);
-  const onFloats = operand === f32 && ON_FLOATS[op];
-  if (onFloats) return running(onFloats, (type === f32 ? floatsOf : wordsOf)(result), [a, b, c].map(floatsOf));
+  const onNumbers = op === 'convert' ? CONVERSIONS[`${operand.name} ${type.name}`] : operand === f32 && ON_FLOATS[op];
+  if (onNumbers) return running(onNumbers, viewOf(type)(result), [a, b, c].map<Numbers>(viewOf(operand)));
   const onWords = ON_BITS[op] ?? loopByType(op, operand);
   return onWords && running(onWords, wordsOf(result), [a, b, c].map(wordsOf));
 }

@@ -58,6 +58,10 @@ class Sanitiser {
         return this.#compileBarrier(operation, check);
       case 'invocation':
         return this.#compileInvocation(operation);
+      case 'offset': {
+        const [x, y, z] = this.#state.columnsOf(operation.operands);
+        return () => (this.report.offset = [Number(x[0]), Number(y[0]), Number(z[0])]);
+      }
       case 'fence':
         return (lanes) => {
           this.#ordering.catchUp();

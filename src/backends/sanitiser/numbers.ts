@@ -7,7 +7,17 @@ import type { State, Step } from '../interpreter/state.ts';
 import type { Report, Tally } from './report.ts';
 import { spellId } from './report.ts';
 
-const SYMBOLS: Partial<Record<string, string>> = { add: '+', sub: '-', mul: '*', div: '/', floatRem: '%' };
+const SYMBOLS: Partial<Record<string, string>> = {
+  add: '+',
+  sub: '-',
+  mul: '*',
+  div: '/',
+  floatRem: '%',
+  matrixAdd: '+',
+  matrixSub: '-',
+  matrixMul: '*',
+  matrixScale: '*',
+};
 
 /** As many digits as an `f32` has. */
 const spell = (value: number) => String(Number(value.toPrecision(7)));
@@ -25,7 +35,10 @@ export function compileNumberCheck(operation: Operation, check: NumberCheck, sta
   function judge(lane: number, result: number): void {
     if (!report.counts[lane] || !operands.every((read) => Number.isFinite(read(lane)))) return;
     if (!tally) {
-      const given = operands.map((read) => spell(read(lane)));
+      const scalars = operands.map((read) => spell(read(lane)));
+      const given = check.sizes
+        .map((size) => scalars.splice(0, size).join(', '))
+        .map((text, at) => (check.sizes[at] > 1 ? `(${text})` : text));
       const expression = symbol ? given.join(` ${symbol} `) : `${check.name}(${given.join(', ')})`;
       const message = `in invocation ${spellId(report.idOfLane(lane))}, ${expression} gives ${result}`;
       tally = report.add('not-finite', symbol ?? check.name, operation, lane, { message });

@@ -23,6 +23,8 @@ export class Report {
   readonly counts: Uint8Array;
   /** The invocations of a workgroup. */
   readonly size: number;
+  /** The global id of the first invocation. */
+  offset: Triple = [0, 0, 0];
   readonly #state: State;
   /** By lane, in a vertex or fragment shader: the two ids of what is being shaded. */
   #shaded: readonly [Uint32Array, Uint32Array] | undefined;
@@ -62,7 +64,9 @@ export class Report {
     const { workgroupSize, dispatch } = this.#state;
     const [workgroup, index] = [Math.floor(number / this.size), number % this.size];
     const along = (axis: 0 | 1 | 2) =>
-      coordinate(workgroup, dispatch.workgroups, axis) * workgroupSize[axis] + coordinate(index, workgroupSize, axis);
+      this.offset[axis] +
+      coordinate(workgroup, dispatch.workgroups, axis) * workgroupSize[axis] +
+      coordinate(index, workgroupSize, axis);
     return [along(0), along(1), along(2)];
   }
 

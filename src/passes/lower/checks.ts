@@ -6,7 +6,7 @@ import type { Builder } from '../../ir/builder.ts';
 import type { BarrierCheck, Check } from '../../ir/checks.ts';
 import { remarkOn } from '../../ir/checks.ts';
 import type { Layout } from '../../ir/layout.ts';
-import type { Func, Operation, OperationOf, Value } from '../../ir/nodes.ts';
+import type { Block, Func, Operation, OperationOf, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import { OPS } from '../../ir/ops/index.ts';
 import type { Type } from '../../ir/types.ts';
@@ -19,7 +19,7 @@ import type { StageHooks } from './frame.ts';
 import type { OperandSource } from './operations.ts';
 import { indexAsWord, lengthOf, lowerOperation } from './operations.ts';
 import type { Lowered, Place } from './places.ts';
-import { isPlace } from './places.ts';
+import { isPlace, loadScalars } from './places.ts';
 
 /** A member's name, or an index and the length that it must be below. */
 type Step = string | readonly [Value, Value];
@@ -74,6 +74,10 @@ export class Checks {
   /** Says what a vertex or fragment shader is about to shade. */
   identify(builder: Builder, hooks: StageHooks): void {
     this.#emit(builder, { kind: 'invocation' }, [hooks.isLive ?? TRUE, ...hooks.position()]);
+  }
+
+  offsetIds(builder: Builder, offset: Place): void {
+    this.#emit(builder, { kind: 'offset' }, loadScalars(builder, offset));
   }
 
   /** `lowerOperation`, for an instruction of `func`. */
@@ -136,13 +140,24 @@ export class Checks {
   #survey(func: Func): void {
     if (this.#surveyed.has(func)) return;
     this.#surveyed.add(func);
-    const earlier: Operation[] = [];
-    walkOperations(func.body, (operation) => {
-      const said = remarkOn(operation);
-      earlier.push(operation);
-      if (said?.kind !== 'builtin') return;
-      while ((earlier.at(-1)?.id ?? -1) > said.after) this.#inner.add(earlier.pop() as Operation);
-    });
+    this.#findBuiltins(func.body);
+  }
+
+  /** From the end backwards, since a builtin is known by its result. */
+  #findBuiltins({ nodes }: Block): void {
+    let after = Infinity;
+    for (const node of nodes.toReversed()) {
+      const result = node.kind === 'region' ? node.results.at(0) : node;
+      const said = result && remarkOn(result);
+      if (said?.kind === 'builtin') ({ after } = said);
+      const isInner = node.id > after;
+      if (!isInner) after = Infinity;
+      if (node.kind === 'operation' && isInner) this.#inner.add(node);
+      for (const body of node.kind === 'region' ? node.bodies : []) {
+        if (isInner) walkOperations(body, (operation) => this.#inner.add(operation));
+        else this.#findBuiltins(body);
+      }
+    }
   }
 
   #before(source: OperandSource, operation: Operation): void {
@@ -210,15 +225,19 @@ export class Checks {
     const given = (whole ?? operation).operands.map((operand) => source.lower(operand) as readonly Value[]);
     // What is made of integers alone, as by unpacking, only shows what they held.
     if ((whole ?? op !== 'convert') && !given.some(([{ type }]) => isFloat(type))) return;
-    const name = whole?.name ?? op;
-    const emit = (made: readonly Value[], from: readonly Value[]) =>
-      this.#emit(source.builder, { kind: 'numbers', name, results: made.length }, [...made, ...from]);
+    const name = whole ? asInSource(whole.name) : op;
+    const emit = (made: readonly Value[], from: readonly (readonly Value[])[]) =>
+      this.#emit(
+        source.builder,
+        { kind: 'numbers', name, results: made.length, sizes: from.map(({ length }) => length) },
+        [...made, ...from.flat()],
+      );
     const isByComponent = whole ? given.every(({ length }) => length === results.length) : OPS[op].componentWise;
-    if (!isByComponent || MIXES_COMPONENTS.test(name)) return emit(results, given.flat());
+    if (!isByComponent || MIXES_COMPONENTS.test(name)) return emit(results, given);
     results.forEach((result, at) =>
       emit(
         [result],
-        given.map((scalars) => scalars[scalars.length === 1 ? 0 : at]),
+        given.map((scalars) => [scalars[scalars.length === 1 ? 0 : at]]),
       ),
     );
   }
@@ -234,6 +253,11 @@ function barrierOf(barrier: OperationOf<'barrier'>): BarrierCheck {
   return said?.kind === 'barrier'
     ? said
     : { kind: 'barrier', name: `${memory}Barrier`, scope: 'workgroup', orders: [memory] };
+}
+
+/** GLSL's `mix` is SPIR-V's `FMix`. */
+function asInSource(builtin: string): string {
+  return builtin.replace(/^(?:[FN](?=[A-Z]))?(.)/, (_, first: string) => first.toLowerCase());
 }
 
 /** Its own name, or that of what it was taken from. */

@@ -114,6 +114,9 @@ class KernelLowering implements LoweringContext {
       if (place && variable.initializer) store(builder, place, instance.lower(variable.initializer));
     }
     this.printer = this.#startPrinting(builder);
+    const { signature } = this.#input.entryPoint;
+    const offset = signature && this.variables.get(signature.offset);
+    if (offset) this.checks?.offsetIds(builder, offset);
     instance.inline([]);
   }
 

@@ -132,11 +132,14 @@ function extendedReader(emitter: Emitter, instruction: Instruction): ValueReader
   const operation = enumerant(emitter.globals.isKernel ? 'OpenCl' : 'Glsl', instruction.word(3));
   const read = selected(emitter, readers(emitter).extended, operation, EXTENDED_WORDS);
   // These take literals, and compute nothing.
-  if (/^(vload|vstore|printf|prefetch)/.test(operation.name)) return read;
-  return (_, type) => {
-    const given = emitter.wordsFrom(0).map((id) => emitter.scope.find(instruction, id));
+  return /^(vload|vstore|printf|prefetch)/.test(operation.name) ? read : builtinReader(operation.name, read);
+}
+
+function builtinReader(name: string, read: ValueReader): ValueReader {
+  return (emitter, type) => {
+    const given = emitter.wordsFrom(0).map((id) => emitter.scope.find(emitter.instruction, id));
     const numbers = given.filter(isValue).filter((value) => value.type.kind !== 'pointer');
-    return asOneBuiltin(operation.name, numbers, () => read(emitter, type));
+    return asOneBuiltin(name, numbers, () => read(emitter, type));
   };
 }
 
@@ -145,7 +148,11 @@ function readValue(emitter: Emitter, instruction: Instruction): Value {
   const reader = name === 'ExtInst' ? extendedReader(emitter, instruction) : readers(emitter).values[name];
   if (!reader) return instruction.refuse('within a block, this instruction');
   const declared = emitter.globals.types.at(instruction, 0, 'data', 'handle', 'void');
-  return checkedValue(emitter, reader, valueType(declared, instruction));
+  return checkedValue(
+    emitter,
+    name === 'FMod' ? builtinReader(name, reader) : reader,
+    valueType(declared, instruction),
+  );
 }
 
 function checkedValue(emitter: Emitter, reader: ValueReader, type: Type): Value {
