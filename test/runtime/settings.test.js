@@ -15,6 +15,7 @@ test('the defaults are WebAssembly, fast maths and every core', () => {
     specialize: true,
     cache: true,
     effort: 'auto',
+    sanitize: false,
   });
 });
 
