@@ -27,7 +27,7 @@ export function isNumber(cell: string): boolean {
 /** Whether a cell is meant as a value, even a bad one such as `12 kg` or `N/A`, and so is no name or title. */
 export function looksLikeValue(cell: string): boolean {
   if (isNumber(cell) || /^(#?n\/?a|null|none|#[a-z/0]+[!?]|[-–—?])$/i.test(cell)) return true;
-  return /^[-+−(.,=\p{Sc} ]*\d/u.test(cell) && !/\p{L}{3}/u.test(cell);
+  return /^[-+−(.,=\p{Sc} ]*\p{Nd}/u.test(cell) && !/\p{L}{3}/u.test(cell);
 }
 
 /** `undefined` if the cell is no number or too large for any float. An integer that rounding would change is a bigint. */

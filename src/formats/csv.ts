@@ -77,16 +77,21 @@ function findHeader(table: Table, all: readonly Row[]): Pick<Sheet, 'header' | '
   const countUntil = (test: (row: Row) => boolean): number => (top.some(test) ? top.findIndex(test) : top.length);
   const beforeNumbers = top.slice(
     0,
-    countUntil(({ cells }) => cells.every((cell) => cell === '' || isNumber(cell))),
+    countUntil(({ cells }) => cells.some(isNumber) && cells.every((cell) => cell === '' || isNumber(cell))),
   );
   const named = beforeNumbers.findIndex((row) => namesEveryColumn(table, row));
   if (named >= 0) return { header: all[named], rows: all.slice(named + 1) };
-  const isComment = ({ cells }: Row): boolean => cells[0].startsWith('# ');
-  const start = countUntil((row) => !isComment(row) && (row.cells.at(-1) === '' || row.cells.some(looksLikeValue)));
+  let start = countUntil(({ cells }) => !cells[0].startsWith('# ') && cells.some(looksLikeValue));
+  while (start > 0 && start < all.length && mayBeLoneValue(all[start - 1], all[start])) start--;
   const [last, rows] = [start > 0 ? all[start - 1] : undefined, all.slice(start)];
   const isTitle = !last || last.cells.filter(Boolean).length === 1;
   const isOverIndex = last?.cells.length === 2 && last.cells[0] === '' && rows[0]?.cells.length === 2;
   return { header: isTitle && !isOverIndex ? undefined : last, rows };
+}
+
+/** At the top of a single column, `""` or `about 1.5` must not pass for a title. */
+function mayBeLoneValue({ cells }: Row, next: Row): boolean {
+  return cells.length === 1 && next.cells.length === 1 && /^(\S+ [-+]?\d+[.,]\d+)?$/.test(cells[0]);
 }
 
 /** A table need not begin in a sheet's first column. */
