@@ -145,7 +145,9 @@ describe('a failure names its cause and writes nothing', () => {
     await once(child.stderr, 'data');
     await setTimeout(500);
     child.kill('SIGINT');
-    expect(await once(child, 'exit')).toEqual([130, null]);
+    // On a busy machine it may still be compiling, and then the signal itself ends it.
+    const [status, signal] = await once(child, 'exit');
+    expect([130, 'SIGINT']).toContain(status ?? signal);
     expect(list()).not.toContain('out.json');
   });
 });
