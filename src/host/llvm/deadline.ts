@@ -1,4 +1,5 @@
 /** Nothing interrupts LLVM while it compiles, so only another thread can keep a deadline, by ending the process. */
+import type * as FileSystem from 'node:fs';
 import type { ThreadScope } from '../threads.ts';
 import { startThread } from '../threads.ts';
 import type { Koffi } from './koffi.ts';
@@ -17,7 +18,7 @@ function awaitEnding(scope: ThreadScope<Ending & { koffiPath: string }, never>):
   const { time, message, status, koffiPath } = scope.data;
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, time - scope.now());
   const exit = (scope.require(koffiPath) as Koffi).load(null).func('void _exit(int)');
-  (scope.require('node:fs') as typeof import('node:fs')).writeSync(2, message);
+  (scope.require('node:fs') as typeof FileSystem).writeSync(2, message);
   exit(status);
 }
 
