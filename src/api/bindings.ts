@@ -186,7 +186,7 @@ function asView(name: string, value: unknown): ArrayBufferView | undefined {
 }
 
 /** Making a view is the one portable test of whether a buffer is detached. */
-function attached(name: string, makeView: () => Uint8Array): Uint8Array {
+export function attached<T>(name: string, makeView: () => T): T {
   try {
     return makeView();
   } catch (cause) {

@@ -8,7 +8,7 @@ import type { Module } from '../ir/module.ts';
 import type { Variable } from '../ir/values.ts';
 import { checkArrayKind, visitGivenScalars } from '../values/index.ts';
 import type { Bindings } from './bindings.ts';
-import { keysOf } from './bindings.ts';
+import { attached, keysOf } from './bindings.ts';
 
 /** The uniform buffers with this name or `group:binding`, of which there is at least one. */
 export function findUniforms(module: Module, key: string): { variable: Variable; layout: Layout }[] {
@@ -34,7 +34,7 @@ export function readUniforms(module: Module, uniforms: Bindings): Map<Variable, 
 function readUniform(name: string, layout: Layout, value: unknown): GivenUniform {
   if (ArrayBuffer.isView(value)) {
     checkArrayKind(layout, value, name);
-    const view = new DataView(value.buffer, value.byteOffset, value.byteLength);
+    const view = attached(name, () => new DataView(value.buffer, value.byteOffset, value.byteLength));
     return { view, has: (offset, size) => offset + size <= view.byteLength };
   }
   const view = new DataView(new ArrayBuffer(roundUp(layout.size, 4)));

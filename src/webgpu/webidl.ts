@@ -111,18 +111,18 @@ export function hasTag(value: unknown, tag: string): boolean {
 export function toBufferSource(value: unknown, name: string): { bytes: Uint8Array; elementSize: number } {
   if (ArrayBuffer.isView(value)) {
     const elementSize = 'BYTES_PER_ELEMENT' in value ? Number(value.BYTES_PER_ELEMENT) : 1;
-    return { bytes: bytesOf(value.buffer, value.byteOffset, value.byteLength), elementSize };
+    return { bytes: bytesOf(value.buffer, value), elementSize };
   }
   if (hasTag(value, 'ArrayBuffer') || hasTag(value, 'SharedArrayBuffer')) {
     const buffer = value as ArrayBufferLike;
-    return { bytes: bytesOf(buffer, 0, buffer.byteLength), elementSize: 1 };
+    return { bytes: bytesOf(buffer), elementSize: 1 };
   }
   throw new TypeError(`${name} must be an ArrayBuffer, a typed array or a DataView`);
 }
 
-/** A detached buffer counts as empty, but cannot be viewed. */
-function bytesOf(buffer: ArrayBufferLike, offset: number, length: number): Uint8Array {
-  return length === 0 ? new Uint8Array() : new Uint8Array(buffer, offset, length);
+/** A detached buffer counts as empty, but cannot be viewed, and a `DataView` of it cannot be measured. */
+function bytesOf(buffer: ArrayBufferLike, view?: ArrayBufferView): Uint8Array {
+  return buffer.byteLength === 0 ? new Uint8Array() : new Uint8Array(buffer, view?.byteOffset, view?.byteLength);
 }
 
 /** The part of a buffer source that `offset` and `size`, both in its elements, select. It must be whole words. */

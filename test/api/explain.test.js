@@ -113,7 +113,11 @@ test('a stride that is inlined shows in the access', async () => {
   ]);
 });
 
+const detached = new Uint8Array(16);
+structuredClone(detached, { transfer: [detached.buffer] });
+
 test.each([
+  [{ uniforms: { params: detached } }, 'invalid-binding', /'params' is detached/],
   [{ uniforms: { data: [1] } }, 'invalid-binding', /no uniform buffer 'data'; it has 'params'/],
   [{ uniforms: { params: { cuont: 1 } } }, 'invalid-data', /cuont/],
   [{ uniforms: 3 }, 'invalid-argument', /'uniforms' must be an object/],

@@ -45,6 +45,13 @@ describe('error scopes', () => {
     expect(await refusal(detached)).toBe(await refusal(empty));
   });
 
+  test('a DataView whose buffer is detached counts as no data', async () => {
+    const device = await openDevice();
+    const data = new DataView(new ArrayBuffer(16), 4);
+    structuredClone(data, { transfer: [data.buffer] });
+    expect(await errorOf(device, () => device.queue.writeBuffer(stagingBuffer(device, 4), 4, data))).toBeUndefined();
+  });
+
   test("one device's objects do not work on another", async () => {
     const [device, other] = [await openDevice(), await openDevice()];
     const clear = () => encode(device, (encoder) => encoder.clearBuffer(stagingBuffer(other, 4)));
