@@ -56,7 +56,7 @@ export async function translateShader<To extends TargetName>(
   declared: Module,
   options: TranslateOptions<To>,
 ): Promise<Output<To>> {
-  const { to, entry, constants = {}, boundsChecks, onBindings } = options;
+  const { to, entry, constants = {}, boundsChecks = declared.readsZeroOutOfBounds, onBindings } = options;
   const module = resizeModule(declared, constants);
   const uniforms = readUniforms(module, options.uniforms ?? {});
   const { translateModule } = await import('../compiler/translation.ts');

@@ -132,6 +132,8 @@ export interface Module {
   readonly addressType?: ScalarType | undefined;
   /** The author asked that products and sums be rounded apart, as GLSL's `precise` does. */
   readonly forbidsFusing?: boolean;
+  /** The language itself says that a read out of bounds gives zero, so a translation checks bounds by default. */
+  readonly readsZeroOutOfBounds?: boolean;
   /** The first thing that was read in a way that only holds on the CPU, such as by `SUBGROUP_SIZE`. */
   readonly cpuOnly?: { readonly what: string; readonly span: Span | undefined } | undefined;
   /** Some function has the op `print`, or is a probe. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { compile, translate } from '../../src/api/index.ts';
+import { graph } from '../../src/graph/index.ts';
 import { hasSpirvTools } from '../support/spirv.js';
 
 const TWO_ENTRY_POINTS = `
@@ -46,13 +47,28 @@ test('functions without an entry point stay plain functions', async () => {
 });
 
 test("a graph's element index becomes a parameter", async () => {
-  const graph = {
+  const where = {
     version: 1,
     name: 'where',
     nodes: { at: { type: 'index' } },
     outputs: { result: { value: { node: 'at', socket: 'value' } } },
   };
-  expect((await compile(await translate(graph, { to: 'wgsl' }))).function().call({ index: 5 })).toBe(5);
+  expect((await compile(await translate(where, { to: 'wgsl' }))).function().call({ index: 5 })).toBe(5);
+});
+
+test("a graph's sample is zero outside its list, which a GPU would not see to", async () => {
+  const lookUp = graph({ inputs: { at: 'int' }, lists: { points: 'float' } }, (n, { at }, { points }) =>
+    n.sample({ list: points, index: at }),
+  );
+  const findingsOf = async (options) => {
+    const program = await compile(await translate(lookUp, { to: 'wgsl', ...options }), { sanitize: true });
+    const findings = [];
+    const onFindings = (found) => findings.push(...found);
+    expect(program.function().call({ at: 2 }, { bindings: { points: [5, 6] }, onFindings })).toBe(0);
+    return findings.map(({ kind }) => kind);
+  };
+  expect(await findingsOf({})).toEqual([]);
+  expect(await findingsOf({ boundsChecks: false })).toEqual(['out-of-bounds']);
 });
 
 describe('onBindings', () => {

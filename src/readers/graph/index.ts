@@ -64,6 +64,7 @@ function assemble({ func, inputs }: Callable, callees: readonly Func[], lists: R
     variables: Array.from(lists.values(), ({ variable }) => variable),
     overrides: [],
     entryPoints: [],
+    readsZeroOutOfBounds: true,
     defaultFunction: func,
     parameterDefaults: new Map(defaults),
     resolveOverrides: () => new Map(),
