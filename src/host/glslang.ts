@@ -57,7 +57,7 @@ export async function compileGlsl(source: Source, options: GlslOptions): Promise
     const first = await compile(source.text);
     const hasMain = !lacksOnlyMain(first.diagnostics);
     const last = hasMain ? first : await compile(source.text + EMPTY_MAIN);
-    if (!last.succeeded) throw refusal(source, last, last.diagnostics);
+    if (!last.succeeded) throw markedInclude(last.log, sources) ?? refusal(source, last, last.diagnostics);
     return { bytes: fs.readFileSync(output), warnings: last.diagnostics, sources, hasMain };
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
@@ -113,6 +113,16 @@ const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
 function lacksOnlyMain(diagnostics: readonly Diagnostic[]): boolean {
   const errors = diagnostics.filter(isError);
   return errors.length === 1 && errors[0].message.includes(NO_MAIN);
+}
+
+/** glslang reads included files itself, and takes a byte order mark for a stray token. */
+function markedInclude(log: string, sources: SourceFinder): HeddleError | undefined {
+  const file = /^ERROR: (.+?):1: /m.exec(log)?.[1];
+  const source = file === undefined || file === PIPED ? undefined : sources(file);
+  // UTF-16's mark is two bytes that UTF-8 has no characters for.
+  if (!source || !/^(\ufeff|\ufffd{2})/.test(source.text)) return undefined;
+  const problem = 'glslang cannot include a file with a byte order mark; save it as UTF-8 without one';
+  return new HeddleError('invalid-shader', `${source.name}: ${problem}`);
 }
 
 function refusal({ name }: Source, { log, signal }: Outcome, diagnostics: readonly Diagnostic[]): HeddleError {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { fixture } from '../formats/tables.js';
+import { hasSpirvTools } from '../support/spirv.js';
 import { workspace } from './command.js';
 
 const SAXPY = 'run saxpy.wgsl --invocations 3 --bind params=params.csv';
@@ -53,4 +54,10 @@ test('a source in UTF-16 with CRLF has the lines and columns of the clean one', 
   write('a.wgsl', utf16(source));
   expect(clean).toContain('a.wgsl:3:11');
   expect(attempt('check a.wgsl').stderr).toBe(clean);
+});
+
+test.skipIf(!hasSpirvTools)('a byte order mark in an included file is named (needs glslang)', () => {
+  const source = '#version 450\n#extension GL_GOOGLE_include_directive : require\n#include "a.h"\nvoid main() {}';
+  const { attempt } = workspace({ 'a.comp': utf16(source), 'a.h': '\ufeff#define A 1\n' });
+  expect(attempt('check a.comp').stderr).toContain('a.h: glslang cannot include a file with a byte order mark');
 });
