@@ -10,14 +10,15 @@ import { unpackValue } from '../values/index.ts';
 const NOT_FINITE = /^(nan|-?inf(inity)?)$/i;
 
 function reviveNumber(_key: string, value: unknown): unknown {
+  if (value === Infinity || value === -Infinity) throw new Error('a number is too large for any type');
   if (typeof value !== 'string' || !NOT_FINITE.test(value)) return value;
   return value.toLowerCase() === 'nan' ? NaN : value.startsWith('-') ? -Infinity : Infinity;
 }
 
 export function parseJson(text: string, origin: string): unknown {
   try {
-    // A reviver makes parsing several times slower, and most large files have no strings.
-    return JSON.parse(text, text.includes('"') ? reviveNumber : undefined);
+    // A reviver makes parsing several times slower, and most large files have no strings or vast exponents.
+    return JSON.parse(text, /"|e\+?\d{3}/i.test(text) ? reviveNumber : undefined);
   } catch (cause) {
     const problem = (cause as Error).message.replace(/\s+/g, ' ');
     throw new HeddleError('invalid-data', `${origin} is not valid JSON: ${problem}`, { cause });

@@ -34,6 +34,10 @@ describe('JSON', () => {
     expect(Float32Array.from(parseJson(text, 'text'))).toEqual(floats);
   });
 
+  test('does not round a number to infinity', () => {
+    expect(() => parseJson('[-1e999]', 'a.json')).toThrow('a number is too large');
+  });
+
   test('that is malformed names its origin', () => {
     expect(() => parseJson('[1,', 'a.json')).toThrow('a.json is not valid JSON');
   });
