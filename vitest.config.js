@@ -7,6 +7,8 @@ export default defineConfig({
     include: ['test/**/*.test.js', 'examples/*.test.js'],
     // By default one core is left idle, which on a machine with two doubles the time.
     maxWorkers: availableParallelism(),
+    // Transforming src/ takes longer than most test files do.
+    experimental: { fsModuleCache: true },
     testTimeout: 120_000,
     reporters: ['default', new SkipReporter()],
   },
