@@ -29,6 +29,7 @@ export const LIMITS = {
   'bound on SPIR-V ids': 4_194_303,
   'number of SPIR-V instructions': 2_000_000,
   'number of SPIR-V buffers and variables': 65_536,
+  'number of locations in a SPIR-V input or output': 4096,
   'depth of nested SPIR-V control flow': 255,
   'depth of nested SPIR-V types': 64,
   'number of members in a whole SPIR-V type': 32_768,

@@ -56,6 +56,16 @@ const INVALID = [
 ];
 
 const TOO_LARGE = [
+  [
+    'a vast output',
+    {
+      declarations: `%n = OpConstant %uint 16000000
+    %Vast = OpTypeArray %uint %n
+    %ToVast = OpTypePointer Output %Vast
+    %vast = OpVariable %ToVast Output`,
+    },
+    /number of locations/,
+  ],
   ['deeply nested types', nestedStructs(100, 1), /nested SPIR-V types is limited to 64/],
   ['a type that doubles forty times', nestedStructs(40, 2), /members in a whole SPIR-V type/],
   ['a stride that overflows', block('%Array', '0 Offset 0', '%Array ArrayStride 2147483644'), /SPIR-V type in bytes/],

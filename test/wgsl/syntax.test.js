@@ -17,7 +17,7 @@ describe('tokens', () => {
     ['// »\0', 'null character'],
     ['»\ufeff', 'cannot appear'],
     ['const a = »0x;', 'malformed'],
-    ['const a = 0»1;', "expected ';'"],
+    ['const a = »01;', 'malformed number'],
     ['const »__a = 1;', 'two underscores'],
     ['const »typedef = 1;', 'reserved word'],
     ['const »loop = 1;', 'keyword'],

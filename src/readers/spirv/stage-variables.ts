@@ -1,5 +1,6 @@
 /** What an `Input` or `Output` variable carries into or out of a stage. */
-import type { StageVariable } from '../../ir/module.ts';
+import { checkLimit } from '../../base/limits.ts';
+import type { Stage, StageVariable } from '../../ir/module.ts';
 import { INTEGER, isOf, lengthOf } from '../../ir/ops/definition.ts';
 import type { Type } from '../../ir/types.ts';
 import { bool, f32, i32, partCount, scalarOf, typeName, u32, vector, withScalar } from '../../ir/types.ts';
@@ -43,6 +44,16 @@ export const BUILTINS: Readonly<Record<string, readonly [string, number?] | unde
   SampleMask: ['sample_mask'],
   FragDepth: ['frag_depth'],
 };
+
+const OUTPUT_BUILTINS: Readonly<Record<Stage, readonly string[]>> = {
+  compute: [],
+  vertex: ['position', 'point_size', 'clip_distances', 'cull_distances'],
+  fragment: ['frag_depth', 'sample_mask'],
+};
+
+export function canLeave(stage: Stage, { builtin }: StageVariable): boolean {
+  return builtin === undefined || OUTPUT_BUILTINS[stage].includes(builtin);
+}
 
 export function isComputeInput({ builtin }: StageVariable): boolean {
   return Object.values(BUILTINS).some((entry) => entry && entry[0] === builtin && entry.length > 1);
@@ -90,6 +101,12 @@ function locationsIn(type: Type): number {
   return Math.ceil((lengthOf(type) * scalarOf(type).bits) / 128);
 }
 
+function hasEmptyStruct(type: Type): boolean {
+  if (type.kind === 'array') return hasEmptyStruct(type.element);
+  if (type.kind !== 'struct') return false;
+  return type.members.length === 0 || type.members.some((member) => hasEmptyStruct(member.type));
+}
+
 function interpolationOf(has: (decoration: string) => boolean): StageVariable['interpolation'] {
   const type = has('Flat') ? 'flat' : has('NoPerspective') ? 'linear' : 'perspective';
   const sampling = has('Sample') ? 'sample' : has('Centroid') ? 'centroid' : undefined;
@@ -103,12 +120,14 @@ export function stageVariables(
   annotations: Annotations,
 ): StageVariable[] {
   const whole = annotations.of(instruction.word(1));
+  checkLimit('number of locations in a SPIR-V input or output', locationsIn(type), instruction);
   let nextLocation = whole.get('Location');
   const describe = (name: string, held: Type, own: Annotation): StageVariable => {
     const has = (decoration: string) => own.has(decoration) || whole.has(decoration);
     const invariant = has('Invariant') || undefined;
     const builtin = own.get('BuiltIn');
     if (builtin !== undefined) return { ...builtinVariable(instruction, name, held, builtin), invariant };
+    if (hasEmptyStruct(held)) instruction.refuse(`an empty struct in the input or output '${name}'`);
     const location = own.get('Location') ?? nextLocation ?? instruction.fail(`'${name}' has no Location`);
     nextLocation = location + locationsIn(held);
     const [component, blendSource] = [own.get('Component'), own.get('Index')];
