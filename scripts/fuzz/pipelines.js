@@ -2,17 +2,19 @@
 import { mapFunction } from '../../src/compiler/map-function.ts';
 import { packedLayout } from '../../src/compiler/map-layouts.ts';
 import { mapPipeline } from '../../src/compiler/map-pipeline.ts';
-import { layOutVertex, placesOf } from '../../src/compiler/render/records.ts';
+import { layOutVertex } from '../../src/compiler/render/records.ts';
 import { tilePipeline } from '../../src/compiler/render/tile-pipeline.ts';
 import { vertexPipeline } from '../../src/compiler/render/vertex-pipeline.ts';
 import { withUsualStates } from '../../src/compiler/bound-states.ts';
 import { createPipeline } from '../../src/compiler/shader.ts';
-import { HeddleError } from '../../src/base/diagnostics.ts';
 import { roundUp } from '../../src/ir/layout.ts';
 import { texelFormat } from '../../src/ir/textures.ts';
 import { scalarOf } from '../../src/ir/types.ts';
+import { rowsOf } from '../../src/webgpu/render/stage-io.ts';
 
 const MOST_LOCATIONS = 16;
+
+const locationsOf = (variables) => rowsOf(variables, { locations: MOST_LOCATIONS }, 'locations');
 
 /** As `map` has it, with an array for each input and output. */
 export function functionPipeline(module, name) {
@@ -37,14 +39,9 @@ export function functionPipeline(module, name) {
 /** By location, `float`, `uint` or `sint`. */
 function channelsOf(variables) {
   const channels = [];
-  for (const variable of variables)
-    for (const place of placesOf(variable)) channels[place >> 2] = channelOf(variable.type);
+  for (const { location, type } of locationsOf(variables))
+    channels[location] = { unsigned: 'uint', signed: 'sint' }[scalarOf(type).family] ?? 'float';
   return channels;
-}
-
-function channelOf(type) {
-  if (type.kind === 'array') return channelOf(type.element);
-  return { u: 'uint', i: 'sint' }[scalarOf(type).name[0]] ?? 'float';
 }
 
 function vertexStage(shader) {
@@ -75,8 +72,7 @@ function fragmentStage(shader, target) {
 export function stagePipeline(module, entryPoint, target) {
   const shader = withUsualStates(createPipeline(module, entryPoint));
   if (entryPoint.stage === 'compute') return shader;
-  // WebGPU refuses these before anything is compiled.
-  if ([...entryPoint.inputs, ...entryPoint.outputs].flatMap(placesOf).some((place) => place >= 4 * MOST_LOCATIONS))
-    throw new HeddleError('limit-exceeded', 'a location is too high');
+  // WebGPU refuses what it has no locations for before anything is compiled.
+  locationsOf([...entryPoint.inputs, ...entryPoint.outputs]);
   return entryPoint.stage === 'vertex' ? vertexStage(shader) : fragmentStage(shader, target);
 }

@@ -14,24 +14,35 @@ test('the verifier accepts a lowered derivative', () => {
   expect(() => verifyKernel(lowerPipeline(stagePipeline(module, module.entryPoints[0])))).not.toThrow();
 });
 
-withTools('SPIR-V', () => {
-  test('a sample mask of two words is not translated', async () => {
-    const code = spirvOf(`
-      OpCapability Shader
-      OpMemoryModel Logical GLSL450
-      OpEntryPoint Fragment %main "main" %mask
-      OpDecorate %mask BuiltIn SampleMask
-      %void = OpTypeVoid
-      %Main = OpTypeFunction %void
-      %uint = OpTypeInt 32 0
-      %two = OpConstant %uint 2
-      %Mask = OpTypeArray %uint %two
-      %MaskPtr = OpTypePointer Input %Mask
-      %mask = OpVariable %MaskPtr Input
-      %main = OpFunction %void None %Main
-      %entry = OpLabel
-      OpReturn
-      OpFunctionEnd`);
-    for (const to of TARGET_NAMES) await expect(translate(code, { to })).rejects.toThrow(/more than one word/);
+/** A fragment shader with one input or output, of the type `%Held`. */
+const withVariable = (storage, decoration, declarations) =>
+  spirvOf(`
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main" %variable
+    OpDecorate %variable ${decoration}
+    %void = OpTypeVoid
+    %Main = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %two = OpConstant %uint 2
+    %Empty = OpTypeStruct
+    ${declarations}
+    %Pointer = OpTypePointer ${storage} %Held
+    %variable = OpVariable %Pointer ${storage}
+    %main = OpFunction %void None %Main
+    %entry = OpLabel
+    OpReturn
+    OpFunctionEnd`);
+
+withTools('no writer is given', () => {
+  test.each([
+    ['a long sample mask', 'Input', 'BuiltIn SampleMask', '%Held = OpTypeArray %uint %two', /more than one word/],
+    ['an input builtin as an output', 'Output', 'BuiltIn HelperInvocation', '%Held = OpTypeBool', /is no output of a/],
+    ["another stage's output", 'Output', 'BuiltIn PointSize', '%Held = OpTypeFloat 32', /is no output of a fragment/],
+    ['an empty member of an input', 'Input', 'Location 0', '%Held = OpTypeStruct %uint %Empty', /an empty struct/],
+    ['empty elements of an output', 'Output', 'Location 0', '%Held = OpTypeArray %Empty %two', /an empty struct/],
+  ])('%s', async (_, storage, decoration, declarations, message) => {
+    const code = withVariable(storage, decoration, declarations);
+    for (const to of TARGET_NAMES) await expect(translate(code, { to })).rejects.toThrow(message);
   });
 });

@@ -1,5 +1,5 @@
 /** Mutations of a PNG that keep its checksums and its compression right, so that they reach the decoder. */
-import { crc32, deflateSync } from 'node:zlib';
+import { crc32, deflateSync, inflateSync } from 'node:zlib';
 import { times } from '../../../test/random/generator/random.js';
 import { EDGE_WORDS, mutateBytes, placeIn, rearranged } from './bytes.js';
 
@@ -26,6 +26,18 @@ export function randomPng(random) {
     IEND: [],
   };
   return Object.entries(chunks).flatMap(([type, data]) => (data ? { type, data: Uint8Array.from(data) } : []));
+}
+
+export function chunksOfPng(file) {
+  const chunks = new Map();
+  for (let at = PNG_SIGNATURE.length; at < file.length; at += 12 + file.readUInt32BE(at)) {
+    const type = file.toString('latin1', at + 4, at + 8);
+    chunks.set(type, [...(chunks.get(type) ?? []), file.subarray(at + 8, at + 8 + file.readUInt32BE(at))]);
+  }
+  return Array.from(chunks, ([type, parts]) => {
+    const data = Buffer.concat(parts);
+    return { type, data: type === 'IDAT' ? inflateSync(data) : data };
+  });
 }
 
 export function bytesOfPng(chunks) {

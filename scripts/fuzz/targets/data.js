@@ -1,16 +1,18 @@
 /** Mutants of the command's data files. Each is bound to buffers of many types, and written out again. */
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { HeddleError } from '../../../src/base/diagnostics.ts';
 import { UsageError } from '../../../src/cli/arguments.ts';
 import { encoderFor, loadBuffer, readDataFile } from '../../../src/cli/data.ts';
 import { readShader } from '../../../src/compiler/shader.ts';
 import { isRefusal } from '../checker.js';
 import { mutateBytes } from '../mutators/bytes.js';
-import { bytesOfPng, mutatePng, PNG_SIGNATURE, randomPng } from '../mutators/png.js';
+import { bytesOfPng, chunksOfPng, mutatePng, PNG_SIGNATURE, randomPng } from '../mutators/png.js';
 import { mutateNpy, mutateText, NPY_MAGIC, randomCsv, randomJson, randomNpy } from '../mutators/tables.js';
-import { walks } from '../seeds.js';
+import { seedFiles, walks } from '../seeds.js';
+
+const MOST_SEED_BYTES = 2000;
 
 export const extension = 'data';
 
@@ -23,21 +25,24 @@ const { variables } = readShader(`
   struct Bodies { count: u32, items: array<Body> }
   ${TYPES.map((type, at) => `@group(0) @binding(${at}) var<storage, read_write> b${at}: ${type} ;`).join('\n')}`).module;
 
+const asText = (bytes) => bytes.toString('latin1');
 const asBytes = (text) => Buffer.from(text, 'latin1');
 const inAnyEncoding = (text, random) => (random.chance(0.1) ? Buffer.from(`\ufeff${text}`, 'utf16le') : asBytes(text));
 
 const FORMATS = {
-  json: { make: randomJson, mutate: mutateText, encode: inAnyEncoding },
-  csv: { make: randomCsv, mutate: mutateText, encode: inAnyEncoding },
-  npy: { make: randomNpy, mutate: mutateNpy, encode: asBytes },
-  png: { make: randomPng, mutate: mutatePng, encode: bytesOfPng },
+  json: { make: randomJson, decode: asText, mutate: mutateText, encode: inAnyEncoding },
+  csv: { make: randomCsv, decode: asText, mutate: mutateText, encode: inAnyEncoding },
+  npy: { make: randomNpy, decode: asText, mutate: mutateNpy, encode: asBytes },
+  png: { make: randomPng, decode: chunksOfPng, mutate: mutatePng, encode: bytesOfPng },
 };
 
-export function inputs(random) {
+export function inputs(random, corpus) {
+  const files = seedFiles(/\.(csv|npy|png)$/, corpus).filter((path) => statSync(path).size <= MOST_SEED_BYTES);
   return walks(random, {
     pickSeed() {
-      const format = random.pick(Object.values(FORMATS));
-      return { format, content: format.make(random) };
+      const path = random.chance(0.25) ? random.pick(files) : undefined;
+      const format = path ? FORMATS[extname(path).slice(1)] : random.pick(Object.values(FORMATS));
+      return { format, content: path ? format.decode(readFileSync(path)) : format.make(random) };
     },
     mutate: (_, { format, content }) => ({ format, content: format.mutate(random, content) }),
     encode({ format, content }) {
@@ -49,7 +54,7 @@ export function inputs(random) {
 
 /** The command goes by a file's name, which an input does not have. */
 function formatOf(input) {
-  const start = Buffer.from(input.subarray(0, 8)).toString('latin1');
+  const start = asText(Buffer.from(input.subarray(0, 8)));
   if (PNG_SIGNATURE.equals(input.subarray(0, 8))) return 'png';
   if (start.startsWith(NPY_MAGIC)) return 'npy';
   return /[[{]/.test(start) ? 'json' : 'csv';

@@ -15,7 +15,7 @@ import { readFunction } from './functions.ts';
 import type { Emitter } from './instructions/emitter.ts';
 import { asPointer } from './instructions/memory.ts';
 import { ALL_LANES, LANE, lanesUpTo } from './instructions/subgroups.ts';
-import { isComputeInput } from './stage-variables.ts';
+import { canLeave, isComputeInput } from './stage-variables.ts';
 
 export interface EntryContext {
   readonly globals: Globals;
@@ -125,6 +125,8 @@ export function readEntryPoint(instruction: Instruction, context: EntryContext):
   const [inputs, outputs] = [partsOf(true), partsOf(false)];
   const stray = stage === 'compute' ? (outputs.at(0) ?? inputs.find((input) => !isComputeInput(input))) : undefined;
   if (stray) instruction.fail(`'${stray.name}' cannot enter or leave a compute stage`);
+  const misplaced = outputs.find((output) => !canLeave(stage, output));
+  if (misplaced) instruction.fail(`the builtin of '${misplaced.name}' is no output of a ${stage} stage`);
   if ([...inputs, ...outputs].some(({ builtin, type }) => builtin === 'sample_mask' && partCount(type) > 1))
     globals.cpuOnly ??= { what: 'a sample mask of more than one word', span: instruction.span };
 
