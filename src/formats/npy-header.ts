@@ -9,6 +9,8 @@ const LENGTH_OFFSET = 8;
 const ALIGNMENT = 64;
 const MOST_FIELDS = 2 ** 20;
 const MOST_DEPTH = 64;
+/** An array without items has no data to bear its fields out. */
+const MOST_FIELDS_WITHOUT_DATA = 2 ** 14;
 
 /** One scalar of an item. */
 export interface Field {
@@ -68,7 +70,7 @@ export function readNpyHeader(file: Uint8Array, origin: string): NpyHeader {
   const text = new TextDecoder(version === 3 ? 'utf-8' : 'latin1').decode(file.subarray(start, dataStart));
   const { descr, fortran_order: isFortran, shape } = parseDictionary(text) ?? {};
   if (!isShape(shape) || typeof isFortran !== 'boolean') throw damaged('its header does not describe an array');
-  const item = new ItemReader(origin);
+  const item = new ItemReader(origin, Math.min(MOST_FIELDS, MOST_FIELDS_WITHOUT_DATA + file.length));
   item.add(descr, '', 0);
   const [needed, held] = [product(shape) * item.size, file.length - dataStart];
   if (needed !== held) throw damaged(`its shape (${shape.join(', ')}) takes ${needed} bytes, and it has ${held}`);
@@ -80,10 +82,12 @@ class ItemReader {
   readonly fields: Field[] = [];
   size = 0;
   readonly #origin: string;
+  readonly #mostFields: number;
   #steps = 0;
 
-  constructor(origin: string) {
+  constructor(origin: string, mostFields: number) {
     this.#origin = origin;
+    this.#mostFields = mostFields;
   }
 
   add(descr: unknown, path: string, depth: number): void {
@@ -97,7 +101,7 @@ class ItemReader {
   }
 
   #addArray(descr: unknown, shape: readonly number[], path: string, depth: number): void {
-    if (++this.#steps > 2 * MOST_FIELDS) this.#refuse('has too many fields');
+    if (++this.#steps > 2 * this.#mostFields) this.#refuse('has too many fields');
     if (shape.length === 0) return this.add(descr, path, depth);
     const inner = shape.slice(1);
     for (let index = 0; index < shape[0]; index++) this.#addArray(descr, inner, `${path}[${index}]`, depth + 1);

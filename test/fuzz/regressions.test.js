@@ -5,6 +5,7 @@ import { translate } from '../../src/api/index.ts';
 import { lowerPipeline } from '../../src/compiler/kernel-compiler.ts';
 import { readShader } from '../../src/compiler/shader.ts';
 import { TARGET_NAMES } from '../../src/compiler/targets.ts';
+import { readNpyHeader } from '../../src/formats/npy-header.ts';
 import { verifyKernel } from '../../src/ir/verifier.ts';
 import { spirvOf } from '../support/spirv.js';
 import { withTools } from '../spirv/support.js';
@@ -12,6 +13,13 @@ import { withTools } from '../spirv/support.js';
 test('the verifier accepts a lowered derivative', () => {
   const { module } = readShader('@fragment fn main(@location(0) x: f32) -> @location(0) f32 { return dpdx(x); }');
   expect(() => verifyKernel(lowerPipeline(stagePipeline(module, module.entryPoints[0])))).not.toThrow();
+});
+
+test('a .npy header that claims far more fields than the file has bytes is not spelled out', () => {
+  const header = "{'descr': [('a', '|u1', (50000,))], 'fortran_order': False, 'shape': (), }";
+  const start = Buffer.from(`\x93NUMPY\x01\0${String.fromCharCode(header.length)}\0${header}`, 'latin1');
+  expect(() => readNpyHeader(start, 'a.npy')).toThrow('a.npy has too many fields');
+  expect(readNpyHeader(Buffer.concat([start, Buffer.alloc(50_000)]), 'a.npy').fields.length).toBe(50_000);
 });
 
 /** A fragment shader with one input or output, of the type `%Held`. */
