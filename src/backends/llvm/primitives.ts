@@ -5,7 +5,7 @@ import { constantIn } from '../../ir/nodes.ts';
 import type { OpName } from '../../ir/ops/index.ts';
 import type { ScalarType } from '../../ir/types.ts';
 import { bool, f32, i32 } from '../../ir/types.ts';
-import { FAMILY_COLUMN, supportedScalar } from '../machine.ts';
+import { FAMILY_COLUMN, supportedScalar, tabulate } from '../machine.ts';
 import type { Frame } from './frame.ts';
 import type { Term } from './terms.ts';
 import { filled, literal, madeOf, zeros } from './terms.ts';
@@ -81,6 +81,7 @@ function compound(frame: Frame, operation: Operation, type: ScalarType, [a, b, c
     case 'rem':
       return divide(code, op, type, a, b, constantIn(operands[1])?.value);
     case 'mulHigh': {
+      if (type !== i32 && a.lanes > 1) return unsignedHighWords(code, a, b);
       const [x, y] = [a, b].map((factor) => code.cast(type === i32 ? 'sext' : 'zext', factor, 'i64'));
       return code.cast('trunc', code.binary('lshr', code.binary('mul', x, y), 32), 'i32');
     }
@@ -151,6 +152,21 @@ function saturate(code: Writer, value: Term, to: ScalarType): Term {
   const low = code.select(code.compare('fcmp oge', value, floatsOf(value, least)), truncated, least);
   const high = code.select(code.compare('fcmp ult', value, floatsOf(value, greatest + 1)), low, greatest | 0);
   return to === i32 ? code.select(code.compare('fcmp ord', value, value), high, 0) : high;
+}
+
+/**
+ * Even and odd lanes are multiplied apart, as x86 does anyway. Of a plain wide product, LLVM 19 makes a shift where it
+ * finds that a factor is a power of two, and for a factor of 1 that is a shift by 32, which gives any value.
+ */
+function unsignedHighWords(code: Writer, a: Term, b: Term): Term {
+  const { lanes } = a;
+  const pairs = [a, b].map((factor) => code.cast('bitcast', factor, 'i64', lanes / 2));
+  const product = (wordOf: (pair: Term) => Term) =>
+    code.cast('bitcast', code.binary('mul', wordOf(pairs[0]), wordOf(pairs[1])), 'i32', lanes);
+  const even = product((pair) => code.binary('and', pair, 0xffffffff));
+  const odd = product((pair) => code.binary('lshr', pair, 32));
+  const highWords = tabulate(lanes, (lane) => (lane % 2 === 0 ? lane + 1 : lanes + lane));
+  return code.shuffle(even, odd, highWords);
 }
 
 function floatsOf(model: Term, value: number): Term {
