@@ -6,7 +6,8 @@
  * 3. A region has the operands, bodies and parameters of its form. A `switch` has one default and no value twice.
  * 4. Every block has ended. A jump's target encloses it, and its values have the types that the target takes.
  * 5. `Region.exits` lists exactly the jumps that leave the region.
- * 6. A region without exits is the last in its block, which then ends in `unreachable`. No other block does.
+ * 6. A region without exits is the last in its block, which then ends in `unreachable`. No other block does,
+ *    but at the machine level, where an endless loop may lie inside a loop over lanes.
  * 7. A call has its callee's types, and the callee comes earlier in the module or kernel, so nothing recurses.
  * 8. An index into a struct is a constant that names a member of the result's type.
  *
@@ -158,7 +159,8 @@ class FunctionVerifier {
     }
     if (block.end === UNFINISHED) this.#fail('a block here has no jump at its end');
     this.#visit(block.end);
-    if (reachable === (block.end.form === 'unreachable'))
+    const mayHideEndlessLoop = reachable && this.#level === 'machine';
+    if (!mayHideEndlessLoop && reachable === (block.end.form === 'unreachable'))
       this.#fail("'unreachable' must follow a region that has no exit, and nothing else may");
     this.#jump(block);
     for (const value of locals) this.#visible.delete(value);

@@ -1,12 +1,14 @@
 /** Faults that mutants have found, each in its smallest form. */
 import { expect, test } from 'vitest';
 import { stagePipeline } from '../../scripts/fuzz/pipelines.js';
-import { translate } from '../../src/api/index.ts';
-import { lowerPipeline } from '../../src/compiler/kernel-compiler.ts';
+import { compile, translate } from '../../src/api/index.ts';
+import { KernelCompiler, lowerPipeline } from '../../src/compiler/kernel-compiler.ts';
+import { readSpirvShader } from '../../src/compiler/languages.ts';
 import { readShader } from '../../src/compiler/shader.ts';
 import { TARGET_NAMES } from '../../src/compiler/targets.ts';
 import { readNpyHeader } from '../../src/formats/npy-header.ts';
 import { verifyKernel } from '../../src/ir/verifier.ts';
+import { onEveryEngine } from '../backends/kernels.js';
 import { spirvOf } from '../support/spirv.js';
 import { withTools } from '../spirv/support.js';
 
@@ -52,5 +54,110 @@ withTools('no writer is given', () => {
   ])('%s', async (_, storage, decoration, declarations, message) => {
     const code = withVariable(storage, decoration, declarations);
     for (const to of TARGET_NAMES) await expect(translate(code, { to })).rejects.toThrow(message);
+  });
+});
+
+test.each([
+  ['after a barrier', 'if group.x == 1 { workgroupBarrier(); while true { data[0] = 1; } }'],
+  ['in both arms', 'if data[0] == 1 { if lane < 9 { while true { data[1] = 1; } } else { while true {} } }'],
+])('an endless loop %s is compiled, and harmless where it is not reached', async (_, statement) => {
+  const source = `@group(0) @binding(0) var<storage, read_write> data: array<u32>;
+    @compute @workgroup_size(70)
+    fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
+      ${statement}
+      if lane == 0 { data[2] = 7; }
+    }`;
+  const { module } = readShader(source);
+  const settings = { math: 'fast', target: { lanes: 4, registers: 16, fusedMultiplyAdd: false } };
+  const compiler = new KernelCompiler(stagePipeline(module, module.entryPoints[0]), settings);
+  for (const effort of ['quick', 'full']) verifyKernel(compiler.machine({ effort, aliased: false }));
+  const data = new Uint32Array(3);
+  await (await compile(source)).kernel().run({ data }, { workgroups: [1] });
+  expect([...data]).toEqual([0, 0, 7]);
+});
+
+test.each(TARGET_NAMES.filter((name) => name !== 'wgsl'))('%s refuses to measure a parameter', async (to) => {
+  const source = `@group(0) @binding(0) var<storage> table: array<u32>;
+    fn size() -> u32 { return arrayLength(&table); }
+    fn last(list: ptr<storage, array<u32>>) -> u32 { return list[arrayLength(list) - 1]; }`;
+  await expect(translate(source, { to })).rejects.toMatchObject({ code: 'unsupported', diagnostics: [{ line: 3 }] });
+});
+
+/** A fragment shader that gathers from one of an array of textures, which an input chooses. */
+const gathering = ({ textures = 2, component = 0 }) =>
+  spirvOf(`
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main" %choice %color
+    OpDecorate %color Location 0
+    OpDecorate %choice Location 0
+    OpDecorate %choice Flat
+    %void = OpTypeVoid
+    %Main = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %float = OpTypeFloat 32
+    %vec2 = OpTypeVector %float 2
+    %vec4 = OpTypeVector %float 4
+    %origin = OpConstantNull %vec2
+    %count = OpConstant %uint ${textures}
+    %component = OpConstant %uint ${component}
+    %Image = OpTypeImage %float 2D 0 0 0 1 Unknown
+    %Sampled = OpTypeSampledImage %Image
+    %All = OpTypeArray %Sampled %count
+    %ToAll = OpTypePointer UniformConstant %All
+    %ToOne = OpTypePointer UniformConstant %Sampled
+    %ToChoice = OpTypePointer Input %uint
+    %ToColor = OpTypePointer Output %vec4
+    %color = OpVariable %ToColor Output
+    %all = OpVariable %ToAll UniformConstant
+    %choice = OpVariable %ToChoice Input
+    %main = OpFunction %void None %Main
+    %entry = OpLabel
+    %index = OpLoad %uint %choice
+    %place = OpAccessChain %ToOne %all %index
+    %one = OpLoad %Sampled %place
+    %texels = OpImageGather %vec4 %one %origin %component
+    OpStore %color %texels
+    OpReturn
+    OpFunctionEnd`);
+
+function lowerSpirv(code) {
+  const { module } = readSpirvShader(code);
+  return lowerPipeline(stagePipeline(module, module.entryPoints[0], { lanes: 4, registers: 16 }));
+}
+
+withTools('a fragment shader in SPIR-V', () => {
+  test.each([
+    [{ component: 4 }, 'the component must be from 0 to 3'],
+    [{ textures: 2 ** 30 }, 'the number of SPIR-V textures and samplers is limited to 65536'],
+    [{ textures: 2049 }, 'the number of textures that one call may choose from is limited to 2048'],
+  ])('is refused with %j', (changes, message) => {
+    verifyKernel(lowerSpirv(gathering({})));
+    expect(() => lowerSpirv(gathering(changes))).toThrow(message);
+  });
+
+  test('gathers the component that an unsigned constant names', async () => {
+    expect(await translate(gathering({ component: 2 }), { to: 'hlsl' })).toContain('.GatherBlue(');
+  });
+
+  test('may have an output too large for registers', () => {
+    const declarations = '%many = OpConstant %uint 128\n%Held = OpTypeArray %uint %many';
+    expect(() => verifyKernel(lowerSpirv(withVariable('Output', 'BuiltIn SampleMask', declarations)))).not.toThrow();
+  });
+});
+
+onEveryEngine((engine) => {
+  test('a division by a value that only the engine finds to be 1', () => {
+    const { module } = readShader(`@group(0) @binding(0) var<storage, read_write> data: array<u32>;
+      @compute @workgroup_size(4)
+      fn main(@builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
+        data[lane] /= u32(groups.x <= groups.y);
+      }`);
+    const settings = { math: 'strict', target: { lanes: 4, registers: 16, fusedMultiplyAdd: false } };
+    const compiler = new KernelCompiler(stagePipeline(module, module.entryPoints[0]), settings);
+    const words = [5, 6, 2 ** 31, 2 ** 32 - 1];
+    const bytes = new Uint8Array(Uint32Array.from(words).buffer);
+    engine.compile(compiler.machine({ effort: 'quick', aliased: false }))([bytes], { workgroups: [1, 1, 1] });
+    expect([...new Uint32Array(bytes.buffer)]).toEqual(words);
   });
 });

@@ -17,7 +17,7 @@ export function buffersMeasuredBy(variable: Variable): readonly Variable[] | und
   return measuredBy.get(variable);
 }
 
-/** No pointer into a buffer may be a parameter. */
+/** The length of an array that is a parameter stays as it is, for the writer to refuse. */
 export function passBufferSizes(module: Module): Module {
   const measured = measuredBuffers(module);
   const buffers = module.variables.filter((variable) => measured.has(variable));
@@ -44,6 +44,7 @@ class Measurer extends FunctionCopier {
     if (operation.op !== 'arrayLength') return super.copyOperation(operation);
     const { builder } = this;
     const buffer = rootOf(operation.operands[0]);
+    if (buffer.kind !== 'variable') return super.copyOperation(operation);
     const array = runtimeArrayOf(layoutAt(buffer));
     if (!array) throw new Error('arrayLength needs an array whose length the buffer decides');
 

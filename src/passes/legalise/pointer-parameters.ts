@@ -6,8 +6,10 @@
  * A module's variable is named by the copy, and a function's is passed whole. There is one copy for each way of
  * making the arguments.
  */
+import { errorAt } from '../../base/diagnostics.ts';
 import { checkLimit } from '../../base/limits.ts';
 import { Builder } from '../../ir/builder.ts';
+import { runtimeArrayOf } from '../../ir/layout.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
 import { Func, isOp, Parameter, typesOf } from '../../ir/nodes.ts';
@@ -28,12 +30,23 @@ interface ParameterRules {
   readonly wholeVariables?: boolean;
   /** Handles cannot be passed. */
   readonly handles?: boolean;
+  /** No parameter can point to an array whose length the buffer decides. */
+  readonly sizedArrays?: boolean;
 }
 
 export function specialiseParameters(module: Module, rules: ParameterRules): Module {
   const matters = ({ type }: Parameter) => type.kind === 'pointer' || (type.kind === 'handle' && rules.handles);
   if (!module.functions.some(({ parameters }) => parameters.some(matters))) return module;
-  return new Specialiser(module, rules).copy(module);
+  const copy = new Specialiser(module, rules).copy(module);
+  if (rules.sizedArrays) copy.functions.forEach(refuseUnsizedArrays);
+  return copy;
+}
+
+/** Only a library's function that nothing calls can still take one. */
+function refuseUnsizedArrays({ name, parameters, span }: Func): void {
+  if (!parameters.some(({ type }) => type.kind === 'pointer' && runtimeArrayOf(type.layout))) return;
+  const problem = `'${name}' takes an array without a length, which this language can write only where it is called`;
+  throw errorAt('unsupported', problem, span);
 }
 
 const pointeeOf = ({ type }: Value) => (type.kind === 'pointer' ? type.layout.type : undefined);

@@ -4,6 +4,7 @@
  * into an array of handles. Then it is expanded for each element that the index could choose.
  */
 import { errorAt } from '../../base/diagnostics.ts';
+import { checkLimit } from '../../base/limits.ts';
 import type { Scalars } from '../../builtins/expansion.ts';
 import type { BoundTexture, TextureOperands } from '../../builtins/textures/index.ts';
 import { expandTexture } from '../../builtins/textures/index.ts';
@@ -121,6 +122,9 @@ export class Handles {
     const textureWord = byRole.t[0];
     const samplerWord = (attribute.roles.includes('s') ? byRole.s : byRole.t)[1];
     const types = scalarTypes(type);
+    const [textures, samplers] = [textureWord, samplerWord].map((word) => this.#knownChoices(builder, word).count);
+    const choices = samplerWord === textureWord ? textures : textures * samplers;
+    checkLimit('number of textures that one call may choose from', choices, builder.span);
     const expand = ({ texture }: Entry, { sampler }: Entry) => {
       if (!texture) throw new Error(`${attribute.builtin} needs a texture`);
       this.#checks?.checkTexel(builder, call, { texture, operands });

@@ -84,7 +84,10 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
 }
 
 function scalarsOf(source: OperandSource, operands: readonly Value[]): Value[] {
-  return operands.flatMap((operand) => source.lower(operand) as readonly Value[]);
+  return operands.flatMap((operand) => {
+    const lowered = source.lower(operand);
+    return isPlace(lowered) ? loadScalars(source.builder, lowered) : lowered;
+  });
 }
 
 function lowerConstruct(source: OperandSource, { type, operands }: Operation): Lowered {

@@ -2,7 +2,7 @@
 import { checkLimit } from '../../base/limits.ts';
 import { firstAddress, nextAddress } from '../../ir/ops/addresses.ts';
 import type { AddressSpace, HandleType } from '../../ir/types.ts';
-import { pointer, sameType, typeName, u32 } from '../../ir/types.ts';
+import { handleCount, pointer, sameType, typeName, u32 } from '../../ir/types.ts';
 import type { BindingPoint } from '../../ir/values.ts';
 import { constant, PUSH_CONSTANTS, Variable } from '../../ir/values.ts';
 import type { Annotation } from './annotations.ts';
@@ -38,6 +38,7 @@ export class Variables {
   readonly #layouts: ExplicitLayouts;
   readonly #bindingNames = new UniqueNames();
   #freeAddress: bigint | undefined;
+  #handles = 0;
 
   constructor(globals: Globals) {
     this.#globals = globals;
@@ -119,6 +120,7 @@ export class Variables {
   }
 
   #handle(instruction: Instruction, annotation: Annotation, type: HandleType): Definition {
+    checkLimit('number of SPIR-V textures and samplers', (this.#handles += handleCount(type)), instruction);
     const point = bindingPointOf(annotation);
     const name = this.#bindingNames.take(annotation.name ?? keyOf(point));
     const { handle } = type;

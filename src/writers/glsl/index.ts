@@ -41,6 +41,7 @@ export const glslTarget: Target = {
       specialiseParameters(module, {
         spaces: ['function', 'private'],
         copiesInAndOut: true,
+        sizedArrays: true,
         handles: passesImages(module),
       }),
     (module) => fitLayouts(module, glslRules),

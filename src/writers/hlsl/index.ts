@@ -30,7 +30,8 @@ export const hlslTarget: Target = {
     dropFlatGradients,
     bindWorkgroupCount,
     checkBoundsIfAsked,
-    (module) => specialiseParameters(module, { spaces: ['function', 'private'], copiesInAndOut: true }),
+    (module) =>
+      specialiseParameters(module, { spaces: ['function', 'private'], copiesInAndOut: true, sizedArrays: true }),
     (module) => defineArithmetic(module, { division: true, shifts: true, conversions: true, signedRemainder: true }),
     zeroWorkgroupMemory,
     addressByBytes,

@@ -118,7 +118,12 @@ export class TextureCall extends TextureOperands {
 
   #samplingMethod(): string {
     const [component, level] = ['component', 'level'].map((role) => this.value(role));
-    if (this.builtin === 'textureGather') return GATHERS[(component && constantIn(component)?.value) ?? 0];
+    if (this.builtin === 'textureGather') {
+      const channel = component ? constantIn(component)?.value : 0;
+      if (channel === undefined || !(channel in GATHERS))
+        throw this.#dialect.unsupported('HLSL cannot gather a component that is not a constant from 0 to 3');
+      return GATHERS[channel];
+    }
     const method = SAMPLING_METHODS[this.builtin];
     if (!method || (method === 'SampleCmpLevelZero' && level && constantIn(level)?.value !== 0))
       throw this.#dialect.unsupported('HLSL cannot compare depths with a bias, gradients or a level other than 0');

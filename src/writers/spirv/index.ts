@@ -20,7 +20,7 @@ export const spirvTarget: Target = {
   passes: [
     (module) => dropIdleOutputs(module),
     checkBoundsIfAsked,
-    (module) => specialiseParameters(module, { spaces: ['function'], wholeVariables: true }),
+    (module) => specialiseParameters(module, { spaces: ['function'], wholeVariables: true, sizedArrays: true }),
     (module) => fitLayouts(module, vulkanRules),
     (module) => defineArithmetic(module, { division: true, shifts: true, conversions: true, signedRemainder: true }),
     (module) => supplyBuiltins(module, { has: hasInstruction, loose: ['extractBits', 'insertBits', 'smoothstep'] }),

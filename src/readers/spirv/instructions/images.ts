@@ -4,7 +4,7 @@ import { FLOAT, INTEGER, lengthOf } from '../../../ir/ops/definition.ts';
 import type { AtomicOperation } from '../../../ir/ops/memory.ts';
 import type { ScalarType, Type } from '../../../ir/types.ts';
 import { array, f32, i32, partCount, sameType, scalarOf, typeName, u32, vector, voidType } from '../../../ir/types.ts';
-import { zero } from '../../../ir/values.ts';
+import { constant, zero } from '../../../ir/values.ts';
 import type { TexelPointer } from '../definitions.ts';
 import type { Image } from '../image-types.ts';
 import { axesOf, channelOf } from '../image-types.ts';
@@ -160,6 +160,12 @@ function gather(builtin: string, role: string, roleType: Type): ValueReader {
     const call = new ImageCall(emitter, 'sampled');
     call.position(f32);
     call.take(role, 2, roleType);
+    const given = emitter.value(2);
+    if (role === 'component' && given.kind === 'constant') {
+      if (given.value < 0 || given.value > 3) emitter.fail('the component must be from 0 to 3');
+      // Writers need a constant, and not the conversion of one.
+      call.operands.set(role, constant(i32, given.value));
+    }
     call.options(3, f32);
     return call.texel(builtin, type);
   };
