@@ -8,6 +8,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { buildForBrowser } from './build/browser.js';
 import { bundleAll, bundleRegister, hashSources, ROOT } from './build/bundles.js';
 import { createCodeCache } from './build/code-cache.js';
 import { emitDeclarations } from './build/declarations.js';
@@ -28,7 +29,11 @@ function writeDoor(door, names) {
   write(`${door}.js`, `${REQUIRE}export const { ${names.join(', ')} } = ${exported};\n`);
 }
 
-const { core, command, translators } = await bundleAll(hashSources());
+const hash = hashSources();
+const [{ core, command, translators }] = await Promise.all([
+  bundleAll(hash),
+  buildForBrowser(join(out, 'browser'), hash),
+]);
 write('package.json', '{ "type": "module" }\n');
 write('core.cjs', core);
 write('core.cache', createCodeCache(core));

@@ -30,15 +30,14 @@ export function hashSources() {
   return hash.digest('hex').slice(0, 32);
 }
 
-function optionsFor(hash, input) {
+export function constantsFor(hash) {
   const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  const define = {
-    HEDDLE_SOURCE_HASH: JSON.stringify(hash),
-    HEDDLE_VERSION: JSON.stringify(version),
-    // Only `createRequire` is given this, and it takes a path as well as a URL.
-    'import.meta.url': '__filename',
-  };
-  return { ...COMMON, ...input, define };
+  return { HEDDLE_SOURCE_HASH: JSON.stringify(hash), HEDDLE_VERSION: JSON.stringify(version) };
+}
+
+function optionsFor(hash, input) {
+  // Only `createRequire` is given the URL, and it takes a path as well.
+  return { ...COMMON, ...input, define: { ...constantsFor(hash), 'import.meta.url': '__filename' } };
 }
 
 /** Text in ASCII loads without being decoded. esbuild leaves other characters in comments and regular expressions. */

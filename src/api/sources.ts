@@ -1,6 +1,13 @@
 /** From what a caller gives as a source, in any language, to a shader. */
 import { HeddleError } from '../base/diagnostics.ts';
-import { isGraph, readGlslShader, readGraphShader, readOpenClShader, readSpirvShader } from '../compiler/languages.ts';
+import {
+  isGraph,
+  loadReader,
+  readGlslShader,
+  readGraphShader,
+  readOpenClShader,
+  readSpirvShader,
+} from '../compiler/languages.ts';
 import type { Shader } from '../compiler/shader.ts';
 import { readShader } from '../compiler/shader.ts';
 import type { OpenClOptions } from '../host/clang/index.ts';
@@ -50,6 +57,8 @@ export async function readSource(source: unknown, options: SourceOptions & Setti
   checkChoice('language', language, LANGUAGES);
   if (name !== undefined && typeof name !== 'string') throw invalidArgument("the option 'name'", 'a string', name);
   checkLanguageOptions(language, options);
+  const loading = language === 'graph' || language === 'spirv' ? loadReader(language) : undefined;
+  if (loading) await loading;
   if (language === 'graph') return readGraphShader(source, name);
   if (language === 'spirv') {
     if (ArrayBuffer.isView(source) && SPIRV_KINDS.includes(kindOf(source))) return readSpirvShader(source, name);

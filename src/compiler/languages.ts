@@ -6,19 +6,19 @@ import { compileOpenCl } from '../host/clang/index.ts';
 import type { GlslOptions } from '../host/glslang.ts';
 import { compileGlsl } from '../host/glslang.ts';
 import type { Module } from '../ir/module.ts';
-import { readGraph } from '../readers/graph/index.ts';
-import { readSpirv } from '../readers/spirv/index.ts';
+import { readerOf } from '../readers/optional.ts';
 import { recordOrigin, spellData } from './origins.ts';
 import type { Shader } from './shader.ts';
 
-export { isGraph } from '../readers/graph/index.ts';
+export { isGraph } from '../readers/graph/recognise.ts';
+export { loadReader } from '../readers/optional.ts';
 
 export function readSpirvShader(code: ArrayBufferView, name = 'shader'): Shader {
   // A detached buffer counts as empty, but cannot be viewed.
   const isEmpty = code.buffer.byteLength === 0;
   // A copy, because the caller may change its own before the code is cached under it.
   const bytes = isEmpty ? new Uint8Array() : new Uint8Array(code.buffer, code.byteOffset, code.byteLength).slice();
-  const shader = readSpirv(bytes, { name });
+  const shader = readerOf('spirv')(bytes, { name });
   recordOrigin(shader.module, 'spirv', bytes);
   return shader;
 }
@@ -26,7 +26,7 @@ export function readSpirvShader(code: ArrayBufferView, name = 'shader'): Shader 
 /** Its origin is the SPIR-V, which has the includes and the defines in it. */
 export async function readGlslShader(text: string, options: GlslOptions, name = 'shader'): Promise<Shader> {
   const { bytes, warnings, sources, hasMain } = await compileGlsl(sourceOf(name, text), options);
-  const read = readSpirv(bytes, { name, sources });
+  const read = readerOf('spirv')(bytes, { name, sources });
   const module = hasMain ? read.module : withoutEntryPoint(read.module);
   recordOrigin(module, 'spirv', bytes);
   return { module, warnings: [...warnings, ...read.warnings] };
@@ -34,7 +34,7 @@ export async function readGlslShader(text: string, options: GlslOptions, name = 
 
 export async function readOpenClShader(text: string, options: OpenClOptions, name = 'shader'): Promise<Shader> {
   const { bytes, warnings, sources, relaxed } = await compileOpenCl(sourceOf(name, text), options);
-  const read = readSpirv(bytes, { name, sources, relaxedMath: relaxed });
+  const read = readerOf('spirv')(bytes, { name, sources, relaxedMath: relaxed });
   recordOrigin(read.module, relaxed ? 'relaxed spirv' : 'spirv', bytes);
   return { module: read.module, warnings: [...warnings, ...read.warnings] };
 }
@@ -53,7 +53,7 @@ function withoutEntryPoint(module: Module): Module {
 }
 
 export function readGraphShader(graph: unknown, name?: string): Shader {
-  const shader = readGraph(graph, name);
+  const shader = readerOf('graph')(graph, name);
   const input = spellData(graph);
   if (input !== undefined) recordOrigin(shader.module, 'graph', input);
   return shader;

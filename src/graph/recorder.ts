@@ -1,11 +1,11 @@
 /** Writes down the nodes that a graph's function adds, as JSON. Whether they fit together is for the reader to say. */
 import { settingNames } from '../readers/graph/check.ts';
 import type { FeedJson, GraphJson, NodeJson } from '../readers/graph/format.ts';
-import { isGraph } from '../readers/graph/index.ts';
 import type { NodeDefinition } from '../readers/graph/nodes/definition.ts';
 import { nodeTable } from '../readers/graph/nodes/index.ts';
 import type { Fields, Place } from '../readers/graph/place.ts';
 import { isRecord } from '../readers/graph/place.ts';
+import { isGraph } from '../readers/graph/recognise.ts';
 import { Gathered, mapValues, Namer } from './definitions.ts';
 import type { NodeOptions, Nodes } from './types.ts';
 

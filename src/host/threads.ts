@@ -1,11 +1,18 @@
 /** Threads that share memory with this one and never keep the process alive. */
 import { builtin } from './system.ts';
 
-/** What the host gives to the code in a thread, which never returns to an event loop. */
+/** What the host gives to the code in a thread. */
 export interface ThreadScope<Data, Message> {
   readonly data: Data;
   /** The next message, if one is waiting. */
   readonly receive: () => Message | undefined;
+  /**
+   * Whether the first `count` messages can be received. A browser delivers them only through the event loop, so if
+   * not, the thread's function should return. It is called again when the next one arrives.
+   */
+  readonly haveArrived: (count: number) => boolean;
+  /** Wakes whoever waits for the word. */
+  readonly notify: (words: Int32Array, index: number) => void;
   readonly now: () => number;
   readonly require: (path: string) => unknown;
 }
@@ -24,9 +31,21 @@ export interface ThreadEvents {
 const SCOPE = `(({ workerData, parentPort, receiveMessageOnPort }) => ({
   data: workerData,
   receive: () => receiveMessageOnPort(parentPort)?.message,
+  haveArrived: () => true,
+  notify: Atomics.notify,
   now() { const time = process.hrtime(); return time[0] * 1e3 + time[1] / 1e6; },
   require,
 }))(require('node:worker_threads'))`;
+
+/** Whether the host has threads at all. The system may still refuse one. */
+export function hasThreads(): boolean {
+  return true;
+}
+
+/** Zeros that threads can share. */
+export function sharedWords(count: number): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(count * 4));
+}
 
 /** `source` is the text of a function that takes a {@link ThreadScope}. */
 export function startThread<Message>(source: string, data: unknown, events: ThreadEvents = {}): Thread<Message> {

@@ -7,8 +7,8 @@ import { heap } from './heap.ts';
 export interface Compiled extends KernelData {
   /** Sent to a worker, which makes its own entry from it. */
   readonly shipment: unknown;
-  /** The text of a function `(shipment, memory, require, entries) => Entry`, where `entries` are by id. */
-  readonly linker: string;
+  /** Which of the worker's functions does that. */
+  readonly linker: 'wasm' | 'native' | 'strands';
   /** Makes this thread's entry. */
   link(): Entry;
   /** Gives back what the collector cannot. */

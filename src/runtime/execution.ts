@@ -1,5 +1,6 @@
 /** Gets a job run: by the calling thread, by workers or by both. */
 import { now } from '../host/clock.ts';
+import { hasThreads } from '../host/threads.ts';
 import { finishesWithin } from '../host/watchdog.ts';
 import type { Job } from './job.ts';
 import { pool } from './pool.ts';
@@ -20,13 +21,13 @@ let unsharedMilliseconds = 0;
 /** Only WebAssembly is `interruptible`. */
 export function execute(job: Job, interruptible: boolean): Promise<void> | undefined {
   try {
-    if (job.plan.callerRuns) runWithCaller(job);
+    if (job.callerRuns || !hasThreads()) runWithCaller(job);
     else if (!interruptible || !tryOnCaller(job)) tryOneWorker(job);
   } catch (error) {
     job.fail(error);
   }
   if (job.exhausted && pool.release(job)) job.end();
-  else pool.adopt(job);
+  else pool.adopt(job, runWithCaller);
   return job.completion.result();
 }
 
@@ -41,6 +42,7 @@ export function giveHeadStart(job: Job, otherWork: () => void): void {
 }
 
 function runWithCaller(job: Job): void {
+  job.callerRuns = true;
   let adopted = false;
   runInSlices((deadline) => {
     if (!job.exhausted) takeSlice(job, deadline, job.plan.brief && !adopted ? 0 : job.plan.threads - 1);

@@ -33,6 +33,8 @@ export class Job {
   readonly bindings: PlacedBindings;
   readonly address: number;
   readonly completion = new Completion();
+  /** Whether the calling thread takes part: as planned, or because there turned out to be no other. */
+  callerRuns: boolean;
   /** How many workers have it or have been offered it. */
   workers = 0;
   /** How long all threads together have computed for it. */
@@ -58,6 +60,7 @@ export class Job {
     for (const { compiled } of callees.codes) this.scratchBytes = Math.max(this.scratchBytes, compiled.scratchBytes);
     this.code = code;
     this.plan = plan;
+    this.callerRuns = plan.callerRuns;
     this.bindings = bindings;
     this.#request = request;
     this.#onSuccess = onSuccess;

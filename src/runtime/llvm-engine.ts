@@ -4,7 +4,7 @@ import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { originOf } from '../compiler/origins.ts';
 import { sha256 } from '../host/files.ts';
 import type { Llvm } from '../host/llvm/index.ts';
-import { loadLlvm, nativeEntry } from '../host/llvm/index.ts';
+import { loadLlvm } from '../host/llvm/index.ts';
 import type { CachedCode } from './code-cache.ts';
 import { cacheFolder, CodeCache } from './code-cache.ts';
 import type { Compiled } from './code.ts';
@@ -94,6 +94,6 @@ export class LlvmEngine implements Engine {
     const llvm = this.#llvm;
     const { native, free } = llvm.link(object);
     const link = () => llvm.entry(native, heap.memory);
-    return { scratchBytes, constants, shipment: native, linker: nativeEntry.toString(), link, free };
+    return { scratchBytes, constants, shipment: native, linker: 'native', link, free };
   }
 }

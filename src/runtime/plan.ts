@@ -1,4 +1,5 @@
 /** How a dispatch is cut up, and which threads run it. */
+import { hasThreads } from '../host/threads.ts';
 import { CHUNK_MILLISECONDS } from './chunks.ts';
 
 export interface Workload {
@@ -72,10 +73,29 @@ function largestCancellableCall({ invocations = 1, scratchBytes = 0 }: Workload)
   return 2 ** Math.max(0, Math.floor(Math.log2(most / invocations)));
 }
 
+/** The calling thread has to run chunks that are not proved short, so it starts from the least that fills the lanes. */
+function planWithoutWorkers(workload: Workload): Plan {
+  const { workgroups, workgroupWidth } = workload;
+  const fused = 2 ** Math.floor(Math.log2(MOST_FUSED_LANES / workgroupWidth));
+  const grain = Math.max(fused, leastGrain(workgroups));
+  const largestCall = largestCancellableCall(workload);
+  return {
+    grain,
+    units: Math.ceil(workgroups / grain),
+    firstChunk: 1,
+    largestChunk: Math.ceil(largestCall / grain),
+    largestCall,
+    callerRuns: false,
+    threads: 1,
+    brief: false,
+  };
+}
+
 export function planDispatch(workload: Workload): Plan {
   const { workgroups, workgroupBound, milliseconds } = workload;
   const callerRuns = suitsCaller(workgroupBound, workgroups);
   const brief = milliseconds < BRIEF_MILLISECONDS;
+  if (!callerRuns && !hasThreads()) return planWithoutWorkers(workload);
   const grain = chooseGrain(workload, callerRuns);
   const units = Math.ceil(workgroups / grain);
   const mostWorkgroups = Math.min(MOST_WORKGROUPS_IN_CALL, callerRuns ? CALLER_CHUNK_BOUND / workgroupBound : Infinity);

@@ -6,7 +6,7 @@
  */
 import { HeddleError } from '../base/diagnostics.ts';
 import { now, repeatEvery } from '../host/clock.ts';
-import { beforeThreadsAreJoined, whenNotified } from '../host/threads.ts';
+import { beforeThreadsAreJoined, hasThreads, sharedWords, whenNotified } from '../host/threads.ts';
 import type { Code } from './code.ts';
 import type { Job } from './job.ts';
 import { PoolWorker, workerFailure } from './worker.ts';
@@ -28,6 +28,7 @@ class Pool {
   #workers: PoolWorker[] = [];
   /** Oldest first. */
   readonly #pending = new Set<Job>();
+  #runWithCaller: ((job: Job) => void) | undefined;
   #bellWord: Int32Array | undefined;
   #listening = false;
   #stopWatching: (() => void) | undefined;
@@ -52,7 +53,7 @@ class Pool {
   /** Moves towards having `count` workers. Where the system refuses threads, it stays smaller. */
   grow(count: number): void {
     const size = Math.min(count, this.size + MOST_STARTS_AT_ONCE);
-    if (size <= this.size) return;
+    if (size <= this.size || !hasThreads()) return;
     this.#stopRetiring ??= repeatEvery(RETIREMENT_MILLISECONDS, this.#retireIfIdle, { keepAlive: false });
     try {
       while (this.size < size) this.#workers.push(new PoolWorker(this.#bell, this.#onWorkerEnd));
@@ -92,8 +93,12 @@ class Pool {
     this.release(job);
   }
 
-  /** Takes over a job that is not finished, and ends it in time. The calling thread's slices are not its business. */
-  adopt(job: Job): void {
+  /**
+   * Takes over a job that is not finished, and ends it in time. The calling thread's slices are not its business: it
+   * hands the job to `runWithCaller` if the host turns out to have no threads.
+   */
+  adopt(job: Job, runWithCaller: (job: Job) => void): void {
+    this.#runWithCaller = runWithCaller;
     this.#pending.add(job);
     job.listenForAbort(this.review);
     this.#stopWatching ??= this.#watch();
@@ -105,7 +110,7 @@ class Pool {
     const rings = Atomics.load(this.#bell, 0);
     for (const worker of this.#workers) if (worker.job && this.#pending.has(worker.job)) this.release(worker.job);
     for (const job of this.#pending) {
-      if (!job.plan.callerRuns && !job.exhausted) this.#staff(job, job.plan.threads);
+      if (!job.callerRuns && !job.exhausted) this.#staff(job, job.plan.threads);
       if (!job.exhausted || !this.release(job)) continue;
       this.#pending.delete(job);
       job.end();
@@ -122,7 +127,7 @@ class Pool {
   }
 
   get #bell(): Int32Array {
-    return (this.#bellWord ??= new Int32Array(new SharedArrayBuffer(4)));
+    return (this.#bellWord ??= sharedWords(1));
   }
 
   /** Nothing can interrupt a thread in native code, so an exit would wait for ever unless the jobs were cancelled. */
@@ -138,7 +143,7 @@ class Pool {
   }
 
   #listen(rings: number): void {
-    if (this.#listening) return;
+    if (this.#listening || this.size === 0) return;
     this.#listening = true;
     void whenNotified(this.#bell, 0, rings).then(() => {
       this.#listening = false;
@@ -149,15 +154,16 @@ class Pool {
   #staff(job: Job, count: number): void {
     try {
       this.grow(count);
-      if (this.size === 0) throw workerFailure('no worker thread could be started', this.#startFailure);
-      this.recruit(job, count);
+      if (this.size > 0) this.recruit(job, count);
+      else if (hasThreads()) throw workerFailure('no worker thread could be started', this.#startFailure);
+      else this.#runWithCaller?.(job);
     } catch (error) {
       job.fail(error);
     }
   }
 
   readonly #tick = (): void => {
-    for (const job of this.#pending) if (!job.plan.callerRuns) job.reportProgress();
+    for (const job of this.#pending) if (!job.callerRuns) job.reportProgress();
     if (++this.#stalledTicks >= STALLED_TICKS) this.#relieveStall();
     this.review();
   };
@@ -165,7 +171,7 @@ class Pool {
   /** One program's endless loop must not hold up another's work. */
   #relieveStall(): void {
     for (const job of this.#pending) {
-      if (job.plan.callerRuns || job.workers > 0 || job.exhausted) continue;
+      if (job.callerRuns || job.workers > 0 || job.exhausted) continue;
       const free = this.#workers.findIndex((worker) => !worker.job);
       this.#staff(job, Math.min((free < 0 ? this.size : free) + 1, job.plan.threads + MOST_EXTRA_WORKERS));
       this.#stalledTicks = 0;
@@ -189,7 +195,8 @@ class Pool {
     if (!job) return;
     job.workers--;
     if (ended.owesWork) job.fail(workerFailure('a worker thread ended while it had work', cause));
-    else if (!ended.ready && !job.plan.callerRuns) job.fail(workerFailure('a worker thread did not start', cause));
+    else if (!ended.ready && !job.callerRuns && hasThreads())
+      job.fail(workerFailure('a worker thread did not start', cause));
     this.review();
   };
 }

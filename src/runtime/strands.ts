@@ -10,7 +10,7 @@ export const CALL = { next: 0, code: 1, block: 2, x: 3, y: 4, count: 5, size: 6 
 const FIELDS = { ...CALL, heads: (ARGUMENTS.bindings + BINDING.address) / 4, cancelled: ARGUMENTS.cancelled / 4 };
 
 /** Workers run this function's text. */
-function linkStrands(
+export function linkStrands(
   fields: typeof FIELDS,
   memory: WebAssembly.Memory,
   _require: unknown,
@@ -39,7 +39,7 @@ export function strandCode(): Code {
     scratchBytes: 0,
     constants: new Uint8Array(0),
     shipment: FIELDS,
-    linker: linkStrands.toString(),
+    linker: 'strands',
     link: () => linkStrands(FIELDS, heap.memory, undefined, linkedEntries),
   }));
 }

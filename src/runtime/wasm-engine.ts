@@ -26,7 +26,7 @@ function probeRelaxedSimd(): boolean {
 }
 
 /** Workers run this function's text. */
-function linkWasm(module: WebAssembly.Module, memory: WebAssembly.Memory): Entry {
+export function linkWasm(module: WebAssembly.Module, memory: WebAssembly.Memory): Entry {
   return new WebAssembly.Instance(module, { heddle: { memory: memory } }).exports.run as Entry;
 }
 
@@ -43,7 +43,7 @@ export function wasmEngine({ math }: Settings): Engine {
     compile(source, options) {
       const { code, scratchBytes, constants } = encode(source, options);
       const module = relaxedSimd ? compileRelaxed(code, RELAXED_SIMD_PROBE) : new WebAssembly.Module(code);
-      return { scratchBytes, constants, shipment: module, linker: linkWasm.toString(), link: linkerOf(module) };
+      return { scratchBytes, constants, shipment: module, linker: 'wasm', link: linkerOf(module) };
     },
   };
 }

@@ -2,9 +2,13 @@
  * The program of a worker. It is made from the text of the functions below, so that it survives bundlers and test
  * runners. They use nothing from outside and define no functions, for which a bundler might call helpers of its own.
  */
+import { nativeEntry } from '../host/llvm/index.ts';
 import type { ThreadScope } from '../host/threads.ts';
 import type { ChunkContext, Entry } from './chunks.ts';
 import { CHUNK_MILLISECONDS, JOB, runChunks } from './chunks.ts';
+import type { Compiled } from './code.ts';
+import { linkStrands } from './strands.ts';
+import { linkWasm } from './wasm-engine.ts';
 
 /** Word offsets in a worker's mailbox. The pool writes a job's details while the state is `idle`. */
 export const MAILBOX = {
@@ -20,8 +24,8 @@ export const MAILBOX = {
   spinMicroseconds: 6,
   /** Written by the worker: how long it computed for the job. */
   busyMicroseconds: 7,
-  /** Set when code has been sent, and cleared by the worker when it takes a job. */
-  hasNewCode: 8,
+  /** How many messages have been sent to the worker. */
+  messages: 8,
   /** A cache line, so that two mailboxes never share one. */
   size: 16,
 } as const;
@@ -39,7 +43,7 @@ export interface WorkerData {
 /** Code to keep under an id, or without a linker, code to forget. */
 export interface WorkerMessage {
   readonly id: number;
-  readonly linker?: string;
+  readonly linker?: Compiled['linker'];
   readonly shipment?: unknown;
 }
 
@@ -51,7 +55,9 @@ type Linker = (
   entries: Map<number, Entry>,
 ) => Entry;
 
-interface Parts extends Omit<ChunkContext, 'now'> {
+interface Parts extends Omit<ChunkContext, 'now'>, Record<Compiled['linker'], Linker> {
+  /** By id, the code that the worker has linked. */
+  readonly entries: Map<number, Entry>;
   readonly MAILBOX: typeof MAILBOX;
   readonly STATE: typeof STATE;
   readonly runChunks: typeof runChunks;
@@ -59,11 +65,12 @@ interface Parts extends Omit<ChunkContext, 'now'> {
   readonly acceptJob: typeof acceptJob;
 }
 
-function readMessages(scope: Scope, entries: Map<number, Entry>): void {
+function readMessages(scope: Scope, parts: Parts): void {
+  const entries = parts.entries;
   for (let message = scope.receive(); message; message = scope.receive()) {
     if (message.linker === undefined) entries.delete(message.id);
     else {
-      const link = (0, eval)(`(${message.linker})`) as Linker;
+      const link = parts[message.linker];
       entries.set(message.id, link(message.shipment, scope.data.memory, scope.require, entries));
     }
   }
@@ -82,28 +89,32 @@ function acceptJob(scope: Scope, parts: Parts): boolean {
   return Atomics.compareExchange(mailbox, state, parts.STATE.offered, parts.STATE.working) === parts.STATE.offered;
 }
 
-function serve(scope: Scope, parts: Parts): never {
+/** Returns only to let a message in, and then goes on from there when it is called again. */
+function serve(scope: Scope, parts: Parts): void {
   const fields = parts.MAILBOX;
   const mailbox = scope.data.mailbox;
   const context = { JOB: parts.JOB, chunkMilliseconds: parts.chunkMilliseconds, now: scope.now };
-  const entries = new Map<number, Entry>();
+  let messagesRead = 0;
   let words = new Int32Array(0);
   Atomics.store(mailbox, fields.ready, 1);
   for (;;) {
-    if (!parts.acceptJob(scope, parts)) {
-      parts.readMessages(scope, entries);
+    const hasJob = Atomics.load(mailbox, fields.state) === parts.STATE.working || parts.acceptJob(scope, parts);
+    const messages = Atomics.load(mailbox, fields.messages);
+    if (!scope.haveArrived(messages)) return;
+    if (!hasJob) {
+      parts.readMessages(scope, parts);
       continue;
     }
     let outcome: number = parts.STATE.failed;
     try {
-      if (mailbox[fields.hasNewCode] !== 0) parts.readMessages(scope, entries);
-      mailbox[fields.hasNewCode] = 0;
+      if (messages !== messagesRead) parts.readMessages(scope, parts);
+      messagesRead = messages;
       if (words.length < mailbox[fields.heapWords]) {
         // Growing by nothing brings this thread's idea of the size up to date at once.
         scope.data.memory.grow(0);
         words = new Int32Array(scope.data.memory.buffer);
       }
-      const entry = entries.get(mailbox[fields.code]) as Entry;
+      const entry = parts.entries.get(mailbox[fields.code]) as Entry;
       const job = mailbox[fields.job] >>> 0;
       const busy = parts.runChunks(context, words, job, entry, mailbox[fields.scratch] >>> 0, Infinity);
       mailbox[fields.busyMicroseconds] = Math.min(busy * 1000, 0x7fffffff);
@@ -111,15 +122,17 @@ function serve(scope: Scope, parts: Parts): never {
     } finally {
       Atomics.store(mailbox, fields.state, outcome);
       Atomics.add(scope.data.bell, 0, 1);
-      Atomics.notify(scope.data.bell, 0);
+      scope.notify(scope.data.bell, 0);
     }
   }
 }
 
 export function workerSource(): string {
   const data = JSON.stringify({ JOB, MAILBOX, STATE, chunkMilliseconds: CHUNK_MILLISECONDS });
-  const functions = Object.entries({ runChunks, readMessages, acceptJob }).map(
+  const linkers = { wasm: linkWasm, native: nativeEntry, strands: linkStrands };
+  const functions = Object.entries({ ...linkers, runChunks, readMessages, acceptJob }).map(
     ([name, part]) => `${name}: ${part.toString()}`,
   );
-  return `(scope) => (${serve.toString()})(scope, { ...${data}, ${functions.join(', ')} })`;
+  const parts = `{ ...${data}, ${functions.join(', ')}, entries: new Map() }`;
+  return `((parts) => (scope) => (${serve.toString()})(scope, parts))(${parts})`;
 }

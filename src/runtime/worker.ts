@@ -1,7 +1,7 @@
 /** The pool's handle on one worker thread. */
 import { HeddleError } from '../base/diagnostics.ts';
 import type { Thread } from '../host/threads.ts';
-import { startThread } from '../host/threads.ts';
+import { sharedWords, startThread } from '../host/threads.ts';
 import type { Code } from './code.ts';
 import { heap } from './heap.ts';
 import type { Job } from './job.ts';
@@ -16,7 +16,7 @@ export function workerFailure(problem: string, cause: unknown): HeddleError {
 export class PoolWorker {
   /** The job that it has been offered, until it is released from it. */
   job: Job | undefined;
-  readonly #mailbox = new Int32Array(new SharedArrayBuffer(MAILBOX.size * 4));
+  readonly #mailbox = sharedWords(MAILBOX.size);
   readonly #thread: Thread<WorkerMessage>;
   readonly #scratch = new Scratch();
   readonly #codeIds = new Set<number>();
@@ -67,9 +67,13 @@ export class PoolWorker {
 
   #ship({ id, compiled }: Code): void {
     if (this.#codeIds.has(id)) return;
-    this.#thread.post({ id, linker: compiled.linker, shipment: compiled.shipment });
+    this.#post({ id, linker: compiled.linker, shipment: compiled.shipment });
     this.#codeIds.add(id);
-    this.#mailbox[MAILBOX.hasNewCode] = 1;
+  }
+
+  #post(message: WorkerMessage): void {
+    this.#thread.post(message);
+    Atomics.add(this.#mailbox, MAILBOX.messages, 1);
   }
 
   /**
@@ -95,7 +99,7 @@ export class PoolWorker {
 
   forget({ id }: Code): void {
     if (!this.#codeIds.delete(id)) return;
-    this.#thread.post({ id });
+    this.#post({ id });
     Atomics.notify(this.#mailbox, MAILBOX.state);
   }
 }

@@ -1,4 +1,5 @@
 /** `heddle/webgpu`: the WebGPU API. */
+import { loadReader } from '../compiler/languages.ts';
 import { settingsFromFlags } from '../runtime/index.ts';
 import { GPU } from './adapter.ts';
 import { cancelAnimationFrame, requestAnimationFrame } from './canvas/animation.ts';
@@ -23,6 +24,11 @@ export function createCanvas(width: number, height: number): Canvas {
   hasCanvas = true;
   offerAnimation();
   return canvas;
+}
+
+/** In a browser, await this once before `createShaderModule` is given SPIR-V. It fetches the reader, which Node has. */
+export async function loadSpirv(): Promise<void> {
+  await loadReader('spirv');
 }
 
 export interface InstallOptions {

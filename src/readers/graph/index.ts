@@ -19,13 +19,6 @@ import { readWgslNode } from './wgsl.ts';
 
 const BODY_FIELDS = ['inputs', 'nodes', 'outputs'];
 
-/** Whether `source` is meant as a graph: a builder's, its JSON as an object, or JSON text. It may still be invalid. */
-export function isGraph(source: unknown): boolean {
-  // No shading language begins with a brace.
-  if (typeof source === 'string') return /^\s*\{/u.test(source);
-  return isRecord(source) && ('version' in source || 'nodes' in source);
-}
-
 /** `name` is what diagnostics call the source. Throws a `HeddleError` for the first fault. */
 export function readGraph(source: unknown, name = 'graph'): { module: Module; warnings: Diagnostic[] } {
   const place = new Place(name);

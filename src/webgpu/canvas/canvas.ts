@@ -1,4 +1,5 @@
 /** A canvas without a page: as much of `HTMLCanvasElement` as engines touch, and ways to read its picture. */
+import { encodePng } from '../../host/png.ts';
 import { texelFormat } from '../../ir/textures.ts';
 import { convertImage } from '../textures/color-conversion.ts';
 import { CONSTRUCTOR_KEY, toSize32 } from '../webidl.ts';
@@ -70,10 +71,7 @@ export class Canvas extends EventTarget {
   async png(): Promise<Uint8Array> {
     const { width, height } = this;
     if (width === 0 || height === 0) throw invalidState(`a PNG cannot be ${width}×${height}`);
-    const [pixels, { PNG }] = await Promise.all([this.pixels(), import('pngjs')]);
-    const png = Object.assign(new PNG(), { width, height, data: Buffer.from(pixels.buffer) });
-    // Trying every filter on every row would take longer than most frames do.
-    return PNG.sync.write(png, { filterType: 4 });
+    return encodePng(await this.pixels(), width, height);
   }
 
   getBoundingClientRect(): Omit<DOMRectReadOnly, 'toJSON'> {
