@@ -146,6 +146,55 @@ withTools('a fragment shader in SPIR-V', () => {
   });
 });
 
+/** The entry point hands a storage image to a function, which does `use` with `%given`. */
+const usingImage = (decoration, use) =>
+  spirvOf(`
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    OpName %image "image"
+    OpDecorate %image ${decoration}
+    %void = OpTypeVoid
+    %uint = OpTypeInt 32 0
+    %zero = OpConstant %uint 0
+    %one = OpConstant %uint 1
+    %Image = OpTypeImage %uint 1D 0 0 0 2 R32ui
+    %Pointer = OpTypePointer UniformConstant %Image
+    %Texel = OpTypePointer Image %uint
+    %Main = OpTypeFunction %void
+    %Use = OpTypeFunction %void %Pointer
+    %image = OpVariable %Pointer UniformConstant
+    %use = OpFunction %void None %Use
+    %given = OpFunctionParameter %Pointer
+    %start = OpLabel
+    %loaded = OpLoad %Image %given
+    %texel = OpImageTexelPointer %Texel %given %zero %zero
+    ${use}
+    OpReturn
+    OpFunctionEnd
+    %main = OpFunction %void None %Main
+    %entry = OpLabel
+    %nothing = OpFunctionCall %void %use %image
+    OpReturn
+    OpFunctionEnd`);
+
+withTools('a storage image in SPIR-V', () => {
+  test.each([
+    ['OpImageWrite %loaded %zero %one', { NonWritable: 'read-only' }],
+    ['%own = OpLoad %Image %image\nOpImageWrite %own %zero %one', { NonWritable: 'read-only' }],
+    ['%value = OpImageRead %uint %loaded %zero', { NonReadable: 'write-only' }],
+    ['%value = OpAtomicLoad %uint %texel %one %zero', { NonReadable: 'write-only' }],
+    ['%value = OpAtomicIAdd %uint %texel %one %zero %one', { NonWritable: 'read-only', NonReadable: 'write-only' }],
+  ])('is held to its decoration by %j', (use, refusals) => {
+    for (const decoration of ['NonWritable', 'NonReadable']) {
+      const read = expect(() => readSpirvShader(usingImage(decoration, use)));
+      if (decoration in refusals) read.toThrow(`'image' is ${refusals[decoration]}`);
+      else read.not.toThrow();
+    }
+  });
+});
+
 onEveryEngine((engine) => {
   test('a division by a value that only the engine finds to be 1', () => {
     const { module } = readShader(`@group(0) @binding(0) var<storage, read_write> data: array<u32>;

@@ -44,6 +44,8 @@ export interface SampledImage {
   readonly sampler: Value;
 }
 
+export type ImageUse = 'read' | 'write';
+
 export type Definition = Value | BufferChoice | TexelPointer | RestrictedImage | ImageHolder | SampledImage;
 
 /** An `Input` or `Output` variable. Code sees a private variable, which the entry point fills or hands on. */
@@ -76,6 +78,8 @@ export interface Globals extends Dialect {
   readonly functions: Map<number, Func>;
   /** The variables that code knows by their addresses. */
   readonly addressed: Map<Constant, Variable>;
+  /** What functions do with the images that they are passed. */
+  readonly imageUses: Map<Value, Set<ImageUse>>;
   cpuOnly: Module['cpuOnly'];
   prints: boolean;
   hasLongAtomics: boolean;

@@ -56,6 +56,7 @@ class ModuleReader {
       workItems: new WorkItems(),
       functions: new Map(),
       addressed: new Map(),
+      imageUses: new Map(),
       cpuOnly: undefined,
       prints: false,
       hasLongAtomics: false,

@@ -10,6 +10,7 @@ import type { Image } from '../image-types.ts';
 import { axesOf, channelOf } from '../image-types.ts';
 import { partsOf } from './composites.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
+import { checkImageUse } from './image-access.ts';
 
 /** The bits of `ImageOperands` from the lowest, by the roles of the operands that each brings. */
 const OPTIONAL_ROLES = [
@@ -131,6 +132,9 @@ class ImageCall {
 }
 
 export function textureOp(emitter: Emitter, builtin: string, type: Type, operands: ReadonlyMap<string, Value>): Value {
+  const [image] = operands.values();
+  if (/^texture(Load|Atomic(?!Store))/.test(builtin)) checkImageUse(emitter, image, 'read');
+  if (/^texture(Store|Atomic(?!Load))/.test(builtin)) checkImageUse(emitter, image, 'write');
   return emitter.emit('texture', type, [...operands.values()], { builtin, roles: [...operands.keys()] });
 }
 

@@ -10,6 +10,7 @@ import { isValue } from '../definitions.ts';
 import { valueType } from '../types.ts';
 import { temporary } from './composites.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
+import { checkImageUse } from './image-access.ts';
 
 export type Pointer = Value & { readonly type: PointerType };
 
@@ -152,6 +153,8 @@ export const call: ValueReader = (emitter, type) => {
   const operands = callee.parameters.map(({ type: wanted }, index) => {
     const found = emitter.definition(index + 1);
     if (wanted.kind === 'pointer') checkWritable(emitter, asPointer(emitter, found));
+    for (const use of emitter.globals.imageUses.get(callee.parameters[index]) ?? [])
+      if (isValue(found)) checkImageUse(emitter, found, use);
     // A parameter that the callee only reads has become a value.
     const isDereferenced = wanted.kind !== 'pointer' && !(isValue(found) && found.type.kind !== 'pointer');
     return isDereferenced ? emitter.emit('load', wanted, [asPointer(emitter, found)]) : (found as Value);
