@@ -1,5 +1,6 @@
 /** Which accesses can see each other. */
 import type { Operation, Value } from '../ir/nodes.ts';
+import { isOp } from '../ir/nodes.ts';
 import { OPS } from '../ir/ops/index.ts';
 import type { Memory } from '../ir/values.ts';
 import { memoryOf } from '../ir/walk.ts';
@@ -27,6 +28,16 @@ export function isAlwaysInBounds(operation: Operation): boolean {
   return offset.kind === 'constant' && offset.value + accessBytes(operation) <= memory.size;
 }
 
+/** Does this read give the same wherever it is moved to? */
+export function isSteadyRead(operation: Operation): boolean {
+  return isAlwaysInBounds(operation) && !memoryOf(operation)?.writable;
+}
+
+/** The byte offset of an instruction that reads or writes a part of a memory. */
+export function offsetOf(operation: Operation): Value | undefined {
+  return memoryOf(operation) && operation.operands.at(1);
+}
+
 /** The bytes that one invocation's `read` or `write` covers. */
 export function accessBytes(access: Operation): number {
   if (typeof access.attribute === 'number') return access.attribute;
@@ -37,7 +48,7 @@ export function accessBytes(access: Operation): number {
 /** An integer as `base + displacement`. A constant has no base. */
 export function splitConstant(value: Value): { base: Value | undefined; displacement: number } {
   if (value.kind === 'constant') return { base: undefined, displacement: value.value | 0 };
-  if (value.kind === 'operation' && value.op === 'add' && value.operands[1].kind === 'constant') {
+  if (isOp(value, 'add') && value.operands[1].kind === 'constant') {
     return { base: value.operands[0], displacement: value.operands[1].value | 0 };
   }
   return { base: value, displacement: 0 };

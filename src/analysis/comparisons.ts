@@ -2,7 +2,7 @@
 import type { Func, OperationOf, Parameter, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import type { HandleType } from '../ir/types.ts';
-import { walkOperations } from '../ir/walk.ts';
+import { functionsCalledBy, walkOperations } from '../ir/walk.ts';
 
 type TextureUse = OperationOf<'texture'>;
 
@@ -20,12 +20,10 @@ export class Comparisons {
 
   /** Looks at the functions and at all that they call. */
   constructor(functions: readonly Func[]) {
-    const reached = new Set(functions);
-    for (const { body } of reached) {
+    for (const { body } of functionsCalledBy(functions)) {
       walkOperations(body, (operation) => {
         if (isOp(operation, 'texture') && samples(operation)) this.#uses.push(operation);
         if (!isOp(operation, 'call')) return;
-        reached.add(operation.attribute);
         operation.attribute.parameters.forEach((parameter, at) => this.#join(operation.operands[at], parameter));
       });
     }

@@ -3,7 +3,7 @@ import type { EntryPoint } from '../ir/module.ts';
 import type { Operation } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import { isPrinting } from '../ir/printing.ts';
-import { walk } from '../ir/walk.ts';
+import { functionsCalledBy, walk } from '../ir/walk.ts';
 
 export interface FragmentTraits {
   /** It needs helpers: invocations that run only so that the others of their quad can see their values. */
@@ -30,12 +30,10 @@ export function isSeenOutside(operation: Operation): boolean {
 export function findFragmentTraits({ func, inputs }: EntryPoint): FragmentTraits {
   const usesSubgroups = inputs.some(({ builtin }) => builtin?.startsWith('subgroup'));
   const traits = { seesNeighbours: false, usesSubgroups, writesMemory: false, discards: false, loops: false };
-  const reached = new Set([func]);
-  for (const { body } of reached) {
+  for (const { body } of functionsCalledBy([func])) {
     walk(body, (node) => {
       if (node.kind === 'region') traits.loops ||= node.form === 'loop';
       if (node.kind !== 'operation') return;
-      if (isOp(node, 'call')) reached.add(node.attribute);
       traits.seesNeighbours ||= seesNeighbours(node);
       traits.usesSubgroups ||= node.op.startsWith('subgroup');
       traits.writesMemory ||= isSeenOutside(node) || isPrinting(node);

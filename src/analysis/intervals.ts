@@ -6,22 +6,10 @@ import { OPS } from '../ir/ops/index.ts';
 import type { ScalarType, Type } from '../ir/types.ts';
 import { bool, isFloat } from '../ir/types.ts';
 import type { Range, RangeOf } from './ranges.ts';
-import { isWord, rangeOfOperation } from './ranges.ts';
+import { isPoint, isWord, point, rangeOfOperation, wrappedInto } from './ranges.ts';
 
 const UNBOUNDED: Range = { least: -Infinity, greatest: Infinity };
 const EITHER: Range = { least: 0, greatest: 1 };
-
-export function point(value: number): Range {
-  return { least: value, greatest: value };
-}
-
-export function isPoint({ least, greatest }: Range): boolean {
-  return least === greatest;
-}
-
-export function hull(a: Range, b: Range): Range {
-  return { least: Math.min(a.least, b.least), greatest: Math.max(a.greatest, b.greatest) };
-}
 
 export function hasRanges(type: Type): type is ScalarType {
   return type.kind === 'scalar' && type.bits <= 32;
@@ -36,24 +24,8 @@ export function anyOf(type: Type): Range {
 }
 
 /** What a range of whole numbers wraps to in `type`. */
-export function wrapped(type: Type, { least, greatest }: Range): Range {
-  const all = anyOf(type);
-  if (!Number.isSafeInteger(least) || !Number.isSafeInteger(greatest)) return all;
-  const shift = Math.floor((least - all.least) / 2 ** 32) * 2 ** 32;
-  return greatest - shift <= all.greatest ? { least: least - shift + 0, greatest: greatest - shift + 0 } : all;
-}
-
-export function sum(a: Range, b: Range): Range {
-  return { least: a.least + b.least, greatest: a.greatest + b.greatest };
-}
-
-export function negation({ least, greatest }: Range): Range {
-  return { least: 0 - greatest, greatest: 0 - least };
-}
-
-export function product(a: Range, b: Range): Range {
-  const corners = [a.least * b.least, a.least * b.greatest, a.greatest * b.least, a.greatest * b.greatest];
-  return { least: Math.min(...corners), greatest: Math.max(...corners) };
+export function wrapped(type: Type, range: Range): Range {
+  return wrappedInto(anyOf(type), range);
 }
 
 /** For an instruction that depends on nothing but its operands. */

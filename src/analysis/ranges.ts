@@ -1,4 +1,4 @@
-/** Bounds on the values of 32-bit integers. */
+/** Ranges of whole numbers, and those that instructions on 32-bit integers give. */
 import type { Operation, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import type { Type } from '../ir/types.ts';
@@ -15,6 +15,9 @@ export type RangeOf = (value: Value) => Range;
 
 export const GREATEST_SIGNED = 2 ** 31 - 1;
 
+/** Up to here a double is exact, with room for the sums that wrapping takes. */
+const EXACT_LIMIT = 2 ** 52;
+
 const EVERY_SIGNED: Range = { least: -(2 ** 31), greatest: GREATEST_SIGNED };
 const EVERY_UNSIGNED: Range = { least: 0, greatest: 2 ** 32 - 1 };
 
@@ -30,17 +33,38 @@ export function isNatural({ least, greatest }: Range): boolean {
   return least >= 0 && greatest <= GREATEST_SIGNED;
 }
 
-/** The range after wrapping. It survives if both ends wrap the same number of times. */
-function wrapped(type: Type, least: number, greatest: number): Range {
-  const full = fullRange(type);
-  if (least < -(2 ** 52) || greatest > 2 ** 52) return full;
-  const shift = Math.floor((least - full.least) / 2 ** 32) * 2 ** 32;
-  return greatest - shift <= full.greatest ? { least: least - shift, greatest: greatest - shift } : full;
+export function point(value: number): Range {
+  return { least: value, greatest: value };
 }
 
-function product(type: Type, a: Range, b: Range): Range {
+export function isPoint({ least, greatest }: Range): boolean {
+  return least === greatest;
+}
+
+export function hull(a: Range, b: Range): Range {
+  return { least: Math.min(a.least, b.least), greatest: Math.max(a.greatest, b.greatest) };
+}
+
+export function sum(a: Range, b: Range): Range {
+  return { least: a.least + b.least, greatest: a.greatest + b.greatest };
+}
+
+export function negation({ least, greatest }: Range): Range {
+  return { least: 0 - greatest, greatest: 0 - least };
+}
+
+export function product(a: Range, b: Range): Range {
   const corners = [a.least * b.least, a.least * b.greatest, a.greatest * b.least, a.greatest * b.greatest];
-  return wrapped(type, Math.min(...corners), Math.max(...corners));
+  return { least: Math.min(...corners), greatest: Math.max(...corners) };
+}
+
+/** What whole numbers wrap to in a type of 32 bits that holds `all`. The range survives if both ends wrap alike. */
+export function wrappedInto(all: Range, { least, greatest }: Range): Range {
+  const isExact = least >= -EXACT_LIMIT && greatest <= EXACT_LIMIT;
+  if (!isExact) return all;
+  const shift = Math.floor((least - all.least) / 2 ** 32) * 2 ** 32;
+  // Adding zero takes the sign off a zero.
+  return greatest - shift <= all.greatest ? { least: least - shift + 0, greatest: greatest - shift + 0 } : all;
 }
 
 /** What an instruction of a word type can give, if more is known than its type says. */
@@ -56,15 +80,10 @@ export function rangeOfOperation(operation: Operation, rangeOf: RangeOf): Range 
     case 'countTrailingZeros':
     case 'countOneBits':
       return { least: 0, greatest: 32 };
-    case 'select': {
-      const [a, b] = [rangeOf(operands[1]), rangeOf(operands[2])];
-      return { least: Math.min(a.least, b.least), greatest: Math.max(a.greatest, b.greatest) };
-    }
-    case 'bitcast': {
-      if (!isWord(operands[0].type)) return undefined;
-      const { least, greatest } = rangeOf(operands[0]);
-      return wrapped(type, least, greatest);
-    }
+    case 'select':
+      return hull(rangeOf(operands[1]), rangeOf(operands[2]));
+    case 'bitcast':
+      return isWord(operands[0].type) ? wrappedInto(fullRange(type), rangeOf(operands[0])) : undefined;
     default:
       if (operands.length !== 2 || operands[0].type !== type) return undefined;
       return rangeOfBinary(operation, rangeOf(operands[0]), rangeOf(operands[1]));
@@ -72,18 +91,19 @@ export function rangeOfOperation(operation: Operation, rangeOf: RangeOf): Range 
 }
 
 function rangeOfBinary({ op, type }: Operation, a: Range, b: Range): Range | undefined {
-  const scale = b.least === b.greatest ? 2 ** (b.least & 31) : undefined;
+  const all = fullRange(type);
+  const scale = isPoint(b) ? 2 ** (b.least & 31) : undefined;
   switch (op) {
     case 'add':
-      return wrapped(type, a.least + b.least, a.greatest + b.greatest);
+      return wrappedInto(all, sum(a, b));
     case 'sub':
-      return wrapped(type, a.least - b.greatest, a.greatest - b.least);
+      return wrappedInto(all, sum(a, negation(b)));
     case 'mul':
-      return product(type, a, b);
+      return wrappedInto(all, product(a, b));
     case 'mulHigh':
       return type === u32 ? { least: 0, greatest: Math.floor((a.greatest * b.greatest) / 2 ** 32) } : undefined;
     case 'shl':
-      return scale ? wrapped(type, a.least * scale, a.greatest * scale) : undefined;
+      return scale ? wrappedInto(all, { least: a.least * scale, greatest: a.greatest * scale }) : undefined;
     case 'shr':
       if (scale) return { least: Math.floor(a.least / scale), greatest: Math.floor(a.greatest / scale) };
       return a.least >= 0 ? { least: 0, greatest: a.greatest } : undefined;

@@ -1,8 +1,9 @@
 /** Closed forms for the iteration in which a comparison of a counter first fails. */
 import type { Comparison } from '../ir/builder.ts';
 import { u32 } from '../ir/types.ts';
-import { isPoint, negation, point, wrapped } from './intervals.ts';
+import { wrapped } from './intervals.ts';
 import type { Range } from './ranges.ts';
+import { isPoint, negation, point } from './ranges.ts';
 
 /** A count whose parts are known as ranges. */
 export interface Progression {

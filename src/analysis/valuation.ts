@@ -10,10 +10,11 @@ import type { UniformSource } from './dispatch-facts.ts';
 import { bitsRead, uniformSourceOf } from './dispatch-facts.ts';
 import type { Guard } from './guards.ts';
 import type { Count, ExitTest } from './induction.ts';
-import { anyOf, hasRanges, hull, isPoint, point, product, rangeOfResult, sum, wrapped } from './intervals.ts';
+import { anyOf, hasRanges, rangeOfResult, wrapped } from './intervals.ts';
 import type { Loop, LoopNest } from './loops.ts';
 import type { Polynomial } from './polynomials.ts';
 import type { Range } from './ranges.ts';
+import { hull, isPoint, point, product, sum } from './ranges.ts';
 import { passesOf } from './trip-counts.ts';
 
 export interface Knowledge {
@@ -162,7 +163,7 @@ export class Valuation {
     if (!loop || induction?.op !== 'stride') return anyOf(value.type);
     const { greatest } = this.trips(loop);
     if (greatest === Infinity) return anyOf(value.type);
-    const travel = product(wrapped(i32, this.evaluate(induction.stride)), { least: 0, greatest: greatest });
+    const travel = product(wrapped(i32, this.evaluate(induction.stride)), { least: 0, greatest });
     return wrapped(value.type, sum(this.range(induction.start), travel));
   }
 

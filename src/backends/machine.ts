@@ -106,8 +106,8 @@ export function laneMask({ valid }: Access): Value | undefined {
   return valid?.type.kind === 'vector' ? valid : undefined;
 }
 
-/** An offset as a value and a constant term, which is below `limit`. */
-export function splitConstant(offset: Value, limit: number): [Value, number] {
+/** An offset, scalar or vector, as a value and a constant term. A term is taken off only if it is below `limit`. */
+export function splitOffset(offset: Value, limit: number): [Value, number] {
   if (!isOp(offset, 'add')) return [offset, 0];
   const term = constantIn(offset.operands[1]);
   return term && term.value < limit ? [offset.operands[0], term.value] : [offset, 0];

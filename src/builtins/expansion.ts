@@ -3,7 +3,7 @@ import type { Builder, Operand } from '../ir/builder.ts';
 import type { Value } from '../ir/nodes.ts';
 import type { ScalarType, Type } from '../ir/types.ts';
 import { f16, f32, i32, scalarOf, unsignedOfSize } from '../ir/types.ts';
-import { constant } from '../ir/values.ts';
+import { constant, TRUE } from '../ir/values.ts';
 
 /** A scalar, a vector, or a matrix column by column. */
 export type Scalars = readonly Value[];
@@ -21,6 +21,7 @@ export type Expansion = (
 
 export const SIGN_BIT = 0x80000000;
 export const FRACTION_BITS = 23;
+export const EXPONENT_MASK = 0x7f800000;
 export const EXPONENT_BIAS = 127;
 export const GREATEST_FLOAT = (2 - 2 ** -23) * 2 ** 127;
 
@@ -95,4 +96,9 @@ export function withSignOf(builder: Builder, magnitude: Value, source: Value): V
 /** For a word below 2^31, whose signed conversion is several times cheaper than the unsigned one. */
 export function smallToFloat(builder: Builder, word: Value): Value {
   return builder.convert(builder.bitcast(word, i32), f32);
+}
+
+/** `a && b`. The constant `true` stays one even where nothing folds, since that spares checks and loads. */
+export function both(builder: Builder, a: Value, b: Value): Value {
+  return a === TRUE ? b : b === TRUE ? a : builder.and(a, b);
 }

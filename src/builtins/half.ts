@@ -6,7 +6,7 @@ import type { Builder } from '../ir/builder.ts';
 import type { Value } from '../ir/nodes.ts';
 import { f32, i32, u32 } from '../ir/types.ts';
 import { constant } from '../ir/values.ts';
-import { clamp, FRACTION_BITS, withSignOf } from './expansion.ts';
+import { clamp, EXPONENT_MASK, FRACTION_BITS, withSignOf } from './expansion.ts';
 
 export const GREATEST_HALF = 65504;
 const LEAST_NORMAL = 2 ** -14;
@@ -17,11 +17,10 @@ const EXTRA_BIAS = 112;
 const HALF_SIGN = 0x8000;
 const HALF_MAGNITUDE = 0x7fff;
 const HALF_EXPONENT = 0x7c00;
-const FLOAT_EXPONENT = 0x7f800000;
 
 /** The nearest `f16` value, with ties to even, still as an `f32`. */
 export function roundToHalf(builder: Builder, x: Value): Value {
-  const power = builder.bitcast(builder.and(builder.bitcast(x, u32), FLOAT_EXPONENT), f32);
+  const power = builder.bitcast(builder.and(builder.bitcast(x, u32), EXPONENT_MASK), f32);
   // A sum with this has the last place that an `f16` of the operand's size has.
   const rounder = builder.mul(clamp(builder, power, LEAST_NORMAL, GREATEST_POWER), 1.5 * 2 ** EXTRA_BITS);
   const rounded = builder.sub(builder.add(x, rounder), rounder);

@@ -1,8 +1,8 @@
 /**
  * Expands the builtins of the op table to scalar primitives, once for every back end.
  *
- * The code is vectorised afterwards, so it has no branches. It is written with plain `mul` and `add`, and is as
- * accurate as WGSL asks whether or not a later pass fuses them.
+ * The code is vectorised afterwards, so only `library/` branches, and only round rare cases. It is written with plain
+ * `mul` and `add`, and is as accurate as WGSL asks whether or not a later pass fuses them.
  */
 import { errorAt } from '../base/diagnostics.ts';
 import type { Builder } from '../ir/builder.ts';

@@ -1,11 +1,11 @@
 /** What the loop analysis says of each loop in the source. */
 import { uniformSourceOf } from '../analysis/dispatch-facts.ts';
 import type { Induction } from '../analysis/induction.ts';
-import { hull, point } from '../analysis/intervals.ts';
 import type { Loop } from '../analysis/loops.ts';
 import { LoopNest } from '../analysis/loops.ts';
 import { factorsOf } from '../analysis/polynomials.ts';
 import type { Range } from '../analysis/ranges.ts';
+import { hull, point } from '../analysis/ranges.ts';
 import type { Knowledge } from '../analysis/valuation.ts';
 import { Valuation } from '../analysis/valuation.ts';
 import type { Source, Span } from '../base/source.ts';

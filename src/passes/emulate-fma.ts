@@ -1,6 +1,7 @@
 import { fuseDoubles, fuseSingles } from '../builtins/fused-multiply-add.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Func, Node, Operation, Value } from '../ir/nodes.ts';
+import { isOp } from '../ir/nodes.ts';
 import { f16, f32 } from '../ir/types.ts';
 import { someNode } from '../ir/walk.ts';
 import { rebuildPlainly } from './rebuild.ts';
@@ -14,7 +15,7 @@ export function emulateFma(func: Func): void {
   if (someNode(func.body, needsInstruction)) rebuildPlainly(func, (builder) => new Emulator(builder));
 }
 
-const needsInstruction = (node: Node) => node.kind === 'operation' && node.op === 'fma' && node.type !== f16;
+const needsInstruction = (node: Node) => isOp(node, 'fma') && node.type !== f16;
 
 class Emulator extends Copier {
   protected override copyOperation(operation: Operation): Value {

@@ -11,7 +11,7 @@ const MOST_WORK_UNPOLLED = 1 << 16;
 
 /**
  * Lets a dispatch be cancelled: a `poll` ends each iteration of a loop that is not proved short, and starts each such
- * function, since calls alone can take exponential time.
+ * function that calls others, since calls alone can take exponential time.
  */
 export function insertPolls(kernel: Kernel): void {
   const nest = new LoopNest(functionsOf(kernel));

@@ -2,6 +2,7 @@ import type { Guard } from '../analysis/guards.ts';
 import type { Loop } from '../analysis/loops.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Region, Value } from '../ir/nodes.ts';
+import { typesOf } from '../ir/nodes.ts';
 import { FALSE, TRUE } from '../ir/values.ts';
 
 /** A branch of a loop whose outcome in one iteration has been proved. */
@@ -29,7 +30,7 @@ export class IterationCopier extends Copier {
     const outcome = this.outcomes.get(region);
     if (!outcome) return super.copyRegion(region);
     const taken = region.bodies[outcome === TRUE ? 0 : 1];
-    const types = region.results.map((result) => result.type);
+    const types = typesOf(region.results);
     return this.builder.block(types, (copy) => this.copyBody(region, taken, copy));
   }
 }

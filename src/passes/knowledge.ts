@@ -1,5 +1,5 @@
 import type { Range } from '../analysis/ranges.ts';
-import { fullRange, isNatural, isWord } from '../analysis/ranges.ts';
+import { fullRange, isNatural, isWord, point } from '../analysis/ranges.ts';
 import type { Comparison } from '../ir/builder.ts';
 import { isComparison, MIRRORED, NEGATED } from '../ir/comparisons.ts';
 import type { Value } from '../ir/nodes.ts';
@@ -61,7 +61,7 @@ export class Knowledge {
   }
 
   readonly rangeOf = (value: Value): Range => {
-    if (value.kind === 'constant') return { least: value.value, greatest: value.value };
+    if (value.kind === 'constant') return point(value.value);
     return this.#ranges.get(value) ?? fullRange(value.type);
   };
 

@@ -4,7 +4,7 @@
  * Each scalar of such a memory is followed on its own, which is also scalar replacement of aggregates. A region gets a
  * result, and a loop a parameter, for each scalar that it writes and that was alive before it.
  */
-import { accessBytes } from '../analysis/aliasing.ts';
+import { accessBytes, offsetOf } from '../analysis/aliasing.ts';
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Kernel } from '../ir/module.ts';
@@ -12,7 +12,7 @@ import type { Block, Func, Jump, Operation, Region, Value } from '../ir/nodes.ts
 import type { Type } from '../ir/types.ts';
 import { scalarOf, u32 } from '../ir/types.ts';
 import type { Cell, Constant, Memory } from '../ir/values.ts';
-import { functionsOf, memoriesOf, memoryOf, walkOperations } from '../ir/walk.ts';
+import { functionsOf, memoriesOf, walkOperations } from '../ir/walk.ts';
 import { rebuild } from './rebuild.ts';
 
 /** Each promoted scalar may be carried through every region, so a memory with very many stays as it is. */
@@ -134,7 +134,7 @@ class Promoter extends Copier {
   }
 
   #slotOf(operation: Operation): Slot | undefined {
-    const offset = memoryOf(operation) && (operation.operands[1] as Value | undefined);
+    const offset = offsetOf(operation);
     const [slots, at] = [this.#slotsOf(operation), offset?.kind === 'constant' ? offset.value : 0];
     return slots?.get(at) ?? slots?.get(at & ~3);
   }

@@ -3,7 +3,7 @@ import { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Operation, Region, Value } from '../ir/nodes.ts';
-import { Block, Func, isOp } from '../ir/nodes.ts';
+import { Block, Func, isOp, typesOf } from '../ir/nodes.ts';
 import { SimplifyingBuilder } from './simplifying-builder.ts';
 
 /** Replaces a function's body by what the copier makes of it. */
@@ -32,13 +32,10 @@ class Simplifier extends Copier {
     if (body.end.form === 'continue') return super.copyRegion(region);
     // With no way back to its start, a loop is a block.
     this.bind(region.parameters, this.valuesOf(region.operands));
-    return this.builder.block(
-      region.results.map((result) => result.type),
-      (block) => {
-        this.targets.set(region, block);
-        this.copyBlock(body);
-      },
-    );
+    return this.builder.block(typesOf(region.results), (block) => {
+      this.targets.set(region, block);
+      this.copyBlock(body);
+    });
   }
 
   /** A parameter that each iteration hands back untouched, or sets to its first value, always has that value. */

@@ -1,3 +1,4 @@
+import { offsetOf } from '../analysis/aliasing.ts';
 import type { Polynomial, Term } from '../analysis/polynomials.ts';
 import { Polynomials } from '../analysis/polynomials.ts';
 import type { Builder } from '../ir/builder.ts';
@@ -5,7 +6,6 @@ import { Copier } from '../ir/copier.ts';
 import type { Block, Func, Operation, Value } from '../ir/nodes.ts';
 import { u32 } from '../ir/types.ts';
 import { constant } from '../ir/values.ts';
-import { memoryOf } from '../ir/walk.ts';
 import { rebuild } from './rebuild.ts';
 
 /** Multiplying out can make more work in the loop than it saves. */
@@ -45,7 +45,7 @@ class Regrouper extends Copier {
   }
 
   protected override copyOperation(operation: Operation): Value {
-    const offset = memoryOf(operation) && operation.operands.at(1);
+    const offset = offsetOf(operation);
     const depth = offset?.type === u32 ? this.#depthOf(offset) : 0;
     const polynomial = offset && depth > 0 ? this.#polynomials.of(offset) : undefined;
     if (!polynomial || !this.#pays(polynomial, depth)) return super.copyOperation(operation);

@@ -1,6 +1,6 @@
 import type { AliasClass } from '../analysis/aliasing.ts';
-import { aliasClassOf, changedBy, isAlwaysInBounds, splitConstant } from '../analysis/aliasing.ts';
-import { GREATEST_SIGNED, isWord, rangeOfOperation } from '../analysis/ranges.ts';
+import { aliasClassOf, changedBy, isSteadyRead, splitConstant } from '../analysis/aliasing.ts';
+import { GREATEST_SIGNED, isPoint, isWord, rangeOfOperation } from '../analysis/ranges.ts';
 import { readBits } from '../ir/bits.ts';
 import type { Fill } from '../ir/builder.ts';
 import { Builder } from '../ir/builder.ts';
@@ -47,11 +47,6 @@ export class SimplifyingBuilder extends Builder {
     );
   }
 
-  /** Tells the builder what holds from here to the end of the current block. */
-  learn(condition: Value, truth: boolean): void {
-    this.#knowledge.learn(condition, truth);
-  }
-
   #fold(op: OpName, type: Type, operands: readonly Value[]): Value | undefined {
     const { evaluate } = OPS[op];
     if (!evaluate || !operands.every(constantIn)) return undefined;
@@ -67,7 +62,7 @@ export class SimplifyingBuilder extends Builder {
     const { op, type, operands, attribute } = expression;
     const operation = super.emit(op, type, [...operands], attribute) as Operation;
     const range = isWord(type) ? rangeOfOperation(operation, this.rangeOf) : undefined;
-    if (range && range.least === range.greatest) {
+    if (range && isPoint(range)) {
       this.current.nodes.pop();
       return this.operand(type, range.least);
     }
@@ -93,7 +88,7 @@ export class SimplifyingBuilder extends Builder {
     const operation = super.emit(op, type, operands, attribute) as Operation;
     const changed = changedBy(operation);
     if (changed) this.#changes.set(changed, ++this.#clock);
-    if (op === 'assume') this.learn(operands[0], true);
+    if (op === 'assume') this.#knowledge.learn(operands[0], true);
     if (op === 'write' && memory?.kind === 'memory') this.#forward(operation, memory);
     return operation;
   }
@@ -158,7 +153,7 @@ export class SimplifyingBuilder extends Builder {
 
   protected override fill(region: Region, fill: Fill): void {
     const { mark } = this.#knowledge;
-    if (region.form === 'if') this.learn(region.operands[0], region.bodies.length === 1);
+    if (region.form === 'if') this.#knowledge.learn(region.operands[0], region.bodies.length === 1);
     // The next iteration sees what the rest of this one writes.
     const outerLoop = this.#loop;
     if (region.form === 'loop') this.#changes.set('everything', (this.#loop = ++this.#clock));
@@ -198,7 +193,7 @@ export class SimplifyingBuilder extends Builder {
     region.exits = [new Jump('exit', region, [])];
     Object.assign(region.bodies[1], { nodes: [], end: region.exits[0] });
     super.close(region);
-    this.learn(region.operands[0], false);
+    this.#knowledge.learn(region.operands[0], false);
     const values = this.#flatten(region, rest);
     return this.reachable ? values : results;
   }
@@ -223,8 +218,7 @@ function isCheap(region: Region): boolean {
 
 function canAlwaysRun(node: Node): boolean {
   if (node.kind === 'region') return false;
-  if (isOp(node, 'read'))
-    return isAlwaysInBounds(node) && node.operands[0].kind === 'memory' && !node.operands[0].writable;
+  if (isOp(node, 'read')) return isSteadyRead(node);
   return OPS[node.op].effect === 'none' && !COSTLY_OPS.includes(node.op);
 }
 

@@ -4,6 +4,7 @@ import type { Trips } from '../analysis/valuation.ts';
 import { Valuation } from '../analysis/valuation.ts';
 import type { Builder } from '../ir/builder.ts';
 import type { Func, Region, Value } from '../ir/nodes.ts';
+import { typesOf } from '../ir/nodes.ts';
 import type { Memory } from '../ir/values.ts';
 import { countNodes, memoryOf, walkOperations } from '../ir/walk.ts';
 import { IterationCopier } from './iteration-copier.ts';
@@ -103,7 +104,7 @@ class Unroller extends IterationCopier {
     const loop = this.nest.loopOf(region);
     const trips = loop && this.plan.get(loop);
     if (!trips) return super.copyRegion(region);
-    const types = region.results.map((result) => result.type);
+    const types = typesOf(region.results);
     return this.builder.block(types, (block) => {
       this.targets.set(region, block);
       let parameters = this.valuesOf(region.operands);

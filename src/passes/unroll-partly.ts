@@ -8,6 +8,7 @@ import { constantOf } from '../analysis/polynomials.ts';
 import { Valuation } from '../analysis/valuation.ts';
 import type { Builder } from '../ir/builder.ts';
 import type { Func, Operation, Region, Value } from '../ir/nodes.ts';
+import { typesOf } from '../ir/nodes.ts';
 import { IterationCopier } from './iteration-copier.ts';
 import { LoopEntry } from './loop-entry.ts';
 import { rebuild } from './rebuild.ts';
@@ -76,7 +77,7 @@ class PartialUnroller extends IterationCopier {
     const plan = loop && this.plans.get(loop);
     if (!plan) return super.copyRegion(region);
     const reached = this.copyUnrolled(loop, plan);
-    const types = region.results.map((result) => result.type);
+    const types = typesOf(region.results);
     return this.builder.loop(reached, types, (copy) => this.copyBody(region, loop.block, copy));
   }
 
@@ -86,7 +87,7 @@ class PartialUnroller extends IterationCopier {
     const { factor, count, step, guard } = plan;
     const initial = this.valuesOf(loop.region.operands);
     const bound = this.nearerBound(new LoopEntry(this, nest, loop, initial).value(count.bound), plan);
-    const types = initial.map((value) => value.type);
+    const types = typesOf(initial);
     return builder.loop(initial, types, (unrolled) => {
       let parameters: Value[] = unrolled.parameters;
       const counter = new LoopEntry(this, nest, loop, parameters).value(count.counter);

@@ -8,6 +8,7 @@ import type { Type } from '../ir/types.ts';
 import { array, bool, u32 } from '../ir/types.ts';
 import type { Memory } from '../ir/values.ts';
 import { constant, TRUE } from '../ir/values.ts';
+import { fitsInside } from '../passes/byte-lengths.ts';
 import type { Lanes } from './lanes.ts';
 import type { Interleaved, PrivateMemories } from './private-memory.ts';
 import type { ScanOp } from './scans.ts';
@@ -97,7 +98,7 @@ function accessWhereValid({ lanes, hot }: AccessContext, access: Operation, memo
   const { stride } = lanes.shapes.of(offset);
   if (access.op === 'read' && stride === accessBytes(access)) {
     // Reading for lanes that do not run does no harm, as long as it stays inside the memory.
-    const fits = fitsInside(lanes, memory, lanes.code(offset), lanes.width * stride);
+    const fits = fitsInside(builder, memory, lanes.code(offset), lanes.width * stride);
     return unguardedIf(builder.and(lanes.everywhere(valid), fits));
   }
   if (!stride) return emit(masked());
@@ -144,11 +145,6 @@ function either({ builder }: Lanes, condition: Value, type: Type, usual: () => V
   const types = new Array<Type>(count).fill(type.kind === 'array' ? type.element : type);
   const results = builder.if(condition, types, partsOf(usual), partsOf(rare));
   return type.kind === 'array' ? builder.emit('construct', type, results) : (results[0] ?? TRUE);
-}
-
-function fitsInside({ builder }: Lanes, memory: Memory, offset: Value, bytes: number): Value {
-  const length = memory.slot < 0 ? constant(u32, memory.size) : builder.emit('byteLength', u32, [memory]);
-  return builder.compare('lt', offset, builder.sub(builder.apply('max', length, bytes - 1), bytes - 1));
 }
 
 /** With a known stride, each lane's offset is a constant away from the first, and no vector of offsets is needed. */

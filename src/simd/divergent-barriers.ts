@@ -5,13 +5,15 @@
  * it. Each invocation keeps a state: running, or the point where it will run again. The code between barriers is
  * skipped by those that wait. So a barrier holds among the invocations that reach it, and nothing can hang.
  */
+import { receiversOf } from '../analysis/definitions.ts';
 import type { Builder } from '../ir/builder.ts';
-import { Copier } from '../ir/copier.ts';
-import type { Block, Func, Jump, Node, Operation, Parameter, Region, Value } from '../ir/nodes.ts';
-import { bool, scalarOf, u32 } from '../ir/types.ts';
+import type { Block, Func, Jump, Node, Parameter, Region, Value } from '../ir/nodes.ts';
+import { typesOf } from '../ir/nodes.ts';
+import { bool, u32 } from '../ir/types.ts';
 import { constant, Memory, TRUE } from '../ir/values.ts';
 import { memoryOf } from '../ir/walk.ts';
 import { rebuildPlainly } from '../passes/rebuild.ts';
+import { PlainReadCopier, restoreScalar, saveScalar } from './across-barriers.ts';
 
 const RUNNING = 0;
 
@@ -19,7 +21,7 @@ export function trackWaitingInvocations(func: Func, reachesBarrier: (node: Node)
   rebuildPlainly(func, (builder) => new Tracker(builder, reachesBarrier, func.body));
 }
 
-class Tracker extends Copier {
+class Tracker extends PlainReadCopier {
   readonly #reachesBarrier: (node: Node) => boolean;
   readonly #root: Block;
   readonly #state = new Memory('private', 'where the invocation waits', 4);
@@ -73,15 +75,7 @@ class Tracker extends Copier {
       if (builder.reachable && end) this.copyJump(end);
       return this.valuesOf(defined);
     };
-    this.bind(
-      defined,
-      builder.if(
-        this.#is(RUNNING),
-        defined.map(({ type }) => type),
-        fill,
-        zeros,
-      ),
-    );
+    this.bind(defined, builder.if(this.#is(RUNNING), typesOf(defined), fill, zeros));
   }
 
   #trackRegion(region: Region): void {
@@ -115,15 +109,9 @@ class Tracker extends Copier {
   protected override copyJump(jump: Jump): void {
     const code = this.#codes.get(jump.target);
     if (!jump.target || code === undefined) return super.copyJump(jump);
-    const receivers = jump.form === 'exit' ? jump.target.results : jump.target.parameters;
-    receivers.forEach((receiver, index) => this.#save(receiver, this.value(jump.operands[index])));
+    receiversOf(jump).forEach((receiver, index) => this.#save(receiver, this.value(jump.operands[index])));
     if (jump.form === 'exit') this.builder.write(this.#state, 0, constant(u32, code));
     this.#leaveStretch?.();
-  }
-
-  protected override copyOperation(operation: Operation): Value {
-    if (operation.op !== 'readUniformly') return super.copyOperation(operation);
-    return this.builder.emit('read', operation.type, this.valuesOf(operation.operands), operation.attribute);
   }
 
   #isAnyRunning(): Value {
@@ -160,13 +148,4 @@ class Tracker extends Copier {
       receivers.map((receiver) => restoreScalar(this.builder, this.#slots.get(receiver) as Memory, receiver)),
     );
   }
-}
-
-/** Memory holds no `bool`, so one goes there as a word. */
-export function saveScalar(builder: Builder, slot: Memory, value: Value): void {
-  builder.write(slot, 0, value.type === bool ? builder.convert(value, u32) : value);
-}
-
-export function restoreScalar(builder: Builder, slot: Memory, { type }: Value): Value {
-  return builder.convert(builder.read(type === bool ? u32 : type, slot, 0), scalarOf(type));
 }

@@ -12,6 +12,7 @@ import { Shapes } from '../analysis/shapes.ts';
 import { isComparison } from '../ir/comparisons.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Func, Node, Operation, Region, Value } from '../ir/nodes.ts';
+import { isOp, typesOf } from '../ir/nodes.ts';
 import { i32, scalarOf, u32 } from '../ir/types.ts';
 import type { Memory } from '../ir/values.ts';
 import { TRUE } from '../ir/values.ts';
@@ -137,12 +138,7 @@ class Guesser extends Copier {
       this.#assume(index === 0 ? condition : builder.not(condition));
       this.copyBody(region, body, copy);
     });
-    return builder.if(
-      this.#inFirstLane(region.operands[0]),
-      region.results.map(({ type }) => type),
-      first,
-      second,
-    );
+    return builder.if(this.#inFirstLane(region.operands[0]), typesOf(region.results), first, second);
   }
 
   protected override copyOperation(operation: Operation): Value {
@@ -211,7 +207,7 @@ class Guesser extends Copier {
   #assume(condition: Value): void {
     const pending = [condition];
     for (let next = pending.pop(); next; next = pending.pop()) {
-      if (next.kind === 'operation' && next.op === 'and') pending.push(...next.operands);
+      if (isOp(next, 'and')) pending.push(...next.operands);
       else this.builder.perform('assume', [next]);
     }
   }

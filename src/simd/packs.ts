@@ -9,8 +9,8 @@ import type { Shapes } from '../analysis/shapes.ts';
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Func, Operation, Value } from '../ir/nodes.ts';
-import { f32, u32, vector } from '../ir/types.ts';
-import { constant } from '../ir/values.ts';
+import { f32, vector } from '../ir/types.ts';
+import { byteLengthOf } from '../passes/byte-lengths.ts';
 import { removeDeadCode } from '../passes/dead-code.ts';
 import { rebuild } from '../passes/rebuild.ts';
 import type { Membership, Pack, Packing } from './pack-finder.ts';
@@ -39,7 +39,7 @@ export function packComponents(func: Func, currentShapes: () => Shapes, lanes: n
     rebuild(func, (builder) => {
       // A pack may read a word that is no member, or is not yet checked. It is inside a memory of whole packs.
       for (const memory of finder.overread) {
-        const length = memory.slot < 0 ? constant(u32, memory.size) : builder.emit('byteLength', u32, [memory]);
+        const length = byteLengthOf(builder, memory);
         builder.perform('assume', [builder.compare('eq', builder.and(length, bytesOf(packing) - 1), 0)]);
       }
       return new Packer(builder, finder.memberships, packing);

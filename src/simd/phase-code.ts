@@ -2,6 +2,7 @@
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Func, Value } from '../ir/nodes.ts';
+import { isOp } from '../ir/nodes.ts';
 import { bool, u32 } from '../ir/types.ts';
 import { FALSE, TRUE } from '../ir/values.ts';
 import { someNode } from '../ir/walk.ts';
@@ -38,7 +39,7 @@ export function emitPhase(context: PhaseContext, phase: Phase, uniforms: readonl
   if (widest === 0) return loop.emitAll(plainVersion(phase, narrow), false);
   if (positions.usualCount < narrow) return loop.emitAll(generalVersion(phase, narrow), false);
   const fast = fastVersion(context, phase, positions.usualCount);
-  const guesses = fast.reach ?? someNode(fast.func.body, (node) => node.kind === 'operation' && node.op === 'assume');
+  const guesses = fast.reach ?? someNode(fast.func.body, (node) => isOp(node, 'assume'));
   const isWhole = positions.startAlignment % fast.width === 0 && positions.endAlignment % fast.width === 0;
   if (!guesses && isWhole) loop.emitAll(fast, true);
   else loop.emitBoth(fast, generalVersion(phase, Math.min(narrow, fast.width)));

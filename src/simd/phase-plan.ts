@@ -1,4 +1,5 @@
 /** Decides where a kernel with barriers is cut into phases, and how each value gets from one phase to another. */
+import { valuesDefinedBy } from '../analysis/definitions.ts';
 import { isUniform } from '../analysis/lane-shape.ts';
 import type { Block, Func, Jump, Node, Operation, Region, Value } from '../ir/nodes.ts';
 import { OPS } from '../ir/ops/index.ts';
@@ -75,7 +76,7 @@ export class PhasePlan {
     const useOperands = ({ operands }: Node | Jump) => operands.forEach((operand) => this.#use(operand, this.#count));
     useOperands(node);
     if (node.kind === 'region') for (const body of node.bodies) walk(body, useOperands);
-    for (const value of node.kind === 'region' ? node.results : [node]) this.#homes.set(value, this.#count);
+    for (const value of valuesDefinedBy(node)) this.#homes.set(value, this.#count);
     if (node.kind === 'region' || OPS[node.op].effect !== 'none' || this.isUniform(node)) return;
     const costOf = (operand: Value) => (this.isUniform(operand) ? 0 : (this.recomputed.get(operand) ?? Infinity));
     const cost = node.operands.reduce((sum, operand) => sum + costOf(operand), 1);

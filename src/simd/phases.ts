@@ -2,20 +2,20 @@
  * Cuts a kernel at its barriers. Each piece becomes a phase: a function that every invocation of the workgroup runs
  * before any runs the next. What is left is the schedule: uniform code that calls the phases.
  */
+import { receiversOf, valuesDefinedBy } from '../analysis/definitions.ts';
 import type { Shape } from '../analysis/lane-shape.ts';
 import { UNIFORM } from '../analysis/lane-shape.ts';
 import type { Fill } from '../ir/builder.ts';
 import { Builder } from '../ir/builder.ts';
-import { Copier } from '../ir/copier.ts';
-import type { Block, Node, Operation, Region, Value } from '../ir/nodes.ts';
-import { Func, Parameter } from '../ir/nodes.ts';
+import type { Block, Node, Region, Value } from '../ir/nodes.ts';
+import { Func, isOp, Parameter, typesOf } from '../ir/nodes.ts';
 import { OPS } from '../ir/ops/index.ts';
 import { u32 } from '../ir/types.ts';
 import type { Memory } from '../ir/values.ts';
 import { someNode } from '../ir/walk.ts';
 import { removeDeadCode } from '../passes/dead-code.ts';
 import { SimplifyingBuilder } from '../passes/simplifying-builder.ts';
-import { restoreScalar, saveScalar } from './divergent-barriers.ts';
+import { PlainReadCopier, restoreScalar, saveScalar } from './across-barriers.ts';
 import type { Stretch } from './phase-plan.ts';
 import { PhasePlan } from './phase-plan.ts';
 import type { WorkgroupControl } from './workgroup-control.ts';
@@ -38,9 +38,8 @@ export interface Schedule {
 export function splitIntoPhases(kernel: Func): Schedule {
   const func = new Func(kernel.name, kernel.parameters.slice(1), []);
   const builder = new Builder(func.body);
-  if (!someNode(kernel.body, (node) => node.kind === 'operation' && node.op === 'barrier')) {
-    const isShared = (node: Node) =>
-      node.kind === 'operation' && node.op === 'declare' && (node.operands[0] as Memory).space === 'workgroup';
+  if (!someNode(kernel.body, (node) => isOp(node, 'barrier'))) {
+    const isShared = (node: Node) => isOp(node, 'declare') && (node.operands[0] as Memory).space === 'workgroup';
     func.body.nodes = kernel.body.nodes.filter(isShared);
     kernel.body.nodes = kernel.body.nodes.filter((node) => !isShared(node));
     builder.call(kernel, [builder.operand(u32, 0), ...func.parameters]);
@@ -53,7 +52,7 @@ export function splitIntoPhases(kernel: Func): Schedule {
   return { func, phases: scheduler.phases };
 }
 
-class Scheduler extends Copier {
+class Scheduler extends PlainReadCopier {
   readonly phases = new Map<Func, Phase>();
   readonly #kernel: Func;
   readonly #control: WorkgroupControl;
@@ -69,25 +68,16 @@ class Scheduler extends Copier {
   override copyBlock(block: Block): void {
     for (const stretch of this.#plan.stretches.get(block) ?? []) {
       const { scheduled, next } = stretch;
-      for (const operation of scheduled) {
-        const op = operation.op === 'readUniformly' ? 'read' : operation.op;
-        this.values.set(
-          operation,
-          this.builder.emit(op, operation.type, this.valuesOf(operation.operands), operation.attribute),
-        );
-      }
+      for (const operation of scheduled) this.values.set(operation, this.copyOperation(operation));
       this.#callPhase(stretch);
       if (next.kind === 'region') this.bind(this.#uniformOf(next.results), this.copyRegion(next));
-      if (next.kind === 'jump') {
-        const receivers = (next.form === 'exit' ? next.target?.results : next.target?.parameters) ?? [];
-        this.jump(next, this.#handedUniformly(receivers, next.operands));
-      }
+      if (next.kind === 'jump') this.jump(next, this.#handedUniformly(receiversOf(next), next.operands));
       if (!this.builder.reachable) return;
     }
   }
 
   protected override copyRegion(region: Region): Value[] {
-    const types = this.#uniformOf(region.results).map(({ type }) => type);
+    const types = typesOf(this.#uniformOf(region.results));
     const [first, second] = region.bodies.map((body): Fill => (copy) => {
       this.targets.set(region, copy);
       this.bind(this.#uniformOf(region.parameters), copy.parameters);
@@ -124,7 +114,7 @@ class Scheduler extends Copier {
 }
 
 /** Copies one stretch, and fetches whatever it uses from before it. */
-class PhaseWriter extends Copier {
+class PhaseWriter extends PlainReadCopier {
   readonly captured = new Map<Value, Parameter>();
   readonly #func: Func;
   readonly #plan: PhasePlan;
@@ -140,9 +130,7 @@ class PhaseWriter extends Copier {
   write({ nodes, handed }: Stretch): Value[] {
     const { builder } = this;
     const { slots } = this.#plan;
-    const kept = nodes
-      .flatMap((node): Value[] => (node.kind === 'region' ? node.results : [node]))
-      .filter((value) => slots.has(value));
+    const kept = nodes.flatMap(valuesDefinedBy).filter((value) => slots.has(value));
     this.copyNodes(nodes);
     if (!builder.reachable) return kept;
     // All are fetched before any is saved, because a slot may be both a source and a destination.
@@ -151,11 +139,6 @@ class PhaseWriter extends Copier {
     saved.forEach(({ receiver }, index) => saveScalar(builder, slots.get(receiver) as Memory, values[index]));
     builder.return();
     return kept;
-  }
-
-  protected override copyOperation(operation: Operation): Value {
-    if (operation.op !== 'readUniformly') return super.copyOperation(operation);
-    return this.builder.emit('read', operation.type, this.valuesOf(operation.operands), operation.attribute);
   }
 
   override value(old: Value): Value {

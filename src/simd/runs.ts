@@ -5,7 +5,7 @@
  * subtraction then shows how many positions will pass, and the loop runs for that many with no check. The run counts
  * as one long vector: `firstLane` means its very first lane, so a division by a row's length is done once a row.
  */
-import { isAlwaysInBounds } from '../analysis/aliasing.ts';
+import { isSteadyRead } from '../analysis/aliasing.ts';
 import { isDecidable, isUniform, isVarying, linear, UNIFORM, VARYING } from '../analysis/lane-shape.ts';
 import { fullRange } from '../analysis/ranges.ts';
 import { Shapes } from '../analysis/shapes.ts';
@@ -61,9 +61,7 @@ function findKnownAtOrigin(func: Func, allows: (operation: Operation) => boolean
   walk(func.body, (node) => {
     if (node.kind !== 'operation' || node.op === 'inEveryLane' || !allows(node) || !node.operands.every(isKnown))
       return;
-    const [memory] = node.operands;
-    const isSteadyRead = isAlwaysInBounds(node) && memory.kind === 'memory' && !memory.writable;
-    if (OPS[node.op].effect === 'none' || isSteadyRead) known.add(node);
+    if (OPS[node.op].effect === 'none' || isSteadyRead(node)) known.add(node);
   });
   return known;
 }

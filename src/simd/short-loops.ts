@@ -5,6 +5,7 @@ import { constantOf } from '../analysis/polynomials.ts';
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Func, Node, Operation, Region, Value } from '../ir/nodes.ts';
+import { isOp } from '../ir/nodes.ts';
 import { u32 } from '../ir/types.ts';
 import { LoopEntry } from '../passes/loop-entry.ts';
 import { rebuild } from '../passes/rebuild.ts';
@@ -35,7 +36,7 @@ class PollHoister extends Copier {
 
   protected override copyRegion(region: Region): Value[] {
     const loop = this.#restartable.has(region) ? this.#nest.loopOf(region) : undefined;
-    const poll = loop?.block.nodes.find((node) => node.kind === 'operation' && node.op === 'poll');
+    const poll = loop?.block.nodes.find((node) => isOp(node, 'poll'));
     if (loop && poll && this.#assumeShort(loop)) {
       this.builder.perform('poll', []);
       this.#hoisted.add(poll);

@@ -6,6 +6,7 @@
  * region, and join in again at its end.
  */
 import { isAlwaysInBounds } from '../analysis/aliasing.ts';
+import { receiversOf } from '../analysis/definitions.ts';
 import { isVarying } from '../analysis/lane-shape.ts';
 import type { Builder, Fill } from '../ir/builder.ts';
 import type { Block, Jump, Node, Region, Value } from '../ir/nodes.ts';
@@ -69,7 +70,7 @@ class Vectoriser {
     if (meeting) return this.#arrive(block.end, meeting, blendMask());
     const copy = target && this.#copies.get(target);
     if (!target || !copy) return this.#builder.unreachable();
-    const receivers = form === 'exit' ? target.results : target.parameters;
+    const receivers = receiversOf(block.end);
     const values = operands.map((operand, index) => this.#lanes.as(receivers[index], operand));
     if (this.#losesLanes(target)) values.push(this.#lanes.running());
     if (form === 'exit') this.#builder.exit(copy, values);

@@ -1,9 +1,11 @@
 /** How many invocations a phase's fast code runs at once. */
+import { offsetOf } from '../analysis/aliasing.ts';
+import { valuesDefinedBy } from '../analysis/definitions.ts';
 import { isVarying } from '../analysis/lane-shape.ts';
 import type { Shapes } from '../analysis/shapes.ts';
 import type { Block, Func, Operation, Region, Value } from '../ir/nodes.ts';
 import { f32 } from '../ir/types.ts';
-import { countNodes, loopsOf, memoryOf, walk, walkOperations } from '../ir/walk.ts';
+import { countNodes, loopsOf, walk, walkOperations } from '../ir/walk.ts';
 import { canRunAsScalars } from './scalar-code.ts';
 import type { Target } from './target.ts';
 
@@ -50,7 +52,7 @@ function chasesIndices(loop: Region, shapes: Shapes): boolean {
 }
 
 export function isScattered(operation: Operation, shapes: Shapes): boolean {
-  const offset = memoryOf(operation) && operation.operands.at(1);
+  const offset = offsetOf(operation);
   return offset !== undefined && isVarying(shapes.of(offset));
 }
 
@@ -58,7 +60,7 @@ export function isScattered(operation: Operation, shapes: Shapes): boolean {
 export function costOfEachLane(func: Func, shapes: Shapes, width: number): number {
   let cost = 0;
   walkOperations(func.body, (operation) => {
-    const offset = memoryOf(operation) && operation.operands.at(1);
+    const offset = offsetOf(operation);
     const { stride } = shapes.of(offset ?? operation);
     if (offset && stride !== 0 && stride !== 4) cost += stride === undefined ? SCATTERED_WORD_COST : STRIDED_WORD_COST;
     else if (!isFree(operation)) cost += 1 / width;
@@ -90,8 +92,7 @@ function pressureIn(block: Block, shapes: Shapes): number {
       life.end = Math.max(life.end, now);
       lives.set(operand, life);
     }
-    const defined = node.kind === 'operation' ? [node] : node.kind === 'region' ? node.results : [];
-    for (const value of defined) lives.set(value, { start: now, end: now });
+    if (node.kind !== 'jump') for (const value of valuesDefinedBy(node)) lives.set(value, { start: now, end: now });
   });
   const changes = new Array<number>(now + 2).fill(0);
   for (const [value, { start, end }] of lives) {

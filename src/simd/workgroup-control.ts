@@ -4,7 +4,7 @@ import { Shapes } from '../analysis/shapes.ts';
 import type { Builder } from '../ir/builder.ts';
 import { Copier } from '../ir/copier.ts';
 import type { Block, Func, Node, Region, Value } from '../ir/nodes.ts';
-import { isOp } from '../ir/nodes.ts';
+import { isOp, typesOf } from '../ir/nodes.ts';
 import { jumpsOutOf, someNode } from '../ir/walk.ts';
 import { removeDeadCode } from '../passes/dead-code.ts';
 import { rebuild, rebuildPlainly } from '../passes/rebuild.ts';
@@ -63,13 +63,10 @@ class TailWrapper extends Copier {
     this.copyNodes(nodes.slice(0, start));
     if (!this.builder.reachable) return;
     const outer = this.targets.get(target) ?? target;
-    const results = this.builder.block(
-      target.results.map(({ type }) => type),
-      (tail) => {
-        this.targets.set(target, tail);
-        super.copyBlock({ nodes: nodes.slice(start), end });
-      },
-    );
+    const results = this.builder.block(typesOf(target.results), (tail) => {
+      this.targets.set(target, tail);
+      super.copyBlock({ nodes: nodes.slice(start), end });
+    });
     this.targets.set(target, outer);
     if (this.builder.reachable) this.builder.exit(outer, results);
   }
@@ -103,24 +100,20 @@ class InductionSplitter extends Copier {
     if (split.length === 0) return super.copyRegion(region);
     const starts = this.valuesOf(region.operands);
     const initial = starts.map((start, index) => (split.includes(index) ? builder.operand(start.type, 0) : start));
-    return builder.loop(
-      initial,
-      region.results.map(({ type }) => type),
-      (loop) => {
-        const [{ nodes, end }] = region.bodies;
-        this.targets.set(region, loop);
-        const current = loop.parameters.map((value, index) =>
-          split.includes(index) ? builder.add(starts[index], value) : value,
-        );
-        this.bind(region.parameters, current);
-        this.copyNodes(nodes);
-        if (!builder.reachable) return undefined;
-        return end.operands.map((next, index) =>
-          split.includes(index) && isOp(next, 'add')
-            ? builder.add(loop.parameters[index], this.value(next.operands[1]))
-            : this.value(next),
-        );
-      },
-    );
+    return builder.loop(initial, typesOf(region.results), (loop) => {
+      const [{ nodes, end }] = region.bodies;
+      this.targets.set(region, loop);
+      const current = loop.parameters.map((value, index) =>
+        split.includes(index) ? builder.add(starts[index], value) : value,
+      );
+      this.bind(region.parameters, current);
+      this.copyNodes(nodes);
+      if (!builder.reachable) return undefined;
+      return end.operands.map((next, index) =>
+        split.includes(index) && isOp(next, 'add')
+          ? builder.add(loop.parameters[index], this.value(next.operands[1]))
+          : this.value(next),
+      );
+    });
   }
 }

@@ -10,6 +10,7 @@
  */
 import type { Kernel } from '../../ir/module.ts';
 import { SUBGROUP_SIZE } from '../../ir/module.ts';
+import { isOp } from '../../ir/nodes.ts';
 import { functionsOf, someNode } from '../../ir/walk.ts';
 import { Program } from './control.ts';
 import type { Dispatch, Observer } from './state.ts';
@@ -38,7 +39,5 @@ export function* interpret(kernel: Kernel, dispatch: Dispatch, observer?: Observ
 }
 
 function hasBarrier(kernel: Kernel): boolean {
-  return functionsOf(kernel).some(({ body }) =>
-    someNode(body, (node) => node.kind === 'operation' && node.op === 'barrier'),
-  );
+  return functionsOf(kernel).some(({ body }) => someNode(body, (node) => isOp(node, 'barrier')));
 }

@@ -4,7 +4,7 @@ import { isOp } from '../../ir/nodes.ts';
 import { lengthOf } from '../../ir/ops/definition.ts';
 import { f32, scalarOf } from '../../ir/types.ts';
 import type { Access } from '../machine.ts';
-import { isInScratch, laneMask, splitConstant, tabulate } from '../machine.ts';
+import { isInScratch, laneMask, splitOffset, tabulate } from '../machine.ts';
 import type { Frame } from './frame.ts';
 import { ARGUMENT_BLOCK, SCRATCH } from './frame.ts';
 import type { Element, Shape, Term } from './terms.ts';
@@ -40,7 +40,7 @@ export function whenValid(
 export function firstPointer(frame: Frame, access: Access): Term {
   const { memory, offset } = access;
   const { code } = frame;
-  const [variable, constant] = splitConstant(offset, GREATEST_DISPLACEMENT);
+  const [variable, constant] = splitOffset(offset, GREATEST_DISPLACEMENT);
   // The whole offset of a valid first lane is not negative, and extending with zeros costs no instruction.
   const extension = constant === 0 && !laneMask(access) ? 'zext' : 'sext';
   const widen = (value: Value, how: 'zext' | 'sext' = 'zext') => code.cast(how, frame.term(value), 'i64');

@@ -2,7 +2,7 @@
 import { lengthOf } from '../../ir/ops/definition.ts';
 import { HEAP_MARGIN } from '../abi.ts';
 import type { Access } from '../machine.ts';
-import { laneMask, splitConstant, tabulate } from '../machine.ts';
+import { laneMask, splitOffset, tabulate } from '../machine.ts';
 import type { Address, Input } from './assembler.ts';
 import { displaced } from './assembler.ts';
 import { PART_LANES } from './data.ts';
@@ -48,7 +48,7 @@ export function firstAddress(frame: Frame, { memory, offset }: Access): Address 
   const { code } = frame;
   const start = frame.startOf(memory);
   if (offset.kind === 'constant' && offset.value < 2 ** 31) return displaced(start, offset.value);
-  const [variable, constant] = splitConstant(offset, Infinity);
+  const [variable, constant] = splitOffset(offset, Infinity);
   const folded = constant % REACH;
   const base = code.apply(I32.add, start.base, frame.scalar(variable));
   return {
@@ -80,7 +80,7 @@ export function readableAddresses(frame: Frame, access: Access): PartAddresses {
     return (part) => tabulate(PART_LANES, (lane) => displaced(first, (part * PART_LANES + lane) * access.stride));
   }
   const start = frame.startOf(access.memory);
-  const [offset, folded] = splitConstant(access.offset, REACH);
+  const [offset, folded] = splitOffset(access.offset, REACH);
   const offsets = laneOffsets(frame, { ...access, offset });
   const base = code.apply(I32X4.splat, start.base);
   const masks = mask && frame.parts(mask);

@@ -5,6 +5,7 @@ import type { Value } from '../../ir/nodes.ts';
 import type { CompareFunction } from '../../ir/textures.ts';
 import { bool, f32, i32, u32 } from '../../ir/types.ts';
 import { constant, FALSE, TRUE } from '../../ir/values.ts';
+import { both } from '../expansion.ts';
 import { encodeTexel } from '../texels/index.ts';
 import type { DepthState, OutputState, StencilFace, StencilState } from './state.ts';
 import { STENCIL_BITS, writesStencil } from './state.ts';
@@ -31,11 +32,6 @@ export function testSample(builder: Builder, { depth, stencil }: OutputState, sa
   const passed = both(builder, sample.covered, both(builder, depthPassed, stencilPassed));
   if (sample.writes && depth?.writes) sample.depthTexel?.replace(words, passed);
   return passed;
-}
-
-/** The constant `true` stays one, since that spares loads. */
-export function both(builder: Builder, a: Value, b: Value): Value {
-  return a === TRUE ? b : b === TRUE ? a : builder.and(a, b);
 }
 
 /** `depth16unorm` compares what would be stored, so that a surface drawn twice is equal to itself. */

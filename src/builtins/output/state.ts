@@ -80,6 +80,6 @@ export function writesStencil({ front, back, writeMask }: StencilState): boolean
   return (writeMask & STENCIL_BITS) !== 0 && operations.some((operation) => operation !== 'keep');
 }
 
-export function readsStored(compare: CompareFunction): boolean {
+function readsStored(compare: CompareFunction): boolean {
   return compare !== 'always' && compare !== 'never';
 }

@@ -6,12 +6,18 @@ import { f32, u32 } from '../../ir/types.ts';
 import { constant } from '../../ir/values.ts';
 import { truncateInRange, zeroIfNaN } from '../conversion.ts';
 import type { Scalars } from '../expansion.ts';
-import { clamp, clampToNumber, EXPONENT_BIAS, FRACTION_BITS, ROUNDER, subtractFrom } from '../expansion.ts';
+import {
+  clamp,
+  clampToNumber,
+  EXPONENT_BIAS,
+  EXPONENT_MASK,
+  FRACTION_BITS,
+  ROUNDER,
+  subtractFrom,
+} from '../expansion.ts';
 import type { Field } from './fields.ts';
 import { channelType, fieldsOf, greatestSigned, greatestUnsigned, SHARED_EXPONENT, SMALL_FLOAT } from './fields.ts';
 import { byteFromLinear } from './srgb.ts';
-
-const EXPONENT_MASK = 0x7f800000;
 
 /**
  * Rounds to nearest and clamps to the format's range, except that an `f16` overflows. A NaN becomes 0 where the format

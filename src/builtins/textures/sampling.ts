@@ -73,19 +73,19 @@ function blendLevels(builder: Builder, level: Value, channels: number, sampleLev
   const needsBoth = builder.compare('gt', weight, 0);
   const blank = Array<Value>(channels).fill(float(0));
   return builder.loop([constant(u32, 0), ...blank], typesOf(blank), (loop) => {
-    const [step, ...sofar] = loop.parameters;
-    builder.exitIf(builder.compare('ge', step, 2), loop, sofar);
+    const [step, ...soFar] = loop.parameters;
+    builder.exitIf(builder.compare('ge', step, 2), loop, soFar);
     const isFirst = builder.compare('eq', step, 0);
     const next = builder.if(
       builder.or(isFirst, needsBoth),
       typesOf(blank),
       () => {
         const texel = sampleLevel(builder.add(builder.bitcast(first, u32), step));
-        return blend(builder, sofar, texel, weight).map((both, channel) =>
+        return blend(builder, soFar, texel, weight).map((both, channel) =>
           builder.select(isFirst, texel[channel], both),
         );
       },
-      () => sofar,
+      () => soFar,
     );
     return [builder.add(step, 1), ...next];
   });

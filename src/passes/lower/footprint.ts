@@ -4,9 +4,8 @@ import { checkLimit } from '../../base/limits.ts';
 import type { Span } from '../../base/source.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
-import { isOp } from '../../ir/nodes.ts';
 import type { MemorySpace } from '../../ir/values.ts';
-import { walkOperations } from '../../ir/walk.ts';
+import { functionsCalledBy, walkOperations } from '../../ir/walk.ts';
 import { planCalls } from './inlining.ts';
 
 const SPACE_LIMITS: Partial<Record<MemorySpace, Limit>> = {
@@ -40,11 +39,9 @@ export function checkFootprint(module: Module, entryPoint: EntryPoint): void {
       footprint.addMemory({ space: 'private', name, size: type.layout.size }, span);
   };
   for (const variable of entryPoint.variables) add(variable, variable.name, variable.span);
-  const reached = new Set([entryPoint.func]);
-  for (const { body } of reached) {
+  for (const { body } of functionsCalledBy([entryPoint.func])) {
     walkOperations(body, (node) => {
-      if (isOp(node, 'call')) reached.add(node.attribute);
-      else if (node.op === 'variable') add(node, node.name ?? 'a variable', node.span);
+      if (node.op === 'variable') add(node, node.name ?? 'a variable', node.span);
     });
   }
 }

@@ -7,7 +7,7 @@ import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { StageVariable, Triple } from '../../ir/module.ts';
 import type { Operation, Value } from '../../ir/nodes.ts';
-import { isOp } from '../../ir/nodes.ts';
+import { isOp, typesOf } from '../../ir/nodes.ts';
 import { ADDRESS_OPS } from '../../ir/ops/addresses.ts';
 import type { BuiltinName } from '../../ir/ops/builtins.ts';
 import { OPS } from '../../ir/ops/index.ts';
@@ -71,7 +71,7 @@ export function lowerOperation(source: OperandSource, operation: Operation): Low
   if (op === 'any' || op === 'all')
     return [scalars[0].reduce((a, b) => builder.apply(op === 'any' ? 'or' : 'and', a, b))];
   if (OPS[op].builtin) {
-    const operandTypes = operands.map((operand) => operand.type);
+    const operandTypes = typesOf(operands);
     return expandBuiltin(builder, op as BuiltinName, scalars, operandTypes, type);
   }
   if (!OPS[op].levels.includes('lowered'))

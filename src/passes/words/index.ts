@@ -3,6 +3,7 @@
  *
  * So nothing after this pass knows another size: every lane is one word, in registers, masks, spills and records.
  */
+import { valuesDefinedBy } from '../../analysis/definitions.ts';
 import type { Fill } from '../../ir/builder.ts';
 import { Copier } from '../../ir/copier.ts';
 import type { Kernel } from '../../ir/module.ts';
@@ -26,10 +27,7 @@ export function holdInWords(kernel: Kernel): Kernel {
 
 function hasOddSizedValue(func: Func): boolean {
   if (func.parameters.some(holdsOddSized) || func.resultTypes.some(isOddSized)) return true;
-  return someNode(
-    func.body,
-    (node) => node.operands.some(holdsOddSized) || (node.kind === 'region' ? node.results : [node]).some(holdsOddSized),
-  );
+  return someNode(func.body, (node) => node.operands.some(holdsOddSized) || valuesDefinedBy(node).some(holdsOddSized));
 }
 
 function copyInWords(func: Func, callees: ReadonlyMap<Func, Func>): Func {

@@ -1,3 +1,4 @@
+import { receiversOf } from '../../../analysis/definitions.ts';
 import type { Func, Jump, Node, Region, Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
 import { walk } from '../../../ir/walk.ts';
@@ -45,8 +46,7 @@ function findSources(func: Func): Map<Value, Value[]> {
     } else if (node.kind === 'region') {
       for (const value of [...node.parameters, ...node.results]) add(value, operands);
     } else {
-      const receivers = node.form === 'exit' ? node.target?.results : node.target?.parameters;
-      receivers?.forEach((receiver, index) => add(receiver, [operands[index]]));
+      receiversOf(node).forEach((receiver, index) => add(receiver, [operands[index]]));
     }
   });
   return sources;

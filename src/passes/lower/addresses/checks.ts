@@ -1,5 +1,6 @@
 /** The sanitiser's checks of accesses at addresses. Like the accesses, each finds its memories as late as it must. */
 import type { AccessKind } from '../../../base/findings.ts';
+import { both } from '../../../builtins/expansion.ts';
 import type { Builder } from '../../../ir/builder.ts';
 import type { AddressCheck, Check } from '../../../ir/checks.ts';
 import { remarkOn } from '../../../ir/checks.ts';
@@ -13,7 +14,7 @@ import { FALSE, TRUE } from '../../../ir/values.ts';
 import type { Lowered } from '../places.ts';
 import { originAt } from './access.ts';
 import type { Origin, Path } from './paths.ts';
-import { both, locate, memoryAtRoot, narrowed, pathOf } from './paths.ts';
+import { locate, memoryAtRoot, narrowed, pathOf } from './paths.ts';
 
 interface Source {
   readonly builder: Builder;

@@ -1,4 +1,5 @@
 /** An address as the steps that led to it, and from those its offset, its bounds check and its bits. */
+import { both } from '../../../builtins/expansion.ts';
 import type { Builder } from '../../../ir/builder.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
@@ -8,6 +9,7 @@ import { i32, isInteger, scalarOf, u32, u64 } from '../../../ir/types.ts';
 import type { Constant, Memory } from '../../../ir/values.ts';
 import { constant, FALSE, TRUE } from '../../../ir/values.ts';
 import { memoryOf } from '../../../ir/walk.ts';
+import { byteLengthOf, fitsInside } from '../../byte-lengths.ts';
 
 /** Past this many steps an address is worked out, so that a long chain of them costs linear time. */
 const LONGEST_PATH = 12;
@@ -66,10 +68,6 @@ export function pathOf(address: Value, longest = LONGEST_PATH): Path {
 /** The variable that a path starts from, if it is plainly one. */
 export const memoryAtRoot = ({ root }: Path) => (isOp(root, 'addressOf') ? memoryOf(root) : undefined);
 
-export function both(builder: Builder, a: Value, b: Value): Value {
-  return a === TRUE ? b : b === TRUE ? a : builder.and(a, b);
-}
-
 export const highWordOf = (builder: Builder, value: Value) => builder.convert(builder.shr(value, 32), u32);
 
 /** An index that was only widened is taken as it was before, which is how C's `int` indices stay 32 bits. */
@@ -120,9 +118,6 @@ export function addressAfter(builder: Builder, path: Path): Value {
   return builder.or(builder.shl(builder.convert(tag, u64), 32), builder.convert(offset, u64));
 }
 
-const lengthOf = (builder: Builder, memory: Memory): Value =>
-  memory.slot >= 0 ? builder.emit('byteLength', u32, [memory]) : constant(u32, memory.size);
-
 /** The usual case, `memory[index].member`, has the same one check as in a language without pointers. */
 function locateElement(
   builder: Builder,
@@ -135,18 +130,12 @@ function locateElement(
   const word = builder.convert(wide, u32);
   // An element of a buffer's own type is there whole or not at all, so all its members share one check.
   const spare = stride === memory.size ? 0 : stride - end;
-  const count = builder.div(plus(builder, lengthOf(builder, memory), spare), stride);
+  const count = builder.div(plus(builder, byteLengthOf(builder, memory), spare), stride);
   const fits = wide.type === u64 ? builder.compare('eq', highWordOf(builder, wide), 0) : TRUE;
   return {
     offset: plus(builder, builder.mul(word, stride), start),
     valid: both(builder, fits, builder.compare('lt', word, count)),
   };
-}
-
-function fitsIn(builder: Builder, memory: Memory, offset: Value, extent: number): Value {
-  if (offset.kind === 'constant' && offset.value + extent <= memory.size) return TRUE;
-  const length = builder.apply('max', lengthOf(builder, memory), extent - 1);
-  return builder.compare('lt', offset, builder.sub(length, extent - 1));
 }
 
 function locateWhole(builder: Builder, origin: Origin, path: Path, extent: number): Location {
@@ -156,7 +145,8 @@ function locateWhole(builder: Builder, origin: Origin, path: Path, extent: numbe
   if (steps.length === 1 && start >= 0 && start + extent <= steps[0].stride)
     return locateElement(builder, memory, steps[0], start, start + extent);
   const { offset, valid } = follow(builder, origin, path);
-  return { offset, valid: both(builder, valid, fitsIn(builder, memory, offset, extent)) };
+  const alwaysFits = offset.kind === 'constant' && offset.value + extent <= memory.size;
+  return { offset, valid: alwaysFits ? valid : both(builder, valid, fitsInside(builder, memory, offset, extent)) };
 }
 
 /** Where a scalar of `bytes` bytes lies, and whether it is aligned and inside the origin's memory. */

@@ -4,6 +4,7 @@
  * An address is followed through every integer and memory that it may pass through, in whatever order code runs. What
  * this finds only says which accesses to emit: each still checks the address when it runs.
  */
+import { receiversOf } from '../../../analysis/definitions.ts';
 import type { Func, Jump, Operation, Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
 import { bool } from '../../../ir/types.ts';
@@ -57,9 +58,9 @@ export class PointsTo {
     return isOp(holder, 'addressOf') ? GREATEST_ALIGNMENT : 1;
   }
 
-  #visitJump({ form, target, operands }: Jump, func: Func): void {
-    const receivers = form === 'continue' ? target?.parameters : target?.results;
-    operands.forEach((operand, index) => this.#copy(operand, receivers?.[index] ?? func));
+  #visitJump(jump: Jump, func: Func): void {
+    const receivers = receiversOf(jump);
+    jump.operands.forEach((operand, index) => this.#copy(operand, receivers.at(index) ?? func));
   }
 
   #visitOperation(operation: Operation): void {
