@@ -12,9 +12,6 @@ import type { Loop } from './loops.ts';
 import { LoopNest } from './loops.ts';
 import { factorsOf } from './polynomials.ts';
 
-export type { UniformSource } from './dispatch-facts.ts';
-export { uniformValue } from './dispatch-facts.ts';
-
 export interface RankedUniform {
   readonly source: UniformSource;
   /** Roughly the instructions that knowing it saves an invocation. */

@@ -8,8 +8,6 @@ import type { Body, Loop } from './loops.ts';
 import { LoopNest } from './loops.ts';
 import { Valuation } from './valuation.ts';
 
-export type { DispatchFacts } from './dispatch-facts.ts';
-
 /** Both arms of every branch count. Infinity where nothing is proved. */
 export class Work {
   private readonly nest: LoopNest;

@@ -1,5 +1,5 @@
 /** What the bindings of a dispatch say before it runs. */
-import type { DispatchFacts } from '../analysis/work.ts';
+import type { DispatchFacts } from '../analysis/dispatch-facts.ts';
 import { HeddleError } from '../base/diagnostics.ts';
 import type { Kernel } from '../ir/module.ts';
 import { Variable } from '../ir/values.ts';

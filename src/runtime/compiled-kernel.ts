@@ -1,6 +1,6 @@
 /** A pipeline on a back end that compiles: from a request to a variant, a plan and a job. */
+import type { DispatchFacts } from '../analysis/dispatch-facts.ts';
 import { rankUniforms } from '../analysis/uniforms.ts';
-import type { DispatchFacts } from '../analysis/work.ts';
 import { workEstimator } from '../analysis/work.ts';
 import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { KernelCompiler } from '../compiler/kernel-compiler.ts';

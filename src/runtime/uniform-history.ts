@@ -1,7 +1,7 @@
 /** Which of a kernel's uniforms have stayed put, and how much work each combination of their values has had. */
-import type { DispatchFacts } from '../analysis/work.ts';
-import type { InlinedUniforms, UniformSource } from '../analysis/uniforms.ts';
-import { uniformValue } from '../analysis/uniforms.ts';
+import type { DispatchFacts, UniformSource } from '../analysis/dispatch-facts.ts';
+import { uniformValue } from '../analysis/dispatch-facts.ts';
+import type { InlinedUniforms } from '../analysis/uniforms.ts';
 
 /** The work done, without a variant of their own, under one combination of values. */
 export interface Account {

@@ -3,9 +3,9 @@
  * variant for the values of the uniforms has. Earning means that the time spent without it, together with what the
  * dispatch at hand is expected to take, would have paid for compiling it. So at worst about half the time is wasted.
  */
-import type { InlinedUniforms, UniformSource } from '../analysis/uniforms.ts';
-import { uniformValue } from '../analysis/uniforms.ts';
-import type { DispatchFacts } from '../analysis/work.ts';
+import type { DispatchFacts, UniformSource } from '../analysis/dispatch-facts.ts';
+import { uniformValue } from '../analysis/dispatch-facts.ts';
+import type { InlinedUniforms } from '../analysis/uniforms.ts';
 import type { VariantOptions } from '../compiler/kernel-compiler.ts';
 import { now } from '../host/clock.ts';
 import type { Settings } from './settings.ts';

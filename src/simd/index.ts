@@ -1,29 +1,21 @@
 /** From one invocation's work to the work of many workgroups, in vectors. */
-import { VARYING } from '../analysis/lane-shape.ts';
-import { Shapes } from '../analysis/shapes.ts';
-import { Copier } from '../ir/copier.ts';
 import type { Kernel, Triple } from '../ir/module.ts';
 import { SUBGROUP_SIZE } from '../ir/module.ts';
-import type { Operation, Value } from '../ir/nodes.ts';
-import { Func, isOp, Parameter } from '../ir/nodes.ts';
-import { bool, scalarOf, u32, vector } from '../ir/types.ts';
-import type { Memory } from '../ir/values.ts';
-import { constant, TRUE } from '../ir/values.ts';
-import { functionsOf, memoriesOf, someNode, walkOperations } from '../ir/walk.ts';
+import { Func, Parameter } from '../ir/nodes.ts';
+import { u32 } from '../ir/types.ts';
+import { functionsOf, someNode } from '../ir/walk.ts';
 import { SimplifyingBuilder } from '../passes/simplifying-builder.ts';
+import { vectoriseCallee } from './callees.ts';
 import type { Traversal } from './ids.ts';
 import { chooseTraversal, withIdsAsParameters } from './ids.ts';
-import { Lanes } from './lanes.ts';
-import { boundedRange, extractBound } from './phase-bounds.ts';
-import type { PhaseContext, Positions } from './phase-code.ts';
+import type { PhaseContext } from './phase-code.ts';
 import { emitPhase } from './phase-code.ts';
-import type { Phase, Schedule } from './phases.ts';
 import { splitIntoPhases } from './phases.ts';
-import { MOST_LANES, PrivateMemories } from './private-memory.ts';
+import { findLasting, MOST_LANES, PrivateMemories } from './private-memory.ts';
+import { ScheduleCopier } from './schedule-code.ts';
 import { isSubgroupOp } from './subgroups.ts';
 import type { Target } from './target.ts';
 import { forEachRow, forEachWorkgroup } from './traversal.ts';
-import { vectoriseBody } from './vectoriser.ts';
 
 export interface VectoriseOptions {
   readonly target: Target;
@@ -111,76 +103,4 @@ function widestWithin([x, y, z]: Triple, native: number): number {
   if (y * z > 1 && rowAlignment >= FEWEST_LANES) return Math.min(rowAlignment, MOST_LANES);
   const fitting = 2 ** Math.floor(Math.log2(x * y * z));
   return Math.min(Math.max(fitting, Math.min(native, 2 * fitting), FEWEST_LANES), MOST_LANES);
-}
-
-/** The private memories that more than one phase uses, or that a phase finds as an earlier run of it left them. */
-function findLasting({ phases }: Schedule, callees: readonly Func[]): Set<Memory> {
-  const lasting = new Set(phases.size > 1 ? memoriesOf(callees) : []);
-  const seen = new Set<Memory>();
-  for (const func of phases.keys()) {
-    const declared = new Set<Value>();
-    walkOperations(func.body, ({ op, operands }) => op === 'declare' && declared.add(operands[0]));
-    for (const memory of memoriesOf([func])) {
-      if (memory.space === 'private' && (seen.has(memory) || !declared.has(memory))) lasting.add(memory);
-      seen.add(memory);
-    }
-  }
-  return lasting;
-}
-
-function vectoriseCallee({ narrow: width, privates, callees }: PhaseContext, callee: Func): Func {
-  const widen = ({ type }: Pick<Value, 'type'>) => vector(scalarOf(type), width);
-  const [mask, position] = [new Parameter(vector(bool, width), 'mask'), new Parameter(u32, 'position')];
-  const parameters = callee.parameters.map((parameter) => new Parameter(widen(parameter), parameter.name));
-  const func = new Func(
-    callee.name,
-    [mask, position, ...parameters],
-    callee.resultTypes.map((type) => widen({ type })),
-  );
-  const builder = new SimplifyingBuilder(func.body);
-  const shapes = new Shapes(callee, { across: width, parameters: parameters.map(() => VARYING) });
-  const lanes = new Lanes(builder, shapes, width, mask);
-  callee.parameters.forEach((parameter, index) => lanes.define(parameter, parameters[index]));
-  const results = vectoriseBody({ lanes, position, privates, callees, hot: false }, callee.body);
-  if (builder.reachable && callee.body.end.form === 'return') builder.return(results);
-  else if (builder.reachable) builder.unreachable();
-  return func;
-}
-
-/** Copies a schedule, with a loop over the invocations in place of each call of a phase. */
-class ScheduleCopier extends Copier {
-  readonly #context: PhaseContext;
-  readonly #phases: ReadonlyMap<Func, Phase>;
-  readonly #invocations: number;
-
-  constructor(context: PhaseContext, phases: ReadonlyMap<Func, Phase>, invocations: number) {
-    super(context.builder);
-    this.#context = context;
-    this.#phases = phases;
-    this.#invocations = invocations;
-  }
-
-  protected override copyOperation(operation: Operation): Value {
-    const phase = isOp(operation, 'call') ? this.#phases.get(operation.attribute) : undefined;
-    if (!phase) return operation.op === 'declare' && !operation.attribute ? TRUE : super.copyOperation(operation);
-    const { builder } = this;
-    const operands = this.valuesOf(operation.operands);
-    const bound = extractBound(phase.func);
-    const limit =
-      bound && (operands[phase.func.parameters.findIndex((parameter) => parameter === bound.limit)] ?? bound.limit);
-    const all = { start: constant(u32, 0), end: constant(u32, this.#invocations) };
-    const { start, end } = bound && limit ? boundedRange(builder, bound.op, limit, this.#invocations) : all;
-    const emit = () =>
-      emitPhase(this.#context, phase, operands.slice(1), positionsBetween(start, end, this.#invocations));
-    builder.if(builder.compare('lt', start, end), [], emit);
-    return TRUE;
-  }
-}
-
-function positionsBetween(start: Value, end: Value, invocations: number): Positions {
-  const isFixed = start.kind === 'constant' && end.kind === 'constant';
-  // A bound that changes, as in a tree reduction, mostly leaves few.
-  const usualCount = isFixed ? end.value - start.value : end.kind === 'constant' ? invocations : invocations / 4;
-  const alignmentOf = (value: Value) => (value.kind === 'constant' ? value.value : 1);
-  return { start, end, startAlignment: alignmentOf(start), endAlignment: alignmentOf(end), usualCount };
 }

@@ -1,6 +1,9 @@
 import { checkLimit } from '../base/limits.ts';
 import { roundUp } from '../ir/layout.ts';
+import type { Func, Value } from '../ir/nodes.ts';
 import { Memory } from '../ir/values.ts';
+import { memoriesOf, walkOperations } from '../ir/walk.ts';
+import type { Schedule } from './phases.ts';
 
 export interface Interleaved {
   readonly memory: Memory;
@@ -36,4 +39,19 @@ export class PrivateMemories {
     checkLimit("size of a workgroup's private variables in bytes", this.#bytes, undefined, `'${original.name}'`);
     return (made[copies] ??= { memory: new Memory('private', original.name, size), copies, lasting });
   }
+}
+
+/** The private memories that more than one phase uses, or that a phase finds as an earlier run of it left them. */
+export function findLasting({ phases }: Schedule, callees: readonly Func[]): Set<Memory> {
+  const lasting = new Set(phases.size > 1 ? memoriesOf(callees) : []);
+  const seen = new Set<Memory>();
+  for (const func of phases.keys()) {
+    const declared = new Set<Value>();
+    walkOperations(func.body, ({ op, operands }) => op === 'declare' && declared.add(operands[0]));
+    for (const memory of memoriesOf([func])) {
+      if (memory.space === 'private' && (seen.has(memory) || !declared.has(memory))) lasting.add(memory);
+      seen.add(memory);
+    }
+  }
+  return lasting;
 }

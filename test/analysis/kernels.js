@@ -8,7 +8,7 @@ import { functionsOf, walkOperations } from '../../src/ir/walk.ts';
 import { removeDeadCode } from '../../src/passes/dead-code.ts';
 import { lower } from '../../src/passes/lower/index.ts';
 import { promoteMemories } from '../../src/passes/promote-memories.ts';
-import { simplify } from '../../src/passes/rebuild.ts';
+import { simplify } from '../../src/passes/simplify.ts';
 
 const OUT_WORDS = 64;
 

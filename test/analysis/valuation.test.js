@@ -1,8 +1,8 @@
 /** Whatever the analysis claims of a random program is written into it as an `assume`, which the interpreter checks. */
 import { expect, test } from 'vitest';
+import { uniformValue } from '../../src/analysis/dispatch-facts.ts';
 import { LoopNest } from '../../src/analysis/loops.ts';
 import { isWord } from '../../src/analysis/ranges.ts';
-import { uniformValue } from '../../src/analysis/uniforms.ts';
 import { Valuation } from '../../src/analysis/valuation.ts';
 import { Builder } from '../../src/ir/builder.ts';
 import { Copier } from '../../src/ir/copier.ts';
@@ -10,7 +10,7 @@ import { Block } from '../../src/ir/nodes.ts';
 import { u32 } from '../../src/ir/types.ts';
 import { constant } from '../../src/ir/values.ts';
 import { functionsOf } from '../../src/ir/walk.ts';
-import { cloneKernel } from '../../src/passes/rebuild.ts';
+import { cloneKernel } from '../../src/passes/clone.ts';
 import { unrollPartly } from '../../src/passes/unroll-partly.ts';
 import { interpreted, Trial } from '../random/agreement.js';
 import { randomProgram } from '../random/generator/program.js';

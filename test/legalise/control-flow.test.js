@@ -3,7 +3,7 @@ import { readSpirvShader } from '../../src/compiler/languages.ts';
 import { returnArraysByPointer } from '../../src/passes/legalise/array-returns.ts';
 import { checkBounds } from '../../src/passes/legalise/bounds-checks.ts';
 import { defineArithmetic } from '../../src/passes/legalise/defined-arithmetic.ts';
-import { simplifyExits } from '../../src/passes/legalise/exits.ts';
+import { simplifyExits } from '../../src/passes/legalise/exits/index.ts';
 import { specialiseParameters } from '../../src/passes/legalise/pointer-parameters.ts';
 import { removeRegionValues } from '../../src/passes/legalise/region-values.ts';
 import { threadVariables } from '../../src/passes/legalise/thread-variables.ts';

@@ -1,5 +1,6 @@
 /** Compares compiled code, in several variants, with the interpreter on the unoptimised kernel. */
-import { rankUniforms, uniformValue } from '../../src/analysis/uniforms.ts';
+import { uniformValue } from '../../src/analysis/dispatch-facts.ts';
+import { rankUniforms } from '../../src/analysis/uniforms.ts';
 import { interpret } from '../../src/backends/interpreter/index.ts';
 import { KernelCompiler, lowerPipeline } from '../../src/compiler/kernel-compiler.ts';
 import { createPipeline, findComputeEntryPoint, readShader } from '../../src/compiler/shader.ts';

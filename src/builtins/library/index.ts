@@ -5,7 +5,7 @@ import { CONVERSION_EXPANSIONS } from './conversions.ts';
 import { EXACT_EXPANSIONS } from './exact.ts';
 import { GEOMETRY_EXPANSIONS } from './geometry.ts';
 import { INTEGER_EXPANSIONS } from './integers.ts';
-import { POWER_EXPANSIONS } from './powers.ts';
+import { POWER_EXPANSIONS } from './powers/index.ts';
 
 export const LIBRARY_EXPANSIONS: Readonly<Record<LibraryName, Expansion>> = {
   ...POWER_EXPANSIONS,

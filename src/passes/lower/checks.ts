@@ -8,14 +8,14 @@ import { remarkOn } from '../../ir/checks.ts';
 import type { Layout } from '../../ir/layout.ts';
 import type { Block, Func, Operation, OperationOf, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
-import { OPS } from '../../ir/ops/index.ts';
 import type { Type } from '../../ir/types.ts';
-import { handleCount, isFloat, partCount, u32 } from '../../ir/types.ts';
+import { handleCount, partCount, u32 } from '../../ir/types.ts';
 import type { Memory, Variable } from '../../ir/values.ts';
 import { constant, FALSE, TRUE } from '../../ir/values.ts';
 import { walkOperations } from '../../ir/walk.ts';
 import { checkAddresses } from './addresses/checks.ts';
 import type { StageHooks } from './frame.ts';
+import { numberChecksFor } from './number-checks.ts';
 import type { OperandSource } from './operations.ts';
 import { indexAsWord, lengthOf, lowerOperation } from './operations.ts';
 import type { Lowered, Place } from './places.ts';
@@ -32,12 +32,6 @@ const ACCESSES: Partial<Record<string, AccessKind>> = {
   textureLoad: 'read',
   textureStore: 'write',
 };
-
-/** These hand bits on, or take them for floats, and compute nothing. */
-const KEEPS_BITS: readonly string[] = ['select', 'bitcast', 'repack'];
-
-/** The builtins of SPIR-V's libraries whose operands are as long as their results, but not taken apart. */
-const MIXES_COMPONENTS = /cross|normalize|reflect|faceforward|inverse$|shuffle/i;
 
 const UNIFORM_LOAD: BarrierCheck = {
   kind: 'barrier',
@@ -90,7 +84,9 @@ export class Checks {
     const lowered = lowerOperation(source, operation);
     if (operation.op === 'access') this.#extendTrail(source, operation, lowered as Place);
     if (operation.op === 'workgroupUniformLoad') this.#emit(builder, UNIFORM_LOAD);
-    if (this.#checksNumbers && !isPlace(lowered)) this.#checkNumbers(source, operation, lowered);
+    if (!this.#checksNumbers || isPlace(lowered)) return lowered;
+    for (const { check, operands } of numberChecksFor(source, operation, lowered, this.#inner.has(operation)))
+      this.#emit(builder, check, operands);
     return lowered;
   }
 
@@ -214,33 +210,6 @@ export class Checks {
     const path = trail.map((step) => (typeof step === 'string' ? step : undefined));
     this.#emit(builder, { kind: 'indices', access, variable, path }, [allBelow(builder, pairs), ...pairs.flat()]);
   }
-
-  #checkNumbers(source: OperandSource, operation: Operation, results: readonly Value[]): void {
-    const { op } = operation;
-    const said = remarkOn(operation);
-    const whole = said?.kind === 'builtin' ? said : undefined;
-    const computes = (OPS[op].evaluate ?? OPS[op].builtin) && !KEEPS_BITS.includes(op);
-    if (!whole && (!computes || this.#inner.has(operation))) return;
-    if (results.length === 0 || !results.every(({ type }) => isFloat(type))) return;
-    const given = (whole ?? operation).operands.map((operand) => source.lower(operand) as readonly Value[]);
-    // What is made of integers alone, as by unpacking, only shows what they held.
-    if ((whole ?? op !== 'convert') && !given.some(([{ type }]) => isFloat(type))) return;
-    const name = whole ? asInSource(whole.name) : op;
-    const emit = (made: readonly Value[], from: readonly (readonly Value[])[]) =>
-      this.#emit(
-        source.builder,
-        { kind: 'numbers', name, results: made.length, sizes: from.map(({ length }) => length) },
-        [...made, ...from.flat()],
-      );
-    const isByComponent = whole ? given.every(({ length }) => length === results.length) : OPS[op].componentWise;
-    if (!isByComponent || MIXES_COMPONENTS.test(name)) return emit(results, given);
-    results.forEach((result, at) =>
-      emit(
-        [result],
-        given.map((scalars) => [scalars[scalars.length === 1 ? 0 : at]]),
-      ),
-    );
-  }
 }
 
 function allBelow(builder: Builder, pairs: readonly (readonly [Value, Value])[]): Value {
@@ -253,11 +222,6 @@ function barrierOf(barrier: OperationOf<'barrier'>): BarrierCheck {
   return said?.kind === 'barrier'
     ? said
     : { kind: 'barrier', name: `${memory}Barrier`, scope: 'workgroup', orders: [memory] };
-}
-
-/** GLSL's `mix` is SPIR-V's `FMix`. */
-function asInSource(builtin: string): string {
-  return builtin.replace(/^(?:[FN](?=[A-Z]))?(.)/, (_, first: string) => first.toLowerCase());
 }
 
 /** Its own name, or that of what it was taken from. */

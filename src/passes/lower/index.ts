@@ -4,15 +4,13 @@
  */
 import { checkLimit } from '../../base/limits.ts';
 import { Builder } from '../../ir/builder.ts';
-import { naturalLayout } from '../../ir/layout.ts';
 import type { EntryPoint, Kernel, Module, Triple } from '../../ir/module.ts';
 import { boundAs, ELEMENT_INDEX } from '../../ir/module.ts';
-import { Func, Parameter } from '../../ir/nodes.ts';
+import { Func } from '../../ir/nodes.ts';
 import type { Printing } from '../../ir/printing.ts';
 import { slotsOf } from '../../ir/printing.ts';
-import { bool, u32 } from '../../ir/types.ts';
+import { u32 } from '../../ir/types.ts';
 import type { Literal, Override, Variable } from '../../ir/values.ts';
-import { countNodes } from '../../ir/walk.ts';
 import { constant } from '../../ir/values.ts';
 import { resolveAddresses } from './addresses/index.ts';
 import { AddressSpace } from './addresses/space.ts';
@@ -23,12 +21,13 @@ import type { BoundHandle } from './handles.ts';
 import { Handles } from './handles.ts';
 import type { CallPlan } from './inlining.ts';
 import { planCalls } from './inlining.ts';
-import type { LoweringContext, RealCallee, SharedMemories } from './instance.ts';
+import type { LoweringContext } from './instance.ts';
 import { FunctionInstance } from './instance.ts';
-import type { Lowered, Place } from './places.ts';
-import { isLarge, isPlace, newMemory, scalarTypes, startOf, store } from './places.ts';
+import type { Place } from './places.ts';
+import { newMemory, startOf, store } from './places.ts';
 import type { Identity } from './printing.ts';
 import { computeIdentity, Printer } from './printing.ts';
+import { RealCallees } from './real-callees.ts';
 
 export interface LoweringInput {
   readonly module: Module;
@@ -48,13 +47,12 @@ export function lower(input: LoweringInput, aliased: boolean, fusesMulAdd = fals
   return new KernelLowering(input, aliased, fusesMulAdd).run();
 }
 
-const takesHandle = ({ parameters }: Func, index: number) => parameters[index].type.kind === 'handle';
-
 class KernelLowering implements LoweringContext {
   readonly overrides: ReadonlyMap<Override, Literal>;
   readonly workgroupSize: Triple;
   readonly fusesMulAdd: boolean;
   readonly calls: CallPlan;
+  readonly callees: RealCallees = new RealCallees(this);
   readonly footprint = new Footprint();
   readonly standIns: EntryPoint['standIns'];
   readonly variables = new Map<Variable, Place>();
@@ -65,11 +63,6 @@ class KernelLowering implements LoweringContext {
   hooks: StageHooks | undefined;
   readonly #input: LoweringInput;
   readonly #aliased: boolean;
-  /** A callee is lowered once for each set of handles, and of memories that its pointers point into. */
-  readonly #callees = new Map<Func, Map<string, RealCallee>>();
-  readonly #pending: (() => void)[] = [];
-  /** No function is running twice at once, so all the versions of one share its variables. */
-  readonly #calleeMemories: SharedMemories = new Map();
 
   constructor(input: LoweringInput, aliased: boolean, fusesMulAdd: boolean) {
     this.#input = input;
@@ -97,9 +90,7 @@ class KernelLowering implements LoweringContext {
     else this.#inlineEntryPoint(builder, entryPoint.variables);
     if (builder.reachable) builder.return();
 
-    for (let next = this.#pending.pop(); next; next = this.#pending.pop()) next();
-    const versionsOf = (func: Func) => [...(this.#callees.get(func)?.values() ?? [])].map((callee) => callee.func);
-    const kernel: Kernel = { level: 'lowered', entry, callees: module.functions.flatMap(versionsOf), workgroupSize };
+    const kernel: Kernel = { level: 'lowered', entry, callees: this.callees.finish(module.functions), workgroupSize };
     if (module.addressType)
       resolveAddresses(kernel, new AddressSpace(module.addressType, module.variables, this.variables));
     const finished = frame?.finish?.(kernel) ?? kernel;
@@ -176,54 +167,5 @@ class KernelLowering implements LoweringContext {
   #mayChange(variable: Variable): boolean {
     const declared = this.#aliased ? this.#input.entryPoint.signature?.arguments : undefined;
     return declared?.some((argument) => argument.variable === variable && argument.kind === 'constant') ?? false;
-  }
-
-  realCallee(source: Func, operands: readonly Lowered[]): RealCallee {
-    const versions = this.#callees.get(source) ?? new Map<string, RealCallee>();
-    this.#callees.set(source, versions);
-    const keyOf = (operand: Lowered, index: number) =>
-      isPlace(operand) ? this.#keyOf(operand) : takesHandle(source, index) ? this.handles.keyOf(operand) : '';
-    const key = operands.map(keyOf).join();
-    const callee = versions.get(key) ?? this.#planCallee(source, operands, versions.size);
-    versions.set(key, callee);
-    return callee;
-  }
-
-  readonly #layoutKeys = new Map<Place['layout'], number>();
-
-  #keyOf(place: Place): string {
-    const { memory, layout } = place;
-    if (!this.#layoutKeys.has(layout)) this.#layoutKeys.set(layout, this.#layoutKeys.size);
-    return `${memory.id}:${this.#layoutKeys.get(layout)}${this.checks?.keyOf(place) ?? ''}`;
-  }
-
-  /** The body comes later, from a work list, so that a long chain of calls does not recurse. */
-  #planCallee(source: Func, operands: readonly Lowered[], version: number): RealCallee {
-    const parameters: Parameter[] = [];
-    const parameter = (type: Parameter['type']) => parameters[parameters.push(new Parameter(type)) - 1];
-    const received = operands.map((operand, index) => {
-      if (isPlace(operand)) {
-        const place = { ...operand, offset: parameter(u32), valid: parameter(bool) };
-        return this.checks?.receive(operand, place, parameter) ?? place;
-      }
-      const scalars = operand.map((scalar) => parameter(scalar.type));
-      return takesHandle(source, index) ? this.handles.receive(operand, scalars) : scalars;
-    });
-    const large = source.resultTypes.find(isLarge);
-    const name = version === 0 ? source.name : `${source.name}.${version}`;
-    const func = new Func(name, parameters, large ? [] : source.resultTypes.flatMap(scalarTypes));
-    func.span = source.span;
-    const builder = new Builder(func.body);
-    const layout = large && naturalLayout(large);
-    const result =
-      layout && startOf(newMemory(builder, 'private', `the result of ${source.name}`, layout.size), layout);
-    this.#pending.push(() => {
-      const returned = new FunctionInstance(this, builder, source, this.#calleeMemories).inline(received);
-      if (builder.reachable && result) store(builder, result, returned);
-      if (builder.reachable) builder.return(isPlace(returned) ? [] : returned);
-      if (version > 0)
-        this.footprint.add('number of instructions in copies of functions', countNodes(func.body), source.span);
-    });
-    return { func, result };
   }
 }

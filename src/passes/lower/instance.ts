@@ -21,18 +21,14 @@ import { lowerOperation } from './operations.ts';
 import type { Lowered, Place } from './places.ts';
 import { isLarge, isPlace, newMemory, scalarCount, scalarTypes, startOf, store, tableOf } from './places.ts';
 import type { Printer } from './printing.ts';
-
-export interface RealCallee {
-  readonly func: Func;
-  /** Where it leaves a large result. */
-  readonly result: Place | undefined;
-}
+import type { RealCallees } from './real-callees.ts';
 
 export interface LoweringContext {
   readonly overrides: ReadonlyMap<Override, Literal>;
   readonly workgroupSize: Triple;
   readonly fusesMulAdd: boolean;
   readonly calls: CallPlan;
+  readonly callees: RealCallees;
   readonly footprint: Footprint;
   readonly variables: ReadonlyMap<Variable, Place>;
   readonly standIns: ReadonlyMap<StageVariable, Variable> | undefined;
@@ -41,7 +37,6 @@ export interface LoweringContext {
   readonly printer: Printer | undefined;
   readonly checks: Checks | undefined;
   readonly hooks: StageHooks | undefined;
-  realCallee(source: Func, operands: readonly Lowered[]): RealCallee;
 }
 
 /** The memory of each `variable` instruction. */
@@ -230,7 +225,7 @@ export class FunctionInstance implements OperandSource {
     if (!this.#context.calls.real.has(callee)) {
       return new FunctionInstance(this.#context, this.builder, callee, this.#sharedMemories).inline(lowered);
     }
-    const { func, result } = this.#context.realCallee(callee, lowered);
+    const { func, result } = this.#context.callees.versionFor(callee, lowered);
     if (result) this.builder.perform('declare', [result.memory], false);
     const scalars = lowered.flatMap((operand) =>
       isPlace(operand) ? [operand.offset, operand.valid, ...(this.#context.checks?.scalarsOf(operand) ?? [])] : operand,

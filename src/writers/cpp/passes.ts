@@ -3,7 +3,7 @@ import { returnArraysByPointer } from '../../passes/legalise/array-returns.ts';
 import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { passBufferSizes } from '../../passes/legalise/buffer-sizes.ts';
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
-import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { simplifyExits } from '../../passes/legalise/exits/index.ts';
 import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
 import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
 import { localiseVariables } from '../../passes/legalise/localise-variables.ts';

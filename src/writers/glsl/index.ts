@@ -3,7 +3,7 @@ import type { Module } from '../../ir/module.ts';
 import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
 import { demoteDiscards } from '../../passes/legalise/demote-discard.ts';
-import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { simplifyExits } from '../../passes/legalise/exits/index.ts';
 import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
 import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
 import { dropIdleOutputs } from '../../passes/legalise/idle-outputs.ts';

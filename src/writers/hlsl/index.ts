@@ -4,7 +4,7 @@ import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { addressByBytes } from '../../passes/legalise/byte-addresses.ts';
 import { splitCombinedSamplers } from '../../passes/legalise/combined-samplers.ts';
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
-import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { simplifyExits } from '../../passes/legalise/exits/index.ts';
 import { dropFlatGradients } from '../../passes/legalise/flat-gradients.ts';
 import { forwardCopies } from '../../passes/legalise/forward-copies.ts';
 import { dropIdleOutputs } from '../../passes/legalise/idle-outputs.ts';

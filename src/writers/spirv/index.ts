@@ -1,7 +1,7 @@
 /** SPIR-V for Vulkan. */
 import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { defineArithmetic } from '../../passes/legalise/defined-arithmetic.ts';
-import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { simplifyExits } from '../../passes/legalise/exits/index.ts';
 import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';
 import { dropIdleOutputs } from '../../passes/legalise/idle-outputs.ts';
 import { vulkanRules } from '../../passes/legalise/layout-rules.ts';

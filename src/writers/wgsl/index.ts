@@ -1,7 +1,7 @@
 import { checkBoundsIfAsked } from '../../passes/legalise/bounds-checks.ts';
 import { splitCombinedSamplers } from '../../passes/legalise/combined-samplers.ts';
 import { deferConstants } from '../../passes/legalise/defer-constants.ts';
-import { simplifyExits } from '../../passes/legalise/exits.ts';
+import { simplifyExits } from '../../passes/legalise/exits/index.ts';
 import { spellZerosInLoops } from '../../passes/legalise/explicit-zeros.ts';
 import { turnFencesToBarriers } from '../../passes/legalise/fences-to-barriers.ts';
 import { fitLayouts } from '../../passes/legalise/fit-layouts.ts';

@@ -6,15 +6,15 @@
  * A block's exit becomes the first of these that works: the end of an arm; the `break`, `continue` or `return` that
  * follows the block; an `else`; a `break` from a `switch` with only a default. A flag is the last resort.
  */
-import type { Module } from '../../ir/module.ts';
-import type { Block, Jump } from '../../ir/nodes.ts';
-import { Region } from '../../ir/nodes.ts';
-import { i32 } from '../../ir/types.ts';
-import { constant } from '../../ir/values.ts';
-import { settleContinuing } from './exits/continuing.ts';
-import { Flags } from './exits/flags.ts';
-import { blockOf, blocksLeaving, copyOf, exitOf, leaves, listExits } from './exits/jumps.ts';
-import { nestExits } from './exits/nesting.ts';
+import type { Module } from '../../../ir/module.ts';
+import type { Block, Jump } from '../../../ir/nodes.ts';
+import { Region } from '../../../ir/nodes.ts';
+import { i32 } from '../../../ir/types.ts';
+import { constant } from '../../../ir/values.ts';
+import { settleContinuing } from './continuing.ts';
+import { Flags } from './flags.ts';
+import { blockOf, blocksLeaving, copyOf, exitOf, leaves, listExits } from './jumps.ts';
+import { nestExits } from './nesting.ts';
 
 /** More `else` arms within each other than this read worse than a `switch`. */
 const MOST_MOVES = 8;

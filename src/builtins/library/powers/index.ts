@@ -1,12 +1,12 @@
-import type { POWER_OPS } from '../../ir/ops/library.ts';
-import type { Expansion } from '../expansion.ts';
-import { widenedEach } from '../expansion.ts';
-import { acoshBy, asinhBy, atanhBy } from '../hyperbolic.ts';
-import { erf, erfc } from './powers/error-function.ts';
-import { cosh, exp, exp10, exp2, expm1, sinh, tanh } from './powers/exponentials.ts';
-import { gammaSign, lgamma, tgamma } from './powers/gamma.ts';
-import { log, log10, log1p, log2 } from './powers/logarithms.ts';
-import { cbrt, hypot, pow, pown, powr, rootn } from './powers/roots.ts';
+import type { POWER_OPS } from '../../../ir/ops/library.ts';
+import type { Expansion } from '../../expansion.ts';
+import { widenedEach } from '../../expansion.ts';
+import { acoshBy, asinhBy, atanhBy } from '../../hyperbolic.ts';
+import { erf, erfc } from './error-function.ts';
+import { cosh, exp, exp10, exp2, expm1, sinh, tanh } from './exponentials.ts';
+import { gammaSign, lgamma, tgamma } from './gamma.ts';
+import { log, log10, log1p, log2 } from './logarithms.ts';
+import { cbrt, hypot, pow, pown, powr, rootn } from './roots.ts';
 
 export const POWER_EXPANSIONS: Record<keyof typeof POWER_OPS, Expansion> = {
   preciseExp: widenedEach(exp),
