@@ -14,7 +14,7 @@ import { TRUE, Variable, zero } from '../../ir/values.ts';
 import { functionsCalledBy } from '../../ir/walk.ts';
 import type { ModuleCopier } from './module-copier.ts';
 import { FunctionCopier, rewriteBodies } from './module-copier.ts';
-import { functionsReaching, variablesReached } from './reach.ts';
+import { functionsReaching, variablesReachedFrom } from './reach.ts';
 
 const demotes = ({ op, attribute }: Operation) => op === 'discard' && attribute === undefined;
 
@@ -32,9 +32,8 @@ export function demoteDiscards(module: Module): Module {
       ? new Demoter(builder, modules, flag, entries.includes(old))
       : new FunctionCopier(builder, modules),
   );
-  const reached = variablesReached(copy);
   const entryPoints = copy.entryPoints.map((entryPoint) =>
-    reached.get(entryPoint.func)?.has(flag)
+    variablesReachedFrom(entryPoint.func).has(flag)
       ? { ...entryPoint, variables: [...entryPoint.variables, flag] }
       : entryPoint,
   );

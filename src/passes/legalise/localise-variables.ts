@@ -25,15 +25,9 @@ export function localiseVariables(module: Module): Module {
     });
   }
   const stays = (variable: Variable) => !owners.get(variable);
-  const copy = rewriteBodies(
-    module,
-    (builder, modules, old) =>
-      new Localiser(
-        builder,
-        modules,
-        module.variables.filter((each) => owners.get(each) === old),
-      ),
-  );
+  const owned = new Map<Func | undefined, Variable[]>([...entries].map((func) => [func, []]));
+  for (const variable of module.variables) owned.get(owners.get(variable))?.push(variable);
+  const copy = rewriteBodies(module, (builder, modules, old) => new Localiser(builder, modules, owned.get(old) ?? []));
   const entryPoints = copy.entryPoints.map((each) => ({ ...each, variables: each.variables.filter(stays) }));
   return { ...copy, variables: copy.variables.filter(stays), entryPoints };
 }

@@ -113,7 +113,8 @@ class Call {
 
 class Specialiser extends ModuleCopier {
   readonly #rules: ParameterRules;
-  readonly #reached: ReadonlyMap<Func, ReadonlySet<Variable>>;
+  readonly #module: Module;
+  #reached: ReadonlyMap<Func, ReadonlySet<Variable>> | undefined;
   readonly #copies: ReadonlyMap<Func, Map<string, Func[]>>;
   /** Bodies are copied from a work list, so that a long chain of calls does not recurse. */
   readonly #pending = new Set<() => void>();
@@ -122,7 +123,7 @@ class Specialiser extends ModuleCopier {
   constructor(module: Module, rules: ParameterRules) {
     super();
     this.#rules = rules;
-    this.#reached = variablesReached(module);
+    this.#module = module;
     this.#copies = new Map(module.functions.map((func) => [func, new Map<string, Func[]>()]));
   }
 
@@ -153,7 +154,8 @@ class Specialiser extends ModuleCopier {
     if (isDerived(operand) && (wholeVariables || pointeeOf(operand.operands[0])?.kind === 'vector')) return false;
     if (!copiesInAndOut) return true;
     const root = rootOf(operand);
-    if (root.kind === 'variable' && this.#reached.get(callee)?.has(root)) return false;
+    if (root.kind === 'variable' && (this.#reached ??= variablesReached(this.#module)).get(callee)?.has(root))
+      return false;
     return operands.filter((other) => rootOf(other) === root).length === 1;
   }
 

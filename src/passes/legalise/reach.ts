@@ -3,7 +3,7 @@ import type { Module } from '../../ir/module.ts';
 import type { Func, Operation } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
 import type { Variable } from '../../ir/values.ts';
-import { someNode, walkOperations } from '../../ir/walk.ts';
+import { functionsCalledBy, someNode, walkOperations } from '../../ir/walk.ts';
 
 /** Those that the functions name themselves. */
 export function variablesNamed(functions: readonly Func[]): Set<Variable> {
@@ -16,6 +16,11 @@ export function variablesNamed(functions: readonly Func[]): Set<Variable> {
   return variables;
 }
 
+export function variablesReachedFrom(func: Func): Set<Variable> {
+  return variablesNamed([...functionsCalledBy([func])]);
+}
+
+/** For every function. Along a chain of calls that is quadratic, so ask about one where that will do. */
 export function variablesReached({ functions }: Module): Map<Func, Set<Variable>> {
   const reached = new Map<Func, Set<Variable>>();
   for (const func of functions) {

@@ -9,10 +9,12 @@ import { variablesReached } from './reach.ts';
 /** The new parameters come last, in the order of the module's variables, with their names and types. */
 export function threadVariables(module: Module, shouldThread: (variable: Variable) => boolean): Module {
   const threaded = module.variables.filter(shouldThread);
+  const positions = new Map(threaded.map((variable, position) => [variable, position]));
   const entries = new Set(module.entryPoints.map(({ func }) => func));
   const added = new Map<Func, Variable[]>();
   for (const [func, reached] of variablesReached(module)) {
-    const variables = entries.has(func) ? [] : threaded.filter((variable) => reached.has(variable));
+    const needed = entries.has(func) ? [] : [...reached].flatMap((variable) => positions.get(variable) ?? []);
+    const variables = needed.sort((a, b) => a - b).map((position) => threaded[position]);
     added.set(func, variables);
     const parameters = new Map<Value, Parameter>(variables.map((each) => [each, new Parameter(each.type, each.name)]));
     func.parameters = [...func.parameters, ...parameters.values()];

@@ -8,7 +8,7 @@ import { u32 } from '../../ir/types.ts';
 import type { Override, Variable } from '../../ir/values.ts';
 import { constant, zero } from '../../ir/values.ts';
 import { isIn } from './pointers.ts';
-import { variablesReached } from './reach.ts';
+import { variablesReachedFrom } from './reach.ts';
 
 /** A member of a struct, or every element of an array. */
 type Step = { readonly member: number } | { readonly length: number | Override };
@@ -23,9 +23,9 @@ interface Leaf {
 export function zeroWorkgroupMemory(module: Module): Module {
   const shared = module.variables.filter((variable) => isIn(variable, 'workgroup'));
   if (shared.length === 0) return module;
-  const reached = variablesReached(module);
   const entryPoints = module.entryPoints.map((entryPoint) => {
-    const used = shared.filter((variable) => reached.get(entryPoint.func)?.has(variable));
+    const reached = variablesReachedFrom(entryPoint.func);
+    const used = shared.filter((variable) => reached.has(variable));
     return used.length > 0 ? withZeroing(entryPoint, used) : entryPoint;
   });
   return { ...module, entryPoints };
@@ -79,7 +79,7 @@ function byCount(variables: readonly Variable[]): Iterable<Leaf[]> {
     for (const leaf of variable.type.kind === 'pointer' ? leavesOf(variable, variable.type.layout, []) : []) {
       const lengths = lengthsOf(leaf.steps);
       const key = `${fixedPart(lengths)} ${lengths.find((length) => typeof length === 'object')?.id}`;
-      groups.set(key, [...(groups.get(key) ?? []), leaf]);
+      if (!groups.get(key)?.push(leaf)) groups.set(key, [leaf]);
     }
   }
   return groups.values();

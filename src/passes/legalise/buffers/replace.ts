@@ -28,6 +28,8 @@ export function replaceBuffers(module: Module, viewOf: ViewOf): Module {
 
 class BufferReplacer extends ModuleCopier {
   readonly buffers = new Map<Value, BufferAccesses>();
+  /** The buffers that as a whole have no pointer to stand for them. */
+  readonly places = new Map<Value, Place>();
   readonly #viewOf: ViewOf;
 
   constructor(viewOf: ViewOf) {
@@ -40,7 +42,9 @@ class BufferReplacer extends ModuleCopier {
     if (type.kind !== 'pointer' || (type.space !== 'uniform' && type.space !== 'storage')) return old;
     const view = this.#viewOf(old, type.layout, type.space);
     const variable = deriveVariable(old, { type: pointer(type.space, view.layout) });
-    this.buffers.set(old, new BufferAccesses(old, variable, view));
+    const buffer = new BufferAccesses(old, variable, view);
+    this.buffers.set(old, buffer);
+    if (buffer.plainPath([])?.length !== 0) this.places.set(old, { buffer, indices: [] });
     return variable;
   }
 
@@ -50,24 +54,19 @@ class BufferReplacer extends ModuleCopier {
 }
 
 class AccessRewriter extends FunctionCopier {
+  declare protected readonly modules: BufferReplacer;
   readonly #places = new Map<Value, Place>();
-
-  constructor(builder: Builder, modules: BufferReplacer) {
-    super(builder, modules);
-    for (const [old, buffer] of modules.buffers)
-      if (buffer.plainPath([])?.length !== 0) this.#places.set(old, { buffer, indices: [] });
-  }
 
   /** Asked for a place only where a pointer is handed on. */
   override value(old: Value): Value {
-    const place = this.#places.get(old);
+    const place = this.#placeOf(old);
     return place ? place.buffer.pointerTo(this.builder, place.indices) : super.value(old);
   }
 
   protected override copyOperation(operation: Operation): Value {
     const { builder } = this;
     const { op, type, operands } = operation;
-    const place = this.#places.get(operands[0]);
+    const place = this.#placeOf(operands[0]);
     // The copy of a pointer has the new layout.
     if (op === 'access' && !place) return builder.access(this.value(operands[0]), this.value(operands[1]));
     if (!place) return super.copyOperation(operation);
@@ -77,6 +76,10 @@ class AccessRewriter extends FunctionCopier {
     const attribute = isOp(operation, 'atomic') ? operation.attribute : undefined;
     const values = this.valuesOf(operands.slice(1));
     return place.buffer.perform(builder, place.indices, { op, type, values, attribute });
+  }
+
+  #placeOf(old: Value): Place | undefined {
+    return this.#places.get(old) ?? this.modules.places.get(old);
   }
 
   #access(operation: Operation, { buffer, indices: outer }: Place): Value {

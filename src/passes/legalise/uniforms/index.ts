@@ -8,7 +8,7 @@ import type { Func, Value } from '../../../ir/nodes.ts';
 import type { Variable } from '../../../ir/values.ts';
 import { countUses } from '../../../ir/walk.ts';
 import { FunctionCopier, rewriteBodies } from '../module-copier.ts';
-import { variablesReached } from '../reach.ts';
+import { variablesReachedFrom } from '../reach.ts';
 import { selectEntryPoints } from '../select-entry-points.ts';
 import { findCountedLoops } from './counted-loops.ts';
 import type { GivenUniform } from './given-values.ts';
@@ -38,10 +38,9 @@ export function inlineGivenUniforms(module: Module, uniforms: ReadonlyMap<Variab
       : new FunctionCopier(builder, modules),
   );
   module.functions.forEach((old, index) => readers.has(old) && removeUnused(inlined.functions[index]));
-  const reached = variablesReached(inlined);
   const entryPoints = inlined.entryPoints.map((entryPoint) => {
-    const read = reached.get(entryPoint.func);
-    const variables = entryPoint.variables.filter((variable) => !given.has(variable) || read?.has(variable));
+    const read = variablesReachedFrom(entryPoint.func);
+    const variables = entryPoint.variables.filter((variable) => !given.has(variable) || read.has(variable));
     return { ...entryPoint, variables };
   });
   return selectEntryPoints(inlined, entryPoints);
