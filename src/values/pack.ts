@@ -44,6 +44,23 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !isList(value);
 }
 
+/** A class may compute a member, but what every object inherits, such as `valueOf`, is none. */
+function memberOf(record: Record<string, unknown>, name: string): unknown {
+  const member = record[name];
+  return typeof member !== 'number' && name in Object.prototype && !Object.hasOwn(record, name) ? undefined : member;
+}
+
+/** SPIR-V's offsets need not rise, so one member at the start does not make a union. */
+const isUnion = ({ members }: StructLayout) => members.length > 1 && members.every(({ offset }) => offset === 0);
+
+const memberNames = new WeakMap<StructLayout, ReadonlySet<string>>();
+
+function namesOf(layout: StructLayout): ReadonlySet<string> {
+  let names = memberNames.get(layout);
+  if (!names) memberNames.set(layout, (names = new Set(layout.members.map(({ name }) => name))));
+  return names;
+}
+
 /** How many numbers each element takes from a flat list, or `undefined` if the list is not a flat one. */
 function flatWidth({ element, type, stride }: SequenceLayout, list: ArrayLike<unknown>): number | undefined {
   if (list.length === 0 || typeof list[0] === 'object') return undefined;
@@ -115,16 +132,14 @@ class ValueWalker {
   }
 
   #struct(layout: StructLayout, value: unknown, offset: number): void {
-    const names = (): string => layout.members.map(({ name }) => name).join(', ');
-    if (!isRecord(value)) this.#fail(layout, `needs an object with ${names()}, not ${describe(value)}`);
-    for (const key of Object.keys(value)) {
-      if (layout.members.some(({ name }) => name === key)) continue;
-      this.#fail(layout, `has no member '${key}'; it has ${names()}`);
-    }
-    const isUnion = layout.members.at(1)?.offset === 0;
-    const mayOmit = this.#partial || (isUnion && Object.values(value).some((part) => part !== undefined));
+    const names = namesOf(layout);
+    if (!isRecord(value)) this.#fail(layout, `needs an object with ${[...names].join(', ')}, not ${describe(value)}`);
+    for (const key of Object.keys(value))
+      if (!names.has(key)) this.#fail(layout, `has no member '${key}'; it has ${[...names].join(', ')}`);
+    const mayOmit = this.#partial || (isUnion(layout) && Object.values(value).some((part) => part !== undefined));
     for (const { name, layout: member, offset: start } of layout.members) {
-      if (value[name] !== undefined) this.#part(name, member, value[name], offset + start);
+      const given = memberOf(value, name);
+      if (given !== undefined) this.#part(name, member, given, offset + start);
       else if (!mayOmit) this.#fail(layout, `needs a value for its member '${name}'`);
     }
   }

@@ -55,6 +55,34 @@ describe('packing', () => {
     expect(seen).toEqual([[16, 7]]);
   });
 
+  test.each(['constructor', 'valueOf', '__proto__'])('takes a member called %s only from the value', (name) => {
+    const type = struct('Odd', { [name]: u32, id: u32 });
+    const seen = [];
+    visitGivenScalars(naturalLayout(type), { id: 7 }, 'v', (offset, _type, bits) => seen.push([offset, bits]));
+    expect(seen).toEqual([[4, 7]]);
+    expect(() => pack(type, { id: 7 })).toThrow(`needs a value for its member '${name}'`);
+    expect([...new Uint32Array(pack(type, { [name]: 5, id: 7 }).buffer)]).toEqual([5, 7]);
+  });
+
+  test('takes a member that a class computes', () => {
+    class Unit {
+      get id() {
+        return 3;
+      }
+    }
+    expect([...new Uint32Array(pack(struct('Unit', { id: u32 }), new Unit()).buffer)]).toEqual([3]);
+  });
+
+  test('lets a union leave members out, but not a struct whose offsets are out of order', () => {
+    const natural = naturalLayout(struct('Pair', { first: u32, second: u32 }));
+    const at = (...offsets) => ({
+      ...natural,
+      members: natural.members.map((member, index) => ({ ...member, offset: offsets[index] })),
+    });
+    expect([...new Uint32Array(packValue(at(0, 0), { second: 7 }, 'v').buffer)]).toEqual([7, 0]);
+    expect(() => packValue(at(4, 0), { second: 7 }, 'v')).toThrow("needs a value for its member 'first'");
+  });
+
   test.each([
     [u32, -1, "'v', of type u32, cannot hold -1"],
     [i32, 2 ** 31, 'cannot hold 2147483648'],
