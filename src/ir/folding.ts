@@ -18,11 +18,11 @@ export function foldNode(node: Node, operands: readonly Literal[]): Literal | un
     return second.kind === 'constant' && second.value >= 0 && second.value < partCount(first.type)
       ? partOf(first, second.value)
       : undefined;
-  if (isOp(node, 'shuffle'))
-    return new Composite(
-      type,
-      node.attribute.map((index) => partOf(first, index)),
-    );
+  if (isOp(node, 'shuffle')) {
+    const count = partCount(first.type);
+    const chosen = node.attribute.map((index) => partOf(operands[Math.floor(index / count)], index % count));
+    return new Composite(type, chosen);
+  }
   const each = (component: (index: number) => Literal) =>
     type.kind === 'vector'
       ? new Composite(
