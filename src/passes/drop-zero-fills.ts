@@ -129,8 +129,9 @@ class Prover {
   }
 
   private followInvocation(life: Life, written: Uint8Array): void {
+    const reads = this.guardOfReads(life);
     for (const { write } of life.writes) {
-      const steps = this.stepsTo(write, this.guardOfReads(life), life.reads[0]);
+      const steps = this.stepsTo(write, reads, life.reads[0]);
       if (steps) this.follow(write, steps, this.anyInvocation, written);
     }
   }

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Guards } from '../../src/analysis/guards.ts';
 import { verifyKernel } from '../../src/ir/verifier.ts';
 import { dropZeroFills } from '../../src/passes/drop-zero-fills.ts';
-import { lowered, operationsOf, run, shaderOf, tidy } from '../analysis/kernels.js';
+import { kernelOf, lowered, operationsOf, run, shaderOf, tidy } from '../analysis/kernels.js';
 
 /** The interpreter also throws if a byte is read that was never written. */
 function expectFill(body, options, filled) {
@@ -30,6 +31,19 @@ test.each([
   [`if (p.a > 0u) { ${FILL} { m[i] = i; } } ${READ}`, true],
 ])('private: %s keeps its fill: %s', (body, filled) => {
   expectFill(`var m: array<u32, 8>; ${body}`, { size: 8 }, filled);
+});
+
+test('the proof for an array with many writes and reads looks at each a few times', () => {
+  const length = 200;
+  const each = (statement) => Array.from({ length }, (_, index) => statement(`m[${index}]`)).join(' ');
+  const kernel = kernelOf(`var m: array<u32, ${length}>;
+    ${each((element) => `${element} = id.x;`)}
+    m[m[p.a % ${length}u] % ${length}u] = 1u;
+    ${each((element) => `out[0] = ${element};`)}`);
+  const lookUps = vi.spyOn(Guards.prototype, 'of');
+  onTestFinished(() => lookUps.mockRestore());
+  expect(dropZeroFills(kernel)).toBe(true);
+  expect(lookUps.mock.calls.length).toBeLessThan(20 * length);
 });
 
 const WAIT = 'workgroupBarrier();';
