@@ -1,4 +1,4 @@
-/** Where values get their contents. */
+/** Which values a node or a jump gives their contents. */
 import type { Jump, Node, Parameter, Value } from '../ir/nodes.ts';
 
 /** What can be used after the node. */

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Builder } from '../../src/ir/builder.ts';
 import { Func, Parameter } from '../../src/ir/nodes.ts';
-import { OPS } from '../../src/ir/ops/index.ts';
 import { i32, u32, vector } from '../../src/ir/types.ts';
 import { constant } from '../../src/ir/values.ts';
 import { verifyFunc } from '../../src/ir/verifier.ts';
 import { divideByInvariant } from '../../src/passes/divide-by-invariant.ts';
 import { operationsOf } from '../analysis/kernels.js';
+import { compileBits } from '../builtins/evaluate.js';
 
 const EDGES = [0, 1, 2, 3, 5, 6, 7, 10, 14, 641, 2 ** 16, 2 ** 16 + 1, 2 ** 30, 2 ** 31 - 1, 2 ** 31].flatMap((n) => [
   n,
@@ -20,18 +20,7 @@ const word = fc.oneof(
 
 /** The sequence as a function of its operands. */
 function build(op, type, divisor) {
-  const func = new Func('divide', [new Parameter(type), new Parameter(type)], [type]);
-  const builder = new Builder(func.body);
-  builder.return([divideByInvariant(builder, op, func.parameters[0], divisor ?? func.parameters[1])]);
-  return func;
-}
-
-function evaluate(func, ...operands) {
-  const values = new Map(func.parameters.map((parameter, index) => [parameter, operands[index]]));
-  const valueOf = (value) => values.get(value) ?? value.bits;
-  for (const node of func.body.nodes)
-    values.set(node, OPS[node.op].evaluate(node.operands[0].type, node.type)(...node.operands.map(valueOf)));
-  return valueOf(func.body.end.operands[0]);
+  return compileBits([type, type], (builder, [a, b]) => [divideByInvariant(builder, op, a, divisor ?? b)]);
 }
 
 describe.each([
@@ -52,7 +41,7 @@ describe.each([
       // An error in the multiplier shows first just below the greatest multiple.
       const multiples = [2 ** 31 - 1, 2 ** 32 - 1, -(2 ** 31)].map((end) => end - (end % (divisor || 1)));
       for (const a of [dividend, ...EDGES, ...multiples.flatMap((n) => [n - 1, n, n + 1])].map(wrap)) {
-        const results = [evaluate(byVariable, a, divisor), evaluate(byConstant, a, divisor)];
+        const results = [...byVariable(a, divisor), ...byConstant(a, divisor)];
         if (results.some((result) => result !== expected(op, a, divisor))) return false;
       }
       return true;

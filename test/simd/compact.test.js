@@ -1,6 +1,7 @@
 /** General code is made from the kernel as it was before unrolling, which may hold what unrolling removed. */
 import { test } from 'vitest';
 import { BACK_ENDS, Trial } from '../random/agreement.js';
+import { bufferOf, sequence } from './buffers.js';
 
 /** The loops unroll to far more code, in which `list` is no longer a memory and `i * i == 3u` never holds. */
 const shader = (rare) => `
@@ -22,10 +23,7 @@ const SHADERS = {
   'a subgroup op': shader('hash = subgroupAdd(hash);'),
 };
 
-const wordsOf = (length) => ({
-  bytes: new Uint8Array(Uint32Array.from({ length }, (_, index) => index * index + 1).buffer),
-  scalars: ['u32'],
-});
+const wordsOf = (length) => bufferOf(sequence(Uint32Array, length, (index) => index * index + 1));
 
 test.each(Object.keys(SHADERS))('unrolling may remove %s', (name) => {
   const buffers = new Map(Object.entries({ input: wordsOf(90), output: wordsOf(45) }));

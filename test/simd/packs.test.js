@@ -1,5 +1,6 @@
 import { test } from 'vitest';
 import { BACK_ENDS, TARGETS, Trial } from '../random/agreement.js';
+import { bufferOf, sequence } from './buffers.js';
 
 const CHECKED_LATER = `
   @group(0) @binding(0) var<storage> weights: array<f32>;
@@ -12,26 +13,12 @@ const CHECKED_LATER = `
     points[id.x] = vec4(x, weights[first + 1u] * 3.0, weights[first + 2u] * 3.0, weights[first + 3u] * 3.0);
   }`;
 
-const bufferOf = (array, scalar) => ({ bytes: new Uint8Array(array.buffer), scalars: [scalar] });
-
 // Native code finds a page that it may not read right after each buffer.
 test.each(BACK_ENDS)('a pack is not loaded across the end of its buffer on $name', (backEnd) => {
   const buffers = new Map([
-    [
-      'weights',
-      bufferOf(
-        Float32Array.from({ length: 9 }, (_, index) => index + 1),
-        'f32',
-      ),
-    ],
-    [
-      'picks',
-      bufferOf(
-        Uint32Array.from({ length: 48 }, (_, index) => index % 3),
-        'u32',
-      ),
-    ],
-    ['points', bufferOf(new Float32Array(192), 'f32')],
+    ['weights', bufferOf(sequence(Float32Array, 9, (index) => index + 1))],
+    ['picks', bufferOf(sequence(Uint32Array, 48, (index) => index % 3))],
+    ['points', bufferOf(new Float32Array(192))],
   ]);
   new Trial(CHECKED_LATER, { workgroups: [3, 1, 1], target: TARGETS[2], buffers }).check(
     { effort: 'full', lanes: 1 },

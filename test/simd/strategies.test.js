@@ -6,6 +6,7 @@ import { createPipeline, readShader } from '../../src/compiler/shader.ts';
 import { verifyKernel } from '../../src/ir/verifier.ts';
 import { walkOperations } from '../../src/ir/walk.ts';
 import { hasLlvm } from '../support/llvm.js';
+import { sequence } from './buffers.js';
 
 function operationsOf(source, lanes = 4) {
   const { module } = readShader(source);
@@ -26,7 +27,6 @@ const readsOf = (operations, name) =>
   operations.filter(({ op, operands }) => op === 'read' && operands[0].name === name);
 const isUncheckedVector = ({ type, operands }) =>
   type.kind === 'vector' && operands[1].type.kind === 'scalar' && operands[2].value === 1;
-const sequence = (Type, length, at) => Type.from({ length }, (_, index) => at(index));
 
 const WRAPPING = `
   @group(0) @binding(0) var<uniform> width: u32;

@@ -55,15 +55,16 @@ export class RealCallees {
 
   /** The body comes later, from a work list, so that a long chain of calls does not recurse. */
   #plan(source: Func, operands: readonly Lowered[], version: number): RealCallee {
+    const { checks, handles, footprint } = this.#context;
     const parameters: Parameter[] = [];
     const parameter = (type: Parameter['type']) => parameters[parameters.push(new Parameter(type)) - 1];
     const received = operands.map((operand, index) => {
       if (isPlace(operand)) {
         const place = { ...operand, offset: parameter(u32), valid: parameter(bool) };
-        return this.#context.checks?.receive(operand, place, parameter) ?? place;
+        return checks?.receive(operand, place, parameter) ?? place;
       }
       const scalars = operand.map((scalar) => parameter(scalar.type));
-      return takesHandle(source, index) ? this.#context.handles.receive(operand, scalars) : scalars;
+      return takesHandle(source, index) ? handles.receive(operand, scalars) : scalars;
     });
     const large = source.resultTypes.find(isLarge);
     const name = version === 0 ? source.name : `${source.name}.${version}`;
@@ -78,11 +79,7 @@ export class RealCallees {
       if (builder.reachable && result) store(builder, result, returned);
       if (builder.reachable) builder.return(isPlace(returned) ? [] : returned);
       if (version > 0)
-        this.#context.footprint.add(
-          'number of instructions in copies of functions',
-          countNodes(func.body),
-          source.span,
-        );
+        footprint.add('number of instructions in copies of functions', countNodes(func.body), source.span);
     });
     return { func, result };
   }

@@ -58,10 +58,6 @@ export class FormulaBuilder extends Builder {
     return this.#supplier.has({ op, type, operandTypes, attribute });
   }
 
-  partsOf(composite: Value): Value[] {
-    return Array.from({ length: partCount(composite.type) }, (_, index) => this.extract(composite, index));
-  }
-
   construct(type: Type, part: (index: number) => Value): Value {
     const parts = Array.from({ length: partCount(type) }, (_, index) => part(index));
     return this.emit('construct', type, parts);
