@@ -50,11 +50,10 @@ function resolve(module: Module, given: Given, kept: readonly Override[]): Map<O
 /** Every override that the module needs, each after those in its definition. */
 function findUses(module: Module, given: Given): Map<Override, Use> {
   const { entryPoints, functions, variables } = module;
-  const sizes = entryPoints.flatMap(({ workgroupSize }) => workgroupSize).filter(isOverride);
-  const initializers = variables.map(({ initializer }) => initializer).filter(isOverride);
-  const lengths = [...variables, ...functions.flatMap(({ parameters }) => parameters)].flatMap(({ type }) =>
-    lengthOf(type),
-  );
+  const sizes = new Set(entryPoints.flatMap(({ workgroupSize }) => workgroupSize).filter(isOverride));
+  const initializers = new Set(variables.map(({ initializer }) => initializer).filter(isOverride));
+  const holders = [...variables, ...functions.flatMap(({ parameters }) => parameters)];
+  const lengths = new Set(holders.flatMap(({ type }) => lengthOf(type)));
   const declared = entryPoints.flatMap(({ overrides }) => overrides);
   const settled = module.settledOverrides ?? [];
   const found = new Set([
@@ -71,8 +70,8 @@ function findUses(module: Module, given: Given): Map<Override, Use> {
     const definition = given.has(override) ? undefined : module.definitionOf?.(override);
     const needs = definition ? overridesIn(definition) : [];
     for (const need of needs) found.add(need);
-    const isWorkgroupSize = sizes.includes(override);
-    const [isArrayLength, isInitializer] = [lengths.includes(override), initializers.includes(override)];
+    const isWorkgroupSize = sizes.has(override);
+    const [isArrayLength, isInitializer] = [lengths.has(override), initializers.has(override)];
     uses.push([override, { definition, needs, isWorkgroupSize, isArrayLength, isInitializer, computeEntryPoints }]);
   }
   // Readers make an override after those that it needs.

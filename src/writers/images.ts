@@ -4,9 +4,10 @@ import { isOp } from '../ir/nodes.ts';
 import type { AtomicOperation } from '../ir/ops/memory.ts';
 import type { Handle, HandleType } from '../ir/types.ts';
 import type { Image } from '../readers/spirv/image-types.ts';
+import { axesOf } from '../readers/spirv/image-types.ts';
 
 export type { Image } from '../readers/spirv/image-types.ts';
-export { axesOf, channelOf } from '../readers/spirv/image-types.ts';
+export { channelOf } from '../readers/spirv/image-types.ts';
 
 /** An external texture is one plane of RGBA. */
 const EXTERNAL: Image = { kind: 'texture', dimension: '2d', sampleType: 'f32', multisampled: false };
@@ -25,6 +26,9 @@ export function declaredImage(texture: Value): Image {
 export const isLayered = ({ dimension }: Image) => dimension.endsWith('array');
 
 export const isDepth = (image: Image) => image.kind === 'texture' && image.sampleType === 'depth';
+
+/** Of its size, in which a cube has two. */
+export const sizeAxesOf = (image: Image) => (image.dimension.startsWith('cube') ? 2 : axesOf(image));
 
 export function hasLevels({ kind, multisampled, dimension }: Image): boolean {
   return kind === 'texture' && !multisampled && dimension !== 'buffer' && dimension !== 'rect';

@@ -18,6 +18,18 @@ describe('names', () => {
     fc.assert(fc.property(fc.string({ unit: 'binary' }), (hint) => /^[a-z](_?[a-z\d])*_?$/i.test(names.global(hint))));
   });
 
+  test("each function's locals take the first numbers that no global has", () => {
+    const names = new Names({ isReserved: () => false });
+    const locals = () => names.scoped(() => [names.local('v'), names.local('v')]);
+    for (const hint of ['v', 'v_1', 'v_3']) names.global(hint);
+    expect([locals(), locals()]).toEqual([
+      ['v_2', 'v_4'],
+      ['v_2', 'v_4'],
+    ]);
+    names.global('v_2');
+    expect(locals()).toEqual(['v_4', 'v_5']);
+  });
+
   test('keywords, reserved prefixes and repeats are changed, and the rest kept', () => {
     const names = new Names({ isReserved: (name) => name === 'float' || name.startsWith('gl_') });
     const hints = ['speed', 'float', 'speed', 'speed_1', 'gl_Position', 'blend(vf3;f1;', '0:1'];

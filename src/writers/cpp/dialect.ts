@@ -48,8 +48,8 @@ export abstract class CppDialect extends CDialect {
     }
     for (const space of ['workgroup', 'uniform', 'storage'] as const)
       for (const variable of module.variables) if (isIn(variable, space)) this.#noteStructs(layoutAt(variable));
-    for (const thing of [...module.entryPoints.map(({ func }) => func), ...module.functions])
-      this.names.of(thing, module.entryPoints.find(({ func }) => func === thing)?.name);
+    for (const { func, name } of module.entryPoints) this.names.of(func, name);
+    for (const func of module.functions) this.names.of(func);
   }
 
   protected abstract numeric(type: ScalarType | VectorType | MatrixType): string;

@@ -1,6 +1,6 @@
-import { wordsOf } from '../text/names.ts';
+import { amongWords } from '../text/words.ts';
 
-const isKeyword = wordsOf(`
+const isKeyword = amongWords(`
   alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl
   concept const const_cast consteval constexpr constinit continue co_await co_return co_yield decltype default defined
   delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable

@@ -3,10 +3,10 @@ import type { OpName } from '../../ir/ops/index.ts';
 import type { ScalarType } from '../../ir/types.ts';
 import { f32, isFloat } from '../../ir/types.ts';
 import type { Use } from '../../passes/legalise/missing-builtins.ts';
-import { wordsOf } from '../text/names.ts';
+import { amongWords } from '../text/words.ts';
 
 const hasSameName =
-  wordsOf(`acos acosh asin asinh atan atanh cos cosh sin sinh tan tanh exp exp2 log log2 pow atan2 sqrt
+  amongWords(`acos acosh asin asinh atan atanh cos cosh sin sinh tan tanh exp exp2 log log2 pow atan2 sqrt
   floor ceil trunc fma ldexp copysign`);
 
 // prettier-ignore
@@ -26,7 +26,7 @@ const ON_INTEGERS: Readonly<Partial<Record<OpName, readonly string[]>>> = {
 };
 
 /** What the other subgroup operations are made of. */
-const isWarpFunction = wordsOf('subgroupBallot subgroupShuffle subgroupAll subgroupAny');
+const isWarpFunction = amongWords('subgroupBallot subgroupShuffle subgroupAll subgroupAny');
 
 export function isMathsFunction(name: string): boolean {
   return [name, name.replace(/f$/, '')].some((stem) => hasSameName(stem) || Object.values(RENAMED).includes(stem));

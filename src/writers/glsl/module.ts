@@ -1,11 +1,12 @@
 /** A whole shader: the functions are printed first, and show which extensions, structs and helpers go before them. */
 import type { Module } from '../../ir/module.ts';
+import { vulkanPlacements } from '../placements.ts';
 import type { Written } from '../target.ts';
 import { printFunction } from '../text/function-printer.ts';
 import { GlslDialect } from './dialect.ts';
 import { SpecialisationConstants } from './overrides.ts';
 import { declareStage, placeOf } from './stage.ts';
-import { declareVariable, nameVariables, placementsOf } from './variables.ts';
+import { declareVariable, nameVariables } from './variables.ts';
 
 /** Neighbouring declarations of one line each make one paragraph. */
 function paragraph(declarations: readonly string[]): string {
@@ -44,7 +45,7 @@ export function writeGlsl(module: Module): Written {
   ];
   return {
     code: `${parts.map(paragraph).filter(Boolean).join('\n\n')}\n`,
-    bindings: placementsOf(glsl, module.variables),
+    bindings: vulkanPlacements(module.variables, (variable) => glsl.leaf(variable).text),
     entryPointNames: entryPoint ? ['main'] : [],
     overrides: constants.placements,
   };

@@ -6,6 +6,7 @@ import { scalarOf } from '../../ir/types.ts';
 import type { Override } from '../../ir/values.ts';
 import { constant } from '../../ir/values.ts';
 import { countUses } from '../../ir/walk.ts';
+import { numberOverrides } from '../placements.ts';
 import type { OverrideUse, Written } from '../target.ts';
 import type { Expression } from '../text/expression.ts';
 import { printResult } from '../text/function-printer.ts';
@@ -47,23 +48,15 @@ export function keepsOverride({ declaration, type }: Override, { definition, isW
 export class SpecialisationConstants {
   readonly #glsl: GlslContext;
   readonly #module: Module;
-  readonly #ids = new Map<Override, number>();
+  readonly #ids: ReadonlyMap<Override, number>;
 
-  /** One that has no id, or too great a one, takes the least that is free. */
   constructor(glsl: GlslContext, module: Module) {
     this.#glsl = glsl;
     this.#module = module;
-    const taken = new Set(module.overrides.map(({ declaration }) => declaration?.id));
-    let free = 0;
-    for (const override of module.overrides) {
-      glsl.names.of(override);
-      if (!override.declaration) continue;
-      const { id = MOST_IDS } = override.declaration;
-      while (taken.has(free)) free++;
-      if (free >= MOST_IDS && id >= MOST_IDS)
-        throw glsl.unsupported(`glslang takes ${MOST_IDS} specialisation constants`);
-      this.#ids.set(override, id < MOST_IDS ? id : free++);
-    }
+    this.#ids = numberOverrides(module.overrides, MOST_IDS);
+    if ([...this.#ids.values()].some((id) => id >= MOST_IDS))
+      throw glsl.unsupported(`glslang takes ${MOST_IDS} specialisation constants`);
+    for (const override of module.overrides) glsl.names.of(override);
   }
 
   get placements(): Written['overrides'] {

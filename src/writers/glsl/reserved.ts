@@ -1,7 +1,7 @@
 /** The names that GLSL keeps for itself. A builtin function's is among them, since a variable would hide it. */
-import { wordsOf } from '../text/names.ts';
+import { amongWords } from '../text/words.ts';
 
-const isWord = wordsOf(`main VULKAN defined
+const isWord = amongWords(`main VULKAN defined
   active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue default
   demote devicecoherent discard do double else enum extern external false filter fixed flat float for goto half highp if in
   inline inout input int interface invariant layout long lowp mediump namespace noinline nonprivate nonuniformEXT

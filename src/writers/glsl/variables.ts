@@ -4,7 +4,6 @@ import type { HandleType, PointerType } from '../../ir/types.ts';
 import type { BindingPoint, Variable } from '../../ir/values.ts';
 import { PUSH_CONSTANTS } from '../../ir/values.ts';
 import { declaredSize, glslRules, isRowMajor } from '../../passes/legalise/layout-rules.ts';
-import type { Placement } from '../target.ts';
 import { braced } from '../text/statements.ts';
 import type { GlslContext } from './context.ts';
 import { formatName } from './types.ts';
@@ -33,17 +32,6 @@ export function nameVariables(glsl: GlslContext, variables: readonly Variable[])
     glsl.places.set(variable, declaration.name + (element === undefined ? '' : `[${element}]`));
   }
   return [...declarations.values()];
-}
-
-export function placementsOf(glsl: GlslContext, variables: readonly Variable[]): Placement[] {
-  return variables.flatMap((variable) => {
-    const { bindingPoint: point } = variable;
-    if (!point) return [];
-    const name = glsl.leaf(variable).text;
-    return point.group === PUSH_CONSTANTS.group
-      ? { variable, name }
-      : { variable, name, group: point.group, binding: point.binding };
-  });
 }
 
 export function declareVariable(glsl: GlslContext, declaration: Declaration): string {

@@ -1,7 +1,7 @@
 /** The words that HLSL keeps for itself, and the intrinsics that a name would hide or overload. */
-import { wordsOf } from '../text/names.ts';
+import { amongWords } from '../text/words.ts';
 
-const isWord = wordsOf(`
+const isWord = amongWords(`
   asm asm_fragment auto bool break case catch cbuffer centroid char class column_major compile compile_fragment const
   const_cast continue decl default delete discard do double dynamic_cast else enum explicit export extern false for
   friend fxgroup globallycoherent goto groupshared if in indices inline inout interface layout line lineadj linear

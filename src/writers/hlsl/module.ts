@@ -49,7 +49,7 @@ function plainVariable(dialect: HlslDialect, variable: Variable): string {
   return `static ${declarator} = ${dialect.initialiser((variable.initializer ?? zero(layout.type)) as Literal).text};`;
 }
 
-function printAny(dialect: HlslDialect, func: Func, entryPoint: EntryPoint | undefined): string {
+function printAnyFunction(dialect: HlslDialect, func: Func, entryPoint: EntryPoint | undefined): string {
   const signature = (dialect.signature = entryPoint && new Signature(dialect, entryPoint));
   const name = dialect.names.of(func);
   return printFunction(
@@ -78,7 +78,7 @@ export function writeModule(module: Module): Written {
     return register ? resource(dialect, variable, register) : plainVariable(dialect, variable);
   });
   const entryPointOf = new Map(entryPoints.map((entryPoint) => [entryPoint.func, entryPoint]));
-  const bodies = functions.map((func) => printAny(dialect, func, entryPointOf.get(func)));
+  const bodies = functions.map((func) => printAnyFunction(dialect, func, entryPointOf.get(func)));
   return {
     code: `${[...dialect.structs, ...grouped(globals), ...dialect.helpers, ...bodies].join('\n\n')}\n`,
     entryPointNames,

@@ -1,4 +1,5 @@
 /** A group is a register space, and a binding a register. */
+import { handleCount } from '../../ir/types.ts';
 import type { BindingPoint, Variable } from '../../ir/values.ts';
 import { FreeBindings } from '../../passes/legalise/free-bindings.ts';
 
@@ -11,9 +12,6 @@ export function classOf({ type, writable }: Variable): RegisterClass | undefined
   return type.space === 'uniform' ? 'b' : undefined;
 }
 
-const registersIn = ({ type }: Variable) =>
-  type.kind === 'handle' ? (type.lengths ?? []).reduce((product, length) => product * length, 1) : 1;
-
 /**
  * An array takes a register for each element, and push constants and added uniforms have no binding. These go after
  * the last binding of their space. No number serves two classes, so the registers are also valid bindings in Vulkan.
@@ -22,8 +20,8 @@ export function assignRegisters(resources: readonly Variable[]): Map<Variable, B
   const free = new FreeBindings(resources);
   function registerOf(variable: Variable): BindingPoint {
     const { bindingPoint: point } = variable;
-    const stays = point && point.group >= 0 && point.element === undefined && registersIn(variable) === 1;
-    return stays ? point : free.take(point, registersIn(variable));
+    const stays = point && point.group >= 0 && point.element === undefined && handleCount(variable.type) === 1;
+    return stays ? point : free.take(point, handleCount(variable.type));
   }
   return new Map(resources.map((variable) => [variable, registerOf(variable)]));
 }

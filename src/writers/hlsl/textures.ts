@@ -5,7 +5,7 @@ import { lengthOf } from '../../ir/ops/definition.ts';
 import type { AttributeOf } from '../../ir/ops/index.ts';
 import type { ScalarType } from '../../ir/types.ts';
 import { f32, i32, scalarOf, withScalar } from '../../ir/types.ts';
-import { atomicOf, axesOf, channelOf, hasLevels, isLayered } from '../images.ts';
+import { atomicOf, channelOf, hasLevels, isLayered, sizeAxesOf } from '../images.ts';
 import type { Form } from '../text/dialect.ts';
 import type { Expression } from '../text/expression.ts';
 import { atom, call, member, subscript, swizzle } from '../text/expression.ts';
@@ -42,9 +42,9 @@ export class TextureCall extends TextureOperands {
   print(): Expression {
     switch (this.builtin) {
       case 'textureDimensions':
-        return this.#measure('xyz'.slice(0, this.#axes));
+        return this.#measure('xyz'.slice(0, sizeAxesOf(this.image)));
       case 'textureNumLayers':
-        return this.#measure('xyz'[this.#axes]);
+        return this.#measure('xyz'[sizeAxesOf(this.image)]);
       case 'textureNumLevels':
       case 'textureNumSamples':
         return this.#measure('w');
@@ -66,11 +66,6 @@ export class TextureCall extends TextureOperands {
       default:
         return this.builtin.startsWith('textureAtomic') ? this.#atomic() : this.#sample();
     }
-  }
-
-  /** Of its size, in which a cube has two. */
-  get #axes(): number {
-    return this.image.dimension.startsWith('cube') ? 2 : axesOf(this.image);
   }
 
   get #typeName(): string {
@@ -159,7 +154,7 @@ export class TextureCall extends TextureOperands {
 
   /** `GetDimensions` gives the size, then the layers, and then the levels or samples, which go in `w`. */
   #measure(components: string): Expression {
-    const count = this.#axes + Number(isLayered(this.image));
+    const count = sizeAxesOf(this.image) + Number(isLayered(this.image));
     const outputs = ['x', 'y', 'z'].slice(0, count).concat(hasLevels(this.image) || this.image.multisampled ? 'w' : []);
     const level = this.given('level').map((given) =>
       this.value('level')?.type === i32 ? call('uint', [given]) : given,

@@ -2,9 +2,9 @@
 import type { OpName } from '../../ir/ops/index.ts';
 import { isFloat, scalarOf } from '../../ir/types.ts';
 import type { Use } from '../../passes/legalise/missing-builtins.ts';
-import { wordsOf } from '../text/names.ts';
+import { amongWords } from '../text/words.ts';
 
-const hasSameName = wordsOf(`acos acosh asin asinh atan atanh cos sin tan exp exp2 log log2 pow sqrt floor ceil trunc
+const hasSameName = amongWords(`acos acosh asin asinh atan atanh cos sin tan exp exp2 log log2 pow sqrt floor ceil trunc
   fract saturate step mix smoothstep fma clamp abs sign min max ldexp copysign dot length distance normalize cross reflect
   refract transpose determinant any all`);
 
@@ -42,9 +42,9 @@ export const QUAD_SWAPS: Readonly<Record<string, number | undefined>> = {
 };
 
 /** What the dialect spells in some other way than by one call. */
-const isSpeltOut = wordsOf(`neg select matrixAdd matrixSub matrixScale matrixMul repack pack2x16float unpack2x16float
+const isSpeltOut = amongWords(`neg select matrixAdd matrixSub matrixScale matrixMul repack pack2x16float unpack2x16float
   quantizeToF16 subgroup`);
-const isGeometric = wordsOf('dot length distance normalize reflect refract faceForward');
+const isGeometric = amongWords('dot length distance normalize reflect refract faceForward');
 
 export function functionFor(op: OpName): string | undefined {
   return hasSameName(op) ? op : RENAMED[op];

@@ -1,8 +1,8 @@
 import { isReservedInCpp } from '../cpp/keywords.ts';
-import { wordsOf } from '../text/names.ts';
+import { amongWords } from '../text/words.ts';
 
 /** With `using namespace metal`, the library's names are as good as keywords. */
-const isMetalWord = wordsOf(`
+const isMetalWord = amongWords(`
   kernel vertex fragment compute device constant thread threadgroup threadgroup_imageblock ray_data object_data
   coherent stage_in metal precise fast access address filter mip_filter coord compare_func border_color sampler bias
   level component min_lod_clamp max_anisotropy lod_clamp gradient2d gradient3d gradientcube vec packed_vec matrix atomic

@@ -1,9 +1,10 @@
 /** A whole Metal source: function constants, helpers, functions and entry points. */
 import type { EntryPoint, Module } from '../../ir/module.ts';
-import type { Override, Variable } from '../../ir/values.ts';
+import type { Variable } from '../../ir/values.ts';
 import { buffersMeasuredBy } from '../../passes/legalise/buffer-sizes.ts';
 import { isIn, layoutAt } from '../../passes/legalise/pointers.ts';
 import { signature, variablesOf, workgroupSizeOf } from '../cpp/arguments.ts';
+import { numberOverrides } from '../placements.ts';
 import type { Placement, Written } from '../target.ts';
 import { printFunction } from '../text/function-printer.ts';
 import { MetalDialect } from './dialect.ts';
@@ -33,15 +34,9 @@ export function writeMetal(module: Module): Written {
 
 /** A function constant has no default, so one with a default is two constants. */
 function functionConstants(dialect: MetalDialect, module: Module) {
-  const taken = new Set(module.overrides.map(({ declaration }) => declaration?.id));
-  let free = 0;
-  const idOf = ({ declaration }: Override) => {
-    while (taken.has(free)) free++;
-    return declaration?.id ?? free++;
-  };
   const declarations: string[] = [];
-  const overrides = module.overrides.map((override) => {
-    const [id, used, type] = [idOf(override), dialect.names.of(override), dialect.type(override.type)];
+  const overrides = [...numberOverrides(module.overrides)].map(([override, id]) => {
+    const [used, type] = [dialect.names.of(override), dialect.type(override.type)];
     const fallback = module.definitionOf?.(override)?.body.end.operands[0];
     const name = fallback ? dialect.names.global(`${used}_given`) : used;
     declarations.push(`constant ${type} ${name} [[function_constant(${id})]];`);

@@ -2,7 +2,7 @@
 import { enumerant, numberOf } from '../../readers/spirv/grammar.ts';
 import { DIMENSIONS, FOR_STORAGE, texelFormat } from '../../readers/spirv/image-types.ts';
 import type { Image } from '../images.ts';
-import { isLayered } from '../images.ts';
+import { isDepth, isLayered } from '../images.ts';
 
 const FOR_SAMPLING = 1;
 
@@ -34,7 +34,7 @@ export function formatOf(image: Image): number {
 export function imageOperands(image: Image): number[] {
   return [
     DIMENSIONS.findIndex((dimensions) => dimensions?.includes(image.dimension)),
-    Number(image.kind === 'texture' && image.sampleType === 'depth'),
+    Number(isDepth(image)),
     Number(isLayered(image)),
     Number(image.multisampled ?? false),
     image.kind === 'texture' ? FOR_SAMPLING : FOR_STORAGE,

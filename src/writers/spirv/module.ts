@@ -1,12 +1,13 @@
 /** Writes a legalised module. */
 import type { Module } from '../../ir/module.ts';
+import { vulkanPlacements } from '../placements.ts';
 import type { Written } from '../target.ts';
 import { withString } from './assembly.ts';
 import { declareEntryPoint, declareInterface } from './entry-points.ts';
 import { writeFunction } from './functions.ts';
 import { Globals } from './globals.ts';
 import { declareOverrides } from './overrides.ts';
-import { declareVariables, decorateCoherence, placementsOf } from './variables.ts';
+import { declaredName, declareVariables, decorateCoherence } from './variables.ts';
 
 const EXPORT = 0;
 
@@ -28,7 +29,7 @@ export function writeModule(module: Module): Written {
   decorateCoherence(globals, variables);
   return {
     code: globals.assembly.finish(),
-    bindings: placementsOf(variables),
+    bindings: vulkanPlacements(variables, declaredName),
     entryPointNames: entryPoints.map(({ name }) => name),
     overrides,
   };

@@ -7,6 +7,7 @@ import { scalarOf } from '../../ir/types.ts';
 import type { Constant, Override } from '../../ir/values.ts';
 import { constant } from '../../ir/values.ts';
 import { numberOf } from '../../readers/spirv/grammar.ts';
+import { numberOverrides } from '../placements.ts';
 import type { OverrideUse, Written } from '../target.ts';
 import { Emitter } from './emitter.ts';
 import type { Globals } from './globals.ts';
@@ -59,20 +60,18 @@ function derive(globals: Globals, { body }: Func): number {
   return emitter.id(body.end.operands[0]);
 }
 
-/** One without an id takes the lowest that is free. One without a default has 1, which is also a valid size. */
+/** One without a default has 1, which is also a valid size. */
 export function declareOverrides(globals: Globals, module: Module): NonNullable<Written['overrides']> {
   const { assembly, constants } = globals;
-  const taken = new Set(module.overrides.map(({ declaration }) => declaration?.id));
-  let free = 0;
+  const ids = numberOverrides(module.overrides);
   return module.overrides.flatMap((override) => {
-    const { name, type, declaration } = override;
+    const { name, type } = override;
     const definition = module.definitionOf?.(override);
-    if (!declaration) {
+    const id = ids.get(override);
+    if (id === undefined) {
       constants.define(override, derive(globals, definition as Func));
       return [];
     }
-    while (taken.has(free)) free++;
-    const id = declaration.id ?? free++;
     const fallback = (definition?.body.end.operands[0] as Constant | undefined) ?? constant(type as ScalarType, 1);
     const result = constants.scalar('SpecConstant', fallback);
     assembly.name(result, name);

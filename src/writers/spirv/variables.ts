@@ -4,7 +4,6 @@ import { scalarOf } from '../../ir/types.ts';
 import type { BindingPoint, Variable } from '../../ir/values.ts';
 import { PUSH_CONSTANTS } from '../../ir/values.ts';
 import { numberOf } from '../../readers/spirv/grammar.ts';
-import type { Placement } from '../target.ts';
 import type { Globals, Place } from './globals.ts';
 import type { StorageClass } from './types.ts';
 
@@ -65,7 +64,7 @@ function declareUnbound(globals: Globals, { name, initializer }: Variable, { spa
 }
 
 /** An element of an array of buffers is called `name[1]`. */
-const declaredName = ({ name, bindingPoint }: Variable) =>
+export const declaredName = ({ name, bindingPoint }: Variable) =>
   bindingPoint?.element === undefined ? name : name.split('[')[0];
 
 /** One buffer, or all those of an array. */
@@ -115,14 +114,4 @@ export function decorateCoherence(
     assembly.decorate(base, 'Coherent');
     if (coherence === 'volatile') assembly.decorate(base, 'Volatile');
   }
-}
-
-export function placementsOf(variables: readonly Variable[]): Placement[] {
-  return variables.flatMap((variable) => {
-    const [point, name] = [variable.bindingPoint, declaredName(variable)];
-    if (!point) return [];
-    return point === PUSH_CONSTANTS
-      ? { variable, name }
-      : { variable, name, group: point.group, binding: point.binding };
-  });
 }

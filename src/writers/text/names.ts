@@ -3,12 +3,6 @@ import type { StructType } from '../../ir/types.ts';
 
 const LONGEST_NAME = 100;
 
-/** A test for the words of a text, which is split only when it is first needed. */
-export function wordsOf(text: string): (word: string) => boolean {
-  let words: ReadonlySet<string> | undefined;
-  return (word) => (words ??= new Set(text.split(/\s+/))).has(word);
-}
-
 /** Every target takes ASCII words with no underscore at the start or beside another. SPIR-V's names are any text. */
 function legalise(hint: string): string {
   const unmangled = hint.replace(/(?<=.)\(.*/s, '').slice(0, LONGEST_NAME);
@@ -33,6 +27,9 @@ export class Names {
   readonly #taken = new Set<string>();
   /** The next number to try after each stem, so that many equal hints take linear time. */
   readonly #suffixes = new Map<string, number>();
+  readonly #globals = new Set<string>();
+  /** The first number after each stem that no global has, so that each function need not pass them all again. */
+  readonly #pastGlobals = new Map<string, number>();
   readonly #given = new Map<object, string>();
   readonly #members = new Map<StructType, string[]>();
   /** The current function's names whose scopes have ended. */
@@ -52,15 +49,14 @@ export class Names {
 
   /** A new name at the module's scope. */
   global(hint: string): string {
-    let name = this.#rules.isIdentifier?.(hint) ? hint : legalise(hint);
-    if (!this.#isFree(name)) name = this.#numbered(name.replace(/_$/, ''));
-    this.#taken.add(name);
+    const name = this.#claim(hint);
+    this.#globals.add(name);
     return name;
   }
 
   /** A new name, which is free again when the current scope ends. */
   local(hint: string): string {
-    const name = this.global(hint);
+    const name = this.#claim(hint);
     this.#scopes.at(-1)?.push(name);
     return name;
   }
@@ -107,6 +103,13 @@ export class Names {
     return hints.map((hint) => space.global(hint));
   }
 
+  #claim(hint: string): string {
+    let name = this.#rules.isIdentifier?.(hint) ? hint : legalise(hint);
+    if (!this.#isFree(name)) name = this.#numbered(name.replace(/_$/, ''));
+    this.#taken.add(name);
+    return name;
+  }
+
   #end(name: string): void {
     this.#taken.delete(name);
     this.#ended.add(name);
@@ -120,9 +123,16 @@ export class Names {
     // A target may reserve all that starts in some way, as GLSL does `gl_`, and then no number helps.
     if (this.#rules.isReserved(`${stem}_1`) && this.#rules.isReserved(`${stem}_1000`))
       return this.#numbered(`my_${stem}`);
-    let number = this.#suffixes.get(stem) ?? 1;
+    let number = this.#suffixes.get(stem) ?? this.#numberPastGlobals(stem);
     while (!this.#isFree(`${stem}_${number}`)) number++;
     this.#suffixes.set(stem, number + 1);
     return `${stem}_${number}`;
+  }
+
+  #numberPastGlobals(stem: string): number {
+    let number = this.#pastGlobals.get(stem) ?? 1;
+    while (this.#globals.has(`${stem}_${number}`)) number++;
+    this.#pastGlobals.set(stem, number);
+    return number;
   }
 }

@@ -17,13 +17,13 @@ import { addressOf, atom, binary, call, dereference, signed } from '../text/expr
 import { printResult } from '../text/function-printer.ts';
 import { integerDigits } from '../text/literals.ts';
 import { asForLoop, isExitTest } from '../text/loops.ts';
-import { wordsOf } from '../text/names.ts';
 import type { Loop, Switch } from '../text/statements.ts';
 import { braced, indent } from '../text/statements.ts';
+import { amongWords } from '../text/words.ts';
 import { printBuiltin } from './builtins.ts';
 import { Types } from './types.ts';
 
-const isPredeclared = wordsOf(`bool f16 f32 i32 u32 array atomic ptr sampler sampler_comparison bitcast read write
+const isPredeclared = amongWords(`bool f16 f32 i32 u32 array atomic ptr sampler sampler_comparison bitcast read write
 read_write function private workgroup uniform storage`);
 
 const isIdentifier = (hint: string) => /^(_(?!_)\p{XID_Continue}|\p{XID_Start})\p{XID_Continue}*$/u.test(hint);
@@ -45,9 +45,9 @@ export class WgslDialect extends Dialect {
   readonly types = new Types(this, this.extensions);
   /** The first barrier, or else the first other instruction that needs uniform control flow. */
   collective: Operation | undefined;
-  /** The module's variables that the current function has named, itself or in what it calls. */
-  #mentioned = new Set<Value>();
-  readonly #mentions = new Map<Func, ReadonlySet<Value>>();
+  /** The module's variables and functions that the current function has named. */
+  #mentioned = new Set<Value | Func>();
+  readonly #mentions = new Map<Value | Func, ReadonlySet<Value | Func>>();
   readonly #definitionOf: (override: Override) => Func | undefined;
 
   constructor(definitionOf: (override: Override) => Func | undefined) {
@@ -65,12 +65,16 @@ export class WgslDialect extends Dialect {
     return func && printResult(this, func);
   }
 
-  /** Gives the variables that have been named since the last function ended. */
-  endFunction(func: Func): ReadonlySet<Value> {
-    const mentioned = this.#mentioned;
-    this.#mentions.set(func, mentioned);
+  endFunction(func: Func): void {
+    this.#mentions.set(func, this.#mentioned);
     this.#mentioned = new Set();
-    return mentioned;
+  }
+
+  /** What the text of a function that has ended names, itself or in what it calls. */
+  mentionedBy(func: Func): ReadonlySet<Value | Func> {
+    const found = new Set(this.#mentions.get(func));
+    for (const named of found) for (const further of this.#mentions.get(named) ?? []) found.add(further);
+    return found;
   }
 
   override leaf(value: Value): Expression {
@@ -136,7 +140,7 @@ export class WgslDialect extends Dialect {
 
   override operation(operation: Operation, args: Expression[]): Expression {
     const { op, type } = operation;
-    if (isOp(operation, 'call')) this.#mentions.get(operation.attribute)?.forEach((each) => this.#mentioned.add(each));
+    if (isOp(operation, 'call')) this.#mentioned.add(operation.attribute);
     if (op === 'neg' && scalarOf(type) === u32) return binary(atom('0u'), '-', args[0]);
     return super.operation(operation, args);
   }

@@ -2,12 +2,13 @@ import type { EntryPoint, StageVariable } from '../../ir/module.ts';
 import { isFloat, scalarOf } from '../../ir/types.ts';
 import type { Variable } from '../../ir/values.ts';
 import { printFunction } from '../text/function-printer.ts';
-import { wordsOf } from '../text/names.ts';
+import { amongWords } from '../text/words.ts';
 import type { WgslDialect } from './dialect.ts';
 import type { Port } from './signature.ts';
 import { signatureOf } from './signature.ts';
 
-const isBuiltinValue = wordsOf(`vertex_index instance_index clip_distances position front_facing frag_depth sample_index
+const isBuiltinValue =
+  amongWords(`vertex_index instance_index clip_distances position front_facing frag_depth sample_index
 sample_mask local_invocation_id local_invocation_index global_invocation_id workgroup_id num_workgroups
 subgroup_invocation_id subgroup_size subgroup_id num_subgroups primitive_index`);
 
@@ -76,8 +77,9 @@ export function printEntryPoint(dialect: WgslDialect, entryPoint: EntryPoint): s
       return { header: `${stageAttribute(dialect, entryPoint)}\n${header}`, prologue };
     });
   const text = print([]);
+  dialect.endFunction(func);
   // A binding that no code is left to use is still mentioned, because a pipeline's layout is made from it.
-  const mentioned = dialect.endFunction(func);
+  const mentioned = dialect.mentionedBy(func);
   const idle = entryPoint.variables.filter((variable) => variable.bindingPoint && !mentioned.has(variable));
   if (idle.length === 0) return text;
   const fuller = print(idle);

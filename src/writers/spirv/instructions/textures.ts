@@ -4,7 +4,7 @@ import { lengthOf } from '../../../ir/ops/definition.ts';
 import type { Handle, Type } from '../../../ir/types.ts';
 import { f32, scalarOf, u32, vector } from '../../../ir/types.ts';
 import type { Image } from '../../images.ts';
-import { atomicOf, axesOf, channelOf, hasLevels, imageOf, isLayered, operandOf } from '../../images.ts';
+import { atomicOf, channelOf, hasLevels, imageOf, isLayered, operandOf, sizeAxesOf } from '../../images.ts';
 import type { Emitter, Writer, Writers } from '../emitter.ts';
 import { within } from '../emitter.ts';
 import type { Place } from '../globals.ts';
@@ -118,7 +118,7 @@ class ImageCall {
   /** The extents, and then the number of layers if it has any. */
   size(): { id: number; count: number } {
     const { image } = this;
-    const count = (image.dimension.startsWith('cube') ? 2 : axesOf(image)) + Number(isLayered(image));
+    const count = sizeAxesOf(image) + Number(isLayered(image));
     const type = count === 1 ? u32 : vector(u32, count);
     const id = hasLevels(this.image)
       ? this.query('ImageQuerySizeLod', type, [this.plain(), this.id('level')])
