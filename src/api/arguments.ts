@@ -1,24 +1,6 @@
-/** Checks on what callers pass. None uses `instanceof`, which fails for values from another realm, as under Jest. */
+/** Checks on what callers pass. */
 import { HeddleError } from '../base/diagnostics.ts';
-
-export function kindOf(value: unknown): string {
-  return Object.prototype.toString.call(value).slice('[object '.length, -1);
-}
-
-export function describe(value: unknown): string {
-  if (Array.isArray(value))
-    return `[${value.slice(0, 4).map(describeBriefly).join(', ')}${value.length > 4 ? ', …' : ''}]`;
-  return describeBriefly(value);
-}
-
-function describeBriefly(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
-  if (typeof value === 'function' || (typeof value === 'object' && value !== null)) {
-    const kind = kindOf(value);
-    return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}`;
-  }
-  return String(value);
-}
+import { describe, kindOf } from '../compiler/wording.ts';
 
 export function invalidArgument(what: string, expected: string, value: unknown): HeddleError {
   return new HeddleError('invalid-argument', `${what} must be ${expected}, not ${describe(value)}`);
@@ -47,9 +29,12 @@ export function checkControls(options: {
   checkListener('onProgress', onProgress);
 }
 
+export function checkOptional(value: unknown, what: string, type: 'string' | 'boolean' | 'function'): void {
+  if (value !== undefined && typeof value !== type) throw invalidArgument(what, `a ${type}`, value);
+}
+
 export function checkListener(option: string, listener: unknown): void {
-  if (listener !== undefined && typeof listener !== 'function')
-    throw invalidArgument(`the option '${option}'`, 'a function', listener);
+  if (listener !== undefined) checkOptional(listener, `the option '${option}'`, 'function');
 }
 
 export function isCount(value: unknown): value is number {

@@ -7,13 +7,12 @@ import { handleCount, typeName } from '../ir/types.ts';
 import type { Variable } from '../ir/values.ts';
 import { PUSH_CONSTANTS } from '../ir/values.ts';
 import type { HandleResource, Resource } from '../runtime/index.ts';
-import { heap } from '../runtime/index.ts';
 import { checkArrayKind, packValue } from '../values/index.ts';
-import { allocationOf } from './alloc.ts';
-import { checkRecord, kindOf } from './arguments.ts';
+import { checkRecord } from './arguments.ts';
 import type { Use } from './ordering.ts';
 import { readSampler } from './samplers.ts';
-import { isCombined, isWritable, readShape, readTexels, textureFields, viewOver } from './textures.ts';
+import { holdTexels, isCombined, isWritable, readShape, textureFields, viewOver } from './textures.ts';
+import { asView, holdView } from './views.ts';
 
 /**
  * A typed array, a `DataView` or a buffer is a buffer's bytes, and anything else is packed by the shader's layout. A
@@ -66,9 +65,14 @@ export function keysOf(variable: Variable): string[] {
 }
 
 /** SPIR-V lets one entry point see a buffer through several variables. They are one binding, given once. */
-function firstAlias(bindings: readonly Variable[], variable: Variable): number {
-  if (variable.type.kind === 'handle') return bindings.indexOf(variable);
-  return bindings.findIndex((other) => other.type.kind === 'pointer' && pointKeyOf(other) === pointKeyOf(variable));
+function firstAliases(bindings: readonly Variable[]): number[] {
+  const firsts = new Map<string | undefined, number>();
+  return bindings.map((variable, slot) => {
+    if (variable.type.kind === 'handle') return slot;
+    const key = pointKeyOf(variable);
+    if (!firsts.has(key)) firsts.set(key, slot);
+    return firsts.get(key) as number;
+  });
 }
 
 export class Binder {
@@ -81,7 +85,7 @@ export class Binder {
   constructor(pipeline: Pipeline) {
     const { module, bindings } = pipeline;
     this.#pipeline = pipeline;
-    this.#firsts = bindings.map((variable) => firstAlias(bindings, variable));
+    this.#firsts = firstAliases(bindings);
     for (const key of module.variables.flatMap(keysOf)) this.#slots.set(key, undefined);
     for (const [slot, variable] of bindings.entries()) for (const key of keysOf(variable)) this.#slots.set(key, slot);
     // A variable's own name comes before another's block name.
@@ -149,7 +153,7 @@ function bindHandle(name: string, handle: Handle, value: unknown): BoundHandle &
   if (handle.kind === 'sampler') return { resource: readSampler(name, value, handle.comparison), texels: [] };
   const fields = textureFields(name, handle, value);
   const shape = readShape(handle, fields);
-  const held = holdView(name, readTexels(name, shape, fields));
+  const held = holdTexels(name, shape, fields);
   const view = viewOver(held.bytes, shape);
   const sampler = isCombined(handle) && readSampler(name, fields.value('sampler') ?? {}, false);
   return { resource: sampler ? { view, sampler } : view, texels: [{ ...held, writes: isWritable(handle) }] };
@@ -165,31 +169,4 @@ export function bindValue({ name, type, writable }: Variable, value: unknown): B
   }
   checkArrayKind(layout, view, name);
   return { name, layout, ...holdView(name, view), packed: false, writes: writable };
-}
-
-/** The view's bytes and what holds them, if they are still there. */
-export function holdView(name: string, view: ArrayBufferView): { bytes: Uint8Array; store: object } {
-  const store = heap.owns(view.buffer) ? allocationOf(view) : view.buffer;
-  if (!store)
-    throw new HeddleError(
-      'invalid-binding',
-      `the array for '${name}' has been freed, or reaches outside its allocation`,
-    );
-  const bytes = attached(name, () => new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
-  return { bytes, store };
-}
-
-function asView(name: string, value: unknown): ArrayBufferView | undefined {
-  if (ArrayBuffer.isView(value)) return value;
-  if (typeof value !== 'object' || !kindOf(value).endsWith('ArrayBuffer')) return undefined;
-  return attached(name, () => new Uint8Array(value as ArrayBufferLike));
-}
-
-/** Making a view is the one portable test of whether a buffer is detached. */
-export function attached<T>(name: string, makeView: () => T): T {
-  try {
-    return makeView();
-  } catch (cause) {
-    throw new HeddleError('invalid-binding', `the array for '${name}' is detached`, { cause });
-  }
 }

@@ -4,7 +4,7 @@ import { explainPipeline } from '../compiler/explain.ts';
 import { createPipeline, findComputeEntryPoint, resizeModule } from '../compiler/shader.ts';
 import type { Module } from '../ir/module.ts';
 import { resolveSettings, SETTING_NAMES } from '../runtime/index.ts';
-import { checkOptions, checkRecord, invalidArgument } from './arguments.ts';
+import { checkOptional, checkOptions, checkRecord } from './arguments.ts';
 import type { Bindings } from './bindings.ts';
 import type { CompileOptions } from './program.ts';
 import type { ShaderSource } from './sources.ts';
@@ -32,7 +32,7 @@ export async function explain(source: ShaderSource, options: ExplainOptions = {}
 
 export function explainModule(declared: Module, options: ExplainOptions): Explanation {
   const { entry, constants = {}, uniforms = {} } = options;
-  if (entry !== undefined && typeof entry !== 'string') throw invalidArgument("the option 'entry'", 'a string', entry);
+  checkOptional(entry, "the option 'entry'", 'string');
   for (const [option, value] of Object.entries({ constants, uniforms })) checkRecord(value, `the option '${option}'`);
   const { specialize } = resolveSettings(options);
   const module = resizeModule(declared, constants);

@@ -1,6 +1,7 @@
 /** Checks on the fields of an object that describes a binding. */
 import { HeddleError } from '../base/diagnostics.ts';
-import { describe, isCount } from './arguments.ts';
+import { describe } from '../compiler/wording.ts';
+import { isCount } from './arguments.ts';
 
 /** Each getter gives `undefined` for a field that is left out. */
 export class Fields {

@@ -3,13 +3,30 @@ export type { Diagnostic, ErrorCode, Severity } from '../base/diagnostics.ts';
 export { HeddleError } from '../base/diagnostics.ts';
 export type { Finding, FindingKind, FindingSide } from '../base/findings.ts';
 export { FindingsError } from '../base/findings-log.ts';
-export type * from '../compiler/reflection.ts';
+export type {
+  ArgumentReflection,
+  BindingReflection,
+  EntryPointReflection,
+  FunctionReflection,
+  LayoutReflection,
+  MemberReflection,
+  OverrideReflection,
+  Reflection,
+  StageVariableReflection,
+} from '../compiler/reflection.ts';
 export type { BackendReport, Environment } from '../runtime/index.ts';
 export { describeEnvironment } from '../runtime/index.ts';
 export type { PlainValue, TypedArray } from '../values/index.ts';
 export { alloc, free } from './alloc.ts';
 export type { Bindings, BindingValue } from './bindings.ts';
-export type * from './explain.ts';
+export type {
+  AccessReport,
+  EntryPointReport,
+  ExplainOptions,
+  Explanation,
+  InductionVariableReport,
+  LoopReport,
+} from './explain.ts';
 export { explain } from './explain.ts';
 export type { CallOptions, Inputs, MapOptions, ShaderFunction } from './function.ts';
 export type { Kernel, KernelStatistics, RunOptions, RunReport } from './kernel.ts';

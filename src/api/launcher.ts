@@ -74,7 +74,9 @@ export class ShaderLauncher implements Launcher {
 }
 
 export function readCounts(option: string, size: unknown): number[] {
-  const counts: unknown[] = Array.isArray(size) || ArrayBuffer.isView(size) ? Array.from(size as unknown[]) : [size];
+  const list = (Array.isArray(size) || ArrayBuffer.isView(size) ? size : [size]) as ArrayLike<unknown>;
+  // A detached array is empty, but throws when it is iterated.
+  const counts = list.length === 0 ? [] : Array.from(list);
   if (counts.length < 1 || counts.length > 3 || !counts.every(isCount))
     throw invalidArgument(`the option '${option}'`, 'one to three whole numbers', size);
   return counts;

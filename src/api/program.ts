@@ -14,7 +14,7 @@ import {
 import type { EntryPoint } from '../ir/module.ts';
 import type { SettingOptions, Settings } from '../runtime/index.ts';
 import { prepareRuntime, resolveSettings, SETTING_NAMES } from '../runtime/index.ts';
-import { checkOptions, checkRecord, invalidArgument } from './arguments.ts';
+import { checkOptional, checkOptions, checkRecord } from './arguments.ts';
 import { ShaderFunction } from './function.ts';
 import { Kernel } from './kernel.ts';
 import type { ShaderSource, SourceOptions } from './sources.ts';
@@ -54,8 +54,7 @@ export class Program {
 
   /** The name may be left out where there is one compute entry point. */
   kernel(name?: string): Kernel {
-    if (name !== undefined && typeof name !== 'string')
-      throw invalidArgument("the entry point's name", 'a string', name);
+    checkOptional(name, "the entry point's name", 'string');
     const { module } = this.#shader;
     const entryPoint = findComputeEntryPoint(module, name);
     let kernel = this.#kernels.get(entryPoint);
@@ -68,7 +67,7 @@ export class Program {
 
   /** Any function, to call or to map. The name may be left out for a graph, and where there is only one. */
   function(name?: string): ShaderFunction {
-    if (name !== undefined && typeof name !== 'string') throw invalidArgument("the function's name", 'a string', name);
+    checkOptional(name, "the function's name", 'string');
     let found = this.#functions.get(name);
     if (!found) {
       found = new ShaderFunction(mapFunction(this.#shader.module, name, this.#constants), this.#settings);

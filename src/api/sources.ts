@@ -10,12 +10,13 @@ import {
 } from '../compiler/languages.ts';
 import type { Shader } from '../compiler/shader.ts';
 import { readShader } from '../compiler/shader.ts';
+import { kindOf } from '../compiler/wording.ts';
 import type { OpenClOptions } from '../host/clang/index.ts';
 import type { GlslOptions } from '../host/glslang.ts';
 import type { Stage } from '../ir/module.ts';
 import type { SettingOptions } from '../runtime/index.ts';
 import { cacheFolder, resolveSettings } from '../runtime/index.ts';
-import { checkRecord, invalidArgument, kindOf } from './arguments.ts';
+import { checkRecord, invalidArgument } from './arguments.ts';
 
 export const LANGUAGES = ['wgsl', 'glsl', 'spirv', 'graph', 'opencl'] as const;
 export const STAGES: readonly Stage[] = ['compute', 'vertex', 'fragment'];

@@ -7,6 +7,8 @@ import type { TextureView } from '../runtime/index.ts';
 import { checkArrayKind, texelsLayout } from '../values/index.ts';
 import { Fields } from './fields.ts';
 import type { SamplerDescriptor } from './samplers.ts';
+import type { HeldView } from './views.ts';
+import { holdView } from './views.ts';
 
 /** The names are those of `GPUTextureDescriptor`. An `ImageData` is one of these. */
 export interface TextureData {
@@ -96,15 +98,12 @@ export function readShape(handle: TextureHandle, fields: Fields): TextureShape {
 }
 
 /** Kernels trust the uniform, so the array must be just as long as that says. */
-export function readTexels(
-  name: string,
-  { format, levels, byteLength }: TextureShape,
-  fields: Fields,
-): ArrayBufferView {
+export function holdTexels(name: string, { format, levels, byteLength }: TextureShape, fields: Fields): HeldView {
   const data = fields.value('data');
   if (!ArrayBuffer.isView(data)) throw fields.needs('data', 'a typed array');
   checkArrayKind(texelsLayout(format), data, name);
-  if (data.byteLength === byteLength) return data;
+  const held = holdView(name, data);
+  if (held.bytes.length === byteLength) return held;
   const [{ width, height, depth }] = levels;
   const size = `${width}×${height}${depth > 1 ? `×${depth}` : ''}${levels.length > 1 ? `, in ${levels.length} levels,` : ''}`;
   throw fields.fault(

@@ -5,7 +5,7 @@ import { TARGET_NAMES, TARGETS } from '../compiler/targets.ts';
 import type { TranslatedBinding, TranslatedNames } from '../compiler/translated-names.ts';
 import { describeBindings, describeNames } from '../compiler/translated-names.ts';
 import type { Module } from '../ir/module.ts';
-import { checkOptions, checkRecord, invalidArgument } from './arguments.ts';
+import { checkListener, checkOptional, checkOptions, checkRecord, invalidArgument } from './arguments.ts';
 import type { Bindings } from './bindings.ts';
 import type { Constants } from './program.ts';
 import type { ShaderSource, SourceOptions } from './sources.ts';
@@ -32,7 +32,6 @@ export interface TranslateOptions<To extends TargetName = TargetName> extends So
 type Output<To extends TargetName> = To extends 'spirv' ? Uint8Array : string;
 
 const OPTION_NAMES = ['to', ...SOURCE_OPTION_NAMES, 'entry', 'constants', 'uniforms', 'boundsChecks', 'onBindings'];
-const OPTION_TYPES = { entry: 'string', boundsChecks: 'boolean', onBindings: 'function' };
 
 /** Writes a shader or a graph in another language: text, or the bytes of SPIR-V. */
 export async function translate<To extends TargetName>(
@@ -43,11 +42,9 @@ export async function translate<To extends TargetName>(
   const { to, constants = {}, uniforms = {} } = options;
   if (!TARGET_NAMES.includes(to)) throw invalidArgument("the option 'to'", `one of ${TARGET_NAMES.join(', ')}`, to);
   for (const [option, value] of Object.entries({ constants, uniforms })) checkRecord(value, `the option '${option}'`);
-  for (const [option, type] of Object.entries(OPTION_TYPES)) {
-    const value = options[option as keyof typeof OPTION_TYPES];
-    if (value !== undefined && typeof value !== type)
-      throw invalidArgument(`the option '${option}'`, `a ${type}`, value);
-  }
+  checkOptional(options.entry, "the option 'entry'", 'string');
+  checkOptional(options.boundsChecks, "the option 'boundsChecks'", 'boolean');
+  checkListener('onBindings', options.onBindings);
   if (options.language === 'opencl') throw openClRefusal('be translated');
   return translateShader((await readSource(source, options)).module, options);
 }

@@ -1,6 +1,7 @@
 /** The option `uniforms` of `explain` and `translate`. */
 import { HeddleError } from '../base/diagnostics.ts';
 import type { GivenUniform } from '../compiler/translation.ts';
+import { listNames } from '../compiler/wording.ts';
 import { writeBits } from '../ir/bits.ts';
 import type { Layout } from '../ir/layout.ts';
 import { roundUp } from '../ir/layout.ts';
@@ -8,7 +9,8 @@ import type { Module } from '../ir/module.ts';
 import type { Variable } from '../ir/values.ts';
 import { checkArrayKind, visitGivenScalars } from '../values/index.ts';
 import type { Bindings } from './bindings.ts';
-import { attached, keysOf } from './bindings.ts';
+import { keysOf } from './bindings.ts';
+import { asView, holdView } from './views.ts';
 
 /** The uniform buffers with this name or `group:binding`, of which there is at least one. */
 export function findUniforms(module: Module, key: string): { variable: Variable; layout: Layout }[] {
@@ -18,7 +20,7 @@ export function findUniforms(module: Module, key: string): { variable: Variable;
   });
   const matching = all.filter(({ variable }) => keysOf(variable).includes(key));
   if (matching.length > 0) return matching;
-  const known = all.map(({ variable }) => `'${variable.name}'`).join(', ') || 'none';
+  const known = listNames(all.map(({ variable }) => variable));
   throw new HeddleError('invalid-binding', `the shader has no uniform buffer '${key}'; it has ${known}`);
 }
 
@@ -32,9 +34,11 @@ export function readUniforms(module: Module, uniforms: Bindings): Map<Variable, 
 }
 
 function readUniform(name: string, layout: Layout, value: unknown): GivenUniform {
-  if (ArrayBuffer.isView(value)) {
-    checkArrayKind(layout, value, name);
-    const view = attached(name, () => new DataView(value.buffer, value.byteOffset, value.byteLength));
+  const array = asView(name, value);
+  if (array) {
+    checkArrayKind(layout, array, name);
+    const { bytes } = holdView(name, array);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     return { view, has: (offset, size) => offset + size <= view.byteLength };
   }
   const view = new DataView(new ArrayBuffer(roundUp(layout.size, 4)));

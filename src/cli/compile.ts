@@ -6,11 +6,11 @@ import type { SettingOptions } from '../runtime/index.ts';
 import type { Assignments } from './arguments.ts';
 import { readSettings, UsageError } from './arguments.ts';
 import type { DataSource } from './data.ts';
-import { uniformValues } from './explain.ts';
 import { writeFile } from './files.ts';
 import { openKernel } from './kernel.ts';
 import type { PipelineOptions } from './shader-file.ts';
 import { languageOf, readShaderFile } from './shader-file.ts';
+import { uniformValues } from './uniforms.ts';
 
 const MACHINE_FORMATS = ['wasm', 'llvm', 'ir'] as const;
 const BINARY_FORMATS: Readonly<Record<string, string | undefined>> = { wasm: 'WebAssembly', spirv: 'SPIR-V' };

@@ -1,18 +1,13 @@
 /** `heddle explain`: the source, with what the optimiser found beside each line. */
 import type { EntryPointReport, LoopReport } from '../api/explain.ts';
 import { explainModule } from '../api/explain.ts';
-import type { Bindings, BindingValue } from '../api/index.ts';
-import { findUniforms } from '../api/uniforms.ts';
 import type { Source } from '../base/source.ts';
 import { findComputeEntryPoint } from '../compiler/shader.ts';
-import type { Module } from '../ir/module.ts';
 import type { Assignments } from './arguments.ts';
-import { UsageError } from './arguments.ts';
 import type { DataSource } from './data.ts';
-import { jsonValueOf } from './data.ts';
 import type { PipelineOptions } from './shader-file.ts';
 import { readShaderFile } from './shader-file.ts';
-import { isTableFile, readTable } from './tables.ts';
+import { uniformValues } from './uniforms.ts';
 
 export interface ExplainOptions extends PipelineOptions {
   readonly bind?: Assignments<DataSource>;
@@ -32,21 +27,6 @@ export async function explain(path: string, options: ExplainOptions): Promise<vo
   const format = (entryPoint: EntryPointReport): string =>
     formatEntryPoint(path, findComputeEntryPoint(module, entryPoint.name).span?.source, entryPoint);
   console.log(options.json ? JSON.stringify(report, null, 2) : report.entryPoints.map(format).join('\n\n'));
-}
-
-export function uniformValues(command: string, module: Module, bound: Assignments<DataSource> | undefined): Bindings {
-  return Object.fromEntries(
-    [...(bound ?? [])].map(([name, data]) => [name, uniformValue(command, module, name, data)]),
-  );
-}
-
-function uniformValue(command: string, module: Module, name: string, data: DataSource): BindingValue {
-  if (isTableFile(data)) return readTable(name, findUniforms(module, name)[0].layout, data).bytes;
-  const value = jsonValueOf(data, name);
-  if (value === undefined)
-    throw new UsageError(`${command} takes the value of '${name}' as JSON, or a .json, .csv or .npy file`);
-  // The library checks it against the uniform's type.
-  return value as BindingValue;
 }
 
 function describeTrips({ tripCount, maxTripCount }: LoopReport): string {

@@ -4,6 +4,7 @@ import { keysOf } from '../api/bindings.ts';
 import { HeddleError } from '../base/diagnostics.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import { createPipeline, findComputeEntryPoint } from '../compiler/shader.ts';
+import { listNames } from '../compiler/wording.ts';
 import type { Variable } from '../ir/values.ts';
 import type { Settings } from '../runtime/index.ts';
 import type { PipelineOptions } from './shader-file.ts';
@@ -25,6 +26,5 @@ export function findBinding({ bindings, module }: Pipeline, key: string): Variab
   const declared = module.variables.filter(({ bindingPoint }) => bindingPoint);
   const found = [...bindings, ...declared].find((variable) => keysOf(variable).includes(key));
   if (found) return found;
-  const known = declared.map(({ name }) => `'${name}'`).join(', ') || 'none';
-  throw new HeddleError('invalid-binding', `the shader has no binding '${key}'; it has ${known}`);
+  throw new HeddleError('invalid-binding', `the shader has no binding '${key}'; it has ${listNames(declared)}`);
 }

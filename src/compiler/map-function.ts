@@ -15,6 +15,7 @@ import type { OverrideValues } from './overrides.ts';
 import { givenOverrides } from './overrides.ts';
 import type { Pipeline } from './shader.ts';
 import { resizeModule } from './shader.ts';
+import { listNames } from './wording.ts';
 
 /** A value that goes into the function or comes out of it, once for each element. */
 export interface Port {
@@ -67,7 +68,7 @@ function findFunction({ functions, entryPoints, defaultFunction }: Module, name:
       ? (defaultFunction ?? (plain.length === 1 ? plain[0] : undefined))
       : (plain.find((func) => func.name === name) ?? entryPoints.find((entry) => entry.name === name)?.func);
   if (found) return found;
-  const names = [...plain, ...entryPoints].map((known) => `'${known.name}'`).join(', ') || 'none';
+  const names = listNames([...plain, ...entryPoints]);
   const problem = name === undefined ? 'name the function' : `there is no function '${name}'`;
   throw new HeddleError('invalid-argument', `${problem}; the shader has ${names}`);
 }

@@ -4,18 +4,18 @@ import type { Module } from '../ir/module.ts';
 import { scalarOf } from '../ir/types.ts';
 import type { Constant, Override } from '../ir/values.ts';
 import { constant } from '../ir/values.ts';
+import { describe, listNames } from './wording.ts';
 
 /** By name or by decimal id. */
 export type OverrideValues = Readonly<Record<string, number | bigint | boolean>>;
 
 export function givenOverrides(module: Module, constants: OverrideValues): Map<Override, Constant> {
   const given = new Map<Override, Constant>();
+  let byKey: ReadonlyMap<string, Override> | undefined;
   for (const [key, value] of Object.entries(constants)) {
-    const override = module.overrides.find(
-      ({ name, declaration }) => name === key || `${declaration?.id ?? name}` === key,
-    );
+    const override = (byKey ??= overridesByKey(module)).get(key);
     if (!override) {
-      const known = module.overrides.map(({ name }) => `'${name}'`).join(', ') || 'none';
+      const known = listNames(module.overrides);
       throw new HeddleError('invalid-constant', `the shader has no override '${key}'; it has ${known}`);
     }
     if (given.has(override))
@@ -23,6 +23,16 @@ export function givenOverrides(module: Module, constants: OverrideValues): Map<O
     given.set(override, convertOverride(override, value));
   }
   return given;
+}
+
+/** Where two answer to one key, the first has it. */
+function overridesByKey({ overrides }: Module): Map<string, Override> {
+  const byKey = new Map<string, Override>();
+  for (const override of overrides.toReversed()) {
+    const { name, declaration } = override;
+    byKey.set(name, override).set(`${declaration?.id ?? name}`, override);
+  }
+  return byKey;
 }
 
 function convertOverride(override: Override, value: unknown): Constant {
@@ -39,6 +49,6 @@ function convertOverride(override: Override, value: unknown): Constant {
   }
   throw new HeddleError(
     'invalid-constant',
-    `the override '${override.name}' is a ${type.name}, which cannot hold ${String(value)}`,
+    `the override '${override.name}' is a ${type.name}, which cannot hold ${describe(value)}`,
   );
 }

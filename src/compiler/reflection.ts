@@ -31,14 +31,24 @@ export interface EntryPointReflection {
 
 export interface ArgumentReflection {
   readonly name: string;
-  readonly kind: KernelArgument['kind'];
+  readonly kind: 'global' | 'constant' | 'local' | 'value' | 'image' | 'sampler';
   /** As OpenCL C spells it. */
   readonly type: string;
   /** Of the value, or of the array that a pointer points into. A `local` one, an image and a sampler have none. */
   readonly layout?: LayoutReflection;
 }
 
-export type StageVariableReflection = Omit<StageVariable, 'type'> & { readonly type: string };
+export interface StageVariableReflection {
+  readonly name: string;
+  readonly type: string;
+  readonly builtin?: string;
+  readonly location?: number;
+  /** The first component that it takes of its location. */
+  readonly component?: number;
+  readonly blendSource?: number;
+  readonly interpolation?: { readonly type: string; readonly sampling?: string };
+  readonly invariant?: boolean;
+}
 
 export interface FunctionReflection {
   readonly name: string;
@@ -89,8 +99,9 @@ export function reflect(module: Module): Reflection {
   const offsets = new Set(module.entryPoints.map(({ signature }) => signature?.offset));
   const hasHandles = module.variables.some(({ type }) => type.kind === 'handle');
   const comparisons = new Comparisons(hasHandles ? module.functions : []);
+  const overrides = new Set(module.overrides);
   return {
-    entryPoints: module.entryPoints.map((entryPoint) => reflectEntryPoint(entryPoint, module)),
+    entryPoints: module.entryPoints.map((entryPoint) => reflectEntryPoint(entryPoint, overrides)),
     functions: callable.map(reflectFunction),
     overrides: module.overrides.map(reflectOverride),
     bindings: module.variables.flatMap((variable) =>
@@ -101,7 +112,7 @@ export function reflect(module: Module): Reflection {
   };
 }
 
-function reflectEntryPoint(entryPoint: EntryPoint, module: Module): EntryPointReflection {
+function reflectEntryPoint(entryPoint: EntryPoint, declared: ReadonlySet<Override>): EntryPointReflection {
   const { name, stage, signature } = entryPoint;
   const workgroupSize = entryPoint.workgroupSize.map((size) => (size.kind === 'constant' ? size.value : null));
   const reflectVariable = (variable: StageVariable): StageVariableReflection => ({
@@ -117,7 +128,7 @@ function reflectEntryPoint(entryPoint: EntryPoint, module: Module): EntryPointRe
     bindings: entryPoint.variables
       .filter((variable) => variable.bindingPoint && variable !== signature?.offset)
       .map((variable) => variable.name),
-    overrides: entryPoint.overrides.filter((override) => module.overrides.includes(override)).map(({ name }) => name),
+    overrides: entryPoint.overrides.filter((override) => declared.has(override)).map(({ name }) => name),
     ...(signature && { arguments: signature.arguments.map(reflectArgument) }),
   };
 }

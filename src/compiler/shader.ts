@@ -16,6 +16,7 @@ import { readWgsl } from '../readers/wgsl/index.ts';
 import { recordOrigin, recordTwinOrigin } from './origins.ts';
 import type { OverrideValues } from './overrides.ts';
 import { givenOverrides } from './overrides.ts';
+import { listNames } from './wording.ts';
 
 export { WGSL_LANGUAGE_FEATURES } from '../readers/wgsl/index.ts';
 
@@ -110,10 +111,9 @@ export function findEntryPoint(module: Module, stage: Stage, name?: string): Ent
   const candidates = module.entryPoints.filter((entryPoint) => entryPoint.stage === stage);
   const found = name === undefined ? candidates : candidates.filter((entryPoint) => entryPoint.name === name);
   if (found.length === 1) return found[0];
-  const names = candidates.map((entryPoint) => `'${entryPoint.name}'`).join(', ');
   if (candidates.length === 0) throw new HeddleError('invalid-argument', `the shader has no ${stage} entry point`);
   const problem = name === undefined ? 'name the entry point to run' : `there is no ${stage} entry point '${name}'`;
-  throw new HeddleError('invalid-argument', `${problem}; the shader has ${names}`);
+  throw new HeddleError('invalid-argument', `${problem}; the shader has ${listNames(candidates)}`);
 }
 
 /** `purpose` ends the sentence "OpenCL cannot …". */

@@ -12,6 +12,7 @@ import { settleOverrides } from './kept-overrides.ts';
 import type { OverrideValues } from './overrides.ts';
 import { givenOverrides } from './overrides.ts';
 import { checkPortable, resizeModule } from './shader.ts';
+import { listNames } from './wording.ts';
 
 export type { GivenUniform };
 
@@ -60,8 +61,7 @@ export function legaliseAndWrite(copy: Module, target: Target, options: Legalisi
 function chooseEntryPoints({ entryPoints }: Module, target: Target, entry: string | undefined): readonly EntryPoint[] {
   const chosen = entryPoints.filter(({ name }) => entry === undefined || name === entry);
   if (entry === undefined ? chosen.length <= 1 || !target.hasOneEntryPoint : chosen.length > 0) return chosen;
-  const names = entryPoints.map(({ name }) => `'${name}'`).join(', ') || 'none';
   const problem =
     entry === undefined ? `${target.name} holds one entry point, so name it` : `there is no entry point '${entry}'`;
-  throw new HeddleError('invalid-argument', `${problem}; the shader has ${names}`);
+  throw new HeddleError('invalid-argument', `${problem}; the shader has ${listNames(entryPoints)}`);
 }

@@ -37,7 +37,10 @@ import { GPUExternalTexture } from './textures/external-images.ts';
 import { GPUTexture, GPUTextureView } from './textures/gpu-texture.ts';
 import { defineInterface, includeMixins } from './webidl.ts';
 
-const INTERFACES = {
+/** Keeps the names in the declarations, and leaves the classes' insides out of them. */
+const byName = <Name extends string>(interfaces: Record<Name, { readonly prototype: object }>) => interfaces;
+
+const INTERFACES = byName({
   GPU,
   GPUAdapter,
   GPUAdapterInfo,
@@ -74,7 +77,7 @@ const INTERFACES = {
   GPUUncapturedErrorEvent,
   GPUValidationError,
   WGSLLanguageFeatures,
-};
+});
 
 const NAMESPACES = {
   GPUBufferUsage: BufferUsage,

@@ -7,7 +7,7 @@ import { checkLimit } from './limits.ts';
 import type { Invalid } from './objects.ts';
 import { DeviceObject, GPUObjectBase, toInner, usable } from './objects.ts';
 import type { Dictionary } from './webidl.ts';
-import { toLabel, toSequence, toSize32 } from './webidl.ts';
+import { nullable, toLabel, toSequence, toSize32 } from './webidl.ts';
 
 /** What a bind group layout says, apart from its device and label. */
 export class GroupShape {
@@ -80,7 +80,7 @@ export class GPUPipelineLayout extends GPUObjectBase<PipelineLayout | Invalid> i
 export function createPipelineLayout(device: Device, descriptor: Dictionary): GPUPipelineLayout {
   const label = toLabel(descriptor.label);
   const layouts = toSequence(descriptor.bindGroupLayouts, 'bindGroupLayouts', (layout) =>
-    layout === undefined || layout === null ? undefined : toInner(layout, 'a layout', GPUBindGroupLayout),
+    nullable(layout, 'a layout', (value, name) => toInner(value, name, GPUBindGroupLayout)),
   );
   const immediateSize = toSize32(descriptor.immediateSize ?? 0, 'immediateSize');
   const make = () => {

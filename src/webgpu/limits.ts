@@ -10,7 +10,7 @@ const MEBIBYTE = 1 << 20;
 /** Generated code takes a binding's length to be under 2 GiB, and two of these fit in the heap. */
 const LARGEST_BUFFER = 1984 * MEBIBYTE;
 
-export const DEFAULT_LIMITS: Limits = {
+const DEFAULT_LIMITS: Limits = {
   maxTextureDimension1D: 8192,
   maxTextureDimension2D: 8192,
   maxTextureDimension3D: 2048,

@@ -1,11 +1,10 @@
-import { kindOf } from '../api/arguments.ts';
 import type { Diagnostic } from '../base/diagnostics.ts';
 import { HeddleError } from '../base/diagnostics.ts';
 import { Recent } from '../base/recent.ts';
 import { readSpirvShader } from '../compiler/languages.ts';
 import type { Pipeline, Shader } from '../compiler/shader.ts';
 import { readShader } from '../compiler/shader.ts';
-import { sha256 } from '../host/files.ts';
+import { kindOf } from '../compiler/wording.ts';
 import type { RunnableKernel } from '../runtime/index.ts';
 import { GPUCompilationInfo } from './compilation-info.ts';
 import type { Device } from './device.ts';
@@ -44,7 +43,8 @@ function readVulkanShader(code: Uint32Array): Shader {
 
 function readProgram(code: Code, features: ReadonlySet<string>): Program {
   const isText = typeof code === 'string';
-  const key = isText ? `${[...features].join()};${code}` : sha256(code);
+  // A detached array counts as empty, but cannot be joined.
+  const key = isText ? `${[...features].join()};${code}` : code.length > 0 ? code.join() : '';
   return programs.get(key, () => ({
     ...(isText ? readShader(code, { features }) : readVulkanShader(code)),
     id: programCount++,

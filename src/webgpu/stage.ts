@@ -1,6 +1,7 @@
 /** One stage of a pipeline: a module, an entry point and the values of overrides. */
 import type { Pipeline } from '../compiler/shader.ts';
 import { createPipeline } from '../compiler/shader.ts';
+import { listNames } from '../compiler/wording.ts';
 import type { EntryPoint, Module, Stage } from '../ir/module.ts';
 import { isInteger } from '../ir/types.ts';
 import { checkFootprint } from '../passes/lower/footprint.ts';
@@ -55,7 +56,7 @@ function findEntryPoint(shader: ShaderModule, stage: Stage, name: string | undef
   const candidates = shader.program.module.entryPoints.filter((entryPoint) => entryPoint.stage === stage);
   const found = candidates.filter((entryPoint) => name === undefined || entryPoint.name === name);
   if (found.length === 1) return found[0];
-  const names = candidates.map((entryPoint) => `'${entryPoint.name}'`).join(', ') || 'none';
+  const names = listNames(candidates);
   const problem = name === undefined ? 'entryPoint must be given' : `there is no entry point '${name}'`;
   refuse(`${problem}; for the ${stage} stage, ${shader.name} has ${names}`);
 }

@@ -161,6 +161,7 @@ describe('run', () => {
   test.each([
     [undefined, 'invalid-argument', 'exactly one of'],
     [{ workgroups: [1], invocations: [1] }, 'invalid-argument', 'exactly one of'],
+    [{ workgroups: detached }, 'invalid-argument', "'workgroups' must be one to three whole numbers"],
     [{ workgroups: [1.5] }, 'invalid-argument', 'one to three whole numbers, not [1.5]'],
     [{ workgroups: [] }, 'invalid-argument', 'one to three whole numbers'],
     [{ invocations: [1, 1, 1, 1] }, 'invalid-argument', 'one to three whole numbers'],
@@ -196,4 +197,13 @@ describe('alloc', () => {
     for (const wrong of [new Float32Array(1), alloc(Float32Array, 2).subarray(0, 1), undefined])
       expect(() => free(wrong)).toThrow('the very array that alloc gave');
   });
+});
+
+test.each([
+  ['1', '"1"'],
+  [[1], '[1]'],
+  [Object.create(null), 'an Object'],
+])('a constant that is no number is shown as what it is: %j', async (value, shown) => {
+  const compiling = compile('override count: u32;', { constants: { count: value } });
+  await expect(compiling).rejects.toEqual(failure('invalid-constant', `'count' is a u32, which cannot hold ${shown}`));
 });

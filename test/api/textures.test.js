@@ -132,3 +132,11 @@ test('code can be shown and explained with nothing bound', async () => {
   const [{ accesses }] = (await explain(HALVE)).entryPoints;
   expect(accesses).toContainEqual(expect.objectContaining({ variable: 'source', kind: 'scattered' }));
 });
+
+test.each([Uint8Array, DataView])('texels in a detached view are refused by name (%#)', async (View) => {
+  const data = new View(new ArrayBuffer(4));
+  structuredClone(data.buffer, { transfer: [data.buffer] });
+  const kernel = (await compile(HALVE)).kernel();
+  const bindings = { source: { data, width: 1 }, blend: {}, half: pixel() };
+  await expect(kernel.run(bindings, { workgroups: 1 })).rejects.toThrow("the array for 'source' is detached");
+});

@@ -111,4 +111,13 @@ describe.skipIf(!hasSpirvTools)('a kernel in SPIR-V (needs spirv-as)', () => {
     };
     await expect(results(parts, new Uint32Array(4), { local: 4 })).rejects.toThrow('reqd_work_group_size(2, 1, 1)');
   });
+
+  test('a detached array for a pointer without a sign is refused by name', async () => {
+    const kernel = (
+      await compile(kernelOf({ element: 'uint', body: '%result = OpCopyObject %uint %x', head: 'OpName %in "input"' }))
+    ).kernel();
+    const input = new Int32Array(4);
+    structuredClone(input.buffer, { transfer: [input.buffer] });
+    await expect(kernel.run([new Int32Array(4), input], { global: 4 })).rejects.toThrow("'input' is detached");
+  });
 });

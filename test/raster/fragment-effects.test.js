@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { hasSpirvTools, spirvOf } from '../support/spirv.js';
-import { eachPixel, onEachBackEnd, wholeScreen } from './fragment-support.js';
+import { hasSpirvTools } from '../support/spirv.js';
+import { eachPixel, glsl, onEachBackEnd, wholeScreen } from './fragment-support.js';
 
 /** Odd, so that some quads have helpers. */
 const SIZE = [5, 3];
@@ -9,7 +9,6 @@ const LESS = { depthCompare: 'less' };
 
 const COUNTER = '@group(0) @binding(0) var<storage, read_write> counter: atomic<u32>;';
 const shader = (body) => `@fragment fn main(@builtin(position) p: vec4f) -> @location(0) vec4f { ${body} }`;
-const glsl = (text) => spirvOf(`#version 450\nlayout(location = 0) out vec4 color;\n${text}`, undefined, 'frag');
 const reds = ({ colors }) => colors.flatMap((samples) => samples.map(([red]) => red));
 
 onEachBackEnd((draw) => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { hasSpirvTools, spirvOf } from '../support/spirv.js';
-import { eachPixel, onEachBackEnd, SAMPLES, wholeScreen } from './fragment-support.js';
+import { hasSpirvTools } from '../support/spirv.js';
+import { eachPixel, glsl, onEachBackEnd, SAMPLES, wholeScreen } from './fragment-support.js';
 
 const EMPTY = [-1, -1, -1, -1];
 
@@ -35,7 +35,6 @@ function expectInTriangle({ colors }, count, valueAt) {
 }
 
 const shader = (parameters, result) => `@fragment fn main(${parameters}) -> @location(0) vec4f { return ${result}; }`;
-const glsl = (text) => spirvOf(`#version 450\nlayout(location = 0) out vec4 color;\n${text}`, undefined, 'frag');
 
 onEachBackEnd((draw) => {
   const drawTriangle = (fragment, more) => draw({ size: SIZE, vertices: TRIANGLE, fragment, ...more });

@@ -2,6 +2,7 @@
 import { describe, onTestFinished } from 'vitest';
 import { create } from '../../src/webgpu/index.ts';
 import { hasLlvm } from '../support/llvm.js';
+import { spirvOf } from '../support/spirv.js';
 import { bindGroupOf, encode, encodeDispatch, pipelineOf, readWords, storageBuffer } from '../webgpu/support.js';
 
 /** The standard positions of four samples. */
@@ -99,3 +100,5 @@ async function readSamples(device, view, [width, height], count) {
     Array.from({ length: list.length / size }, (_, i) => list.slice(i * size, (i + 1) * size));
   return group(group(numbers, 4), count);
 }
+
+export const glsl = (text) => spirvOf(`#version 450\nlayout(location = 0) out vec4 color;\n${text}`, undefined, 'frag');

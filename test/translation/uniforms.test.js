@@ -83,3 +83,8 @@ test('a member that is left out is still read from the buffer', async () => {
   const bound = Int32Array.of(99, 3, ...Array(10).fill(0));
   expect(await specialise(wgsl('sum = p.n * p.step;'), { n: 4 }, { bound })).toEqual({ result: 12, loops: 0 });
 });
+
+test('a uniform may be given as an ArrayBuffer', async () => {
+  const { buffer } = Int32Array.of(4, 3, ...Array(10).fill(0));
+  expect((await specialise(wgsl('sum = p.n * p.step;'), buffer)).result).toBe(12);
+});

@@ -1,14 +1,15 @@
 /** The caller's arrays as columns: one value of one type for each element, evenly spaced. */
 import { HeddleError } from '../../base/diagnostics.ts';
 import { packedLayout } from '../../compiler/map-layouts.ts';
+import { kindOf } from '../../compiler/wording.ts';
 import type { Layout } from '../../ir/layout.ts';
 import type { Type } from '../../ir/types.ts';
 import { bool, typeName } from '../../ir/types.ts';
 import type { TypedArray } from '../../values/index.ts';
 import { checkArrayKind, commonScalar } from '../../values/index.ts';
-import { checkOptions, invalidArgument, isCount, kindOf } from '../arguments.ts';
-import { holdView } from '../bindings.ts';
+import { checkOptions, invalidArgument, isCount } from '../arguments.ts';
 import type { Use } from '../ordering.ts';
+import { holdView } from '../views.ts';
 
 /** Elements within interleaved data. Both numbers count the array's own items, which in a `Uint8Array` are bytes. */
 export interface ArrayView {

@@ -1,5 +1,6 @@
 /** Runs a function over arrays. It keeps a kernel for each way in which they have been laid out. */
 import type { Finding, FindingSide, FindingsListener } from '../../base/findings.ts';
+import { Recent } from '../../base/recent.ts';
 import type { MappedFunction } from '../../compiler/map-function.ts';
 import type { MapShape, Wiring } from '../../compiler/map-pipeline.ts';
 import { ELEMENTS_IN_GROUP, keyOfShape, mapPipeline, workgroupsFor } from '../../compiler/map-pipeline.ts';
@@ -31,8 +32,7 @@ export class Mapper {
   readonly #settings: Settings;
   /** Whether plain arrays may be copied. Native code uses them in place, if it is sure to end soon. */
   readonly #copies: boolean;
-  /** The one that was used last comes last. */
-  readonly #kernels = new Map<string, RunnableKernel>();
+  readonly #kernels = new Recent<RunnableKernel>(MOST_KERNELS);
 
   constructor(mapped: MappedFunction, settings: Settings) {
     this.#mapped = mapped;
@@ -70,14 +70,8 @@ export class Mapper {
   }
 
   #kernelFor(shape: MapShape): RunnableKernel {
-    const kernels = this.#kernels;
-    const key = keyOfShape(shape);
-    const kernel = kernels.get(key) ?? new RunnableKernel(mapPipeline(this.#mapped, shape), this.#settings);
-    kernels.delete(key);
-    kernels.set(key, kernel);
-    const [oldest] = kernels.keys();
-    if (kernels.size > MOST_KERNELS) kernels.delete(oldest);
-    return kernel;
+    const make = () => new RunnableKernel(mapPipeline(this.#mapped, shape), this.#settings);
+    return this.#kernels.get(keyOfShape(shape), make);
   }
 }
 

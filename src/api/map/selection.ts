@@ -1,6 +1,7 @@
 /** Which elements `map` computes. */
 import { HeddleError } from '../../base/diagnostics.ts';
-import { checkOptions, invalidArgument, isCount, kindOf } from '../arguments.ts';
+import { kindOf } from '../../compiler/wording.ts';
+import { checkOptions, invalidArgument, isCount } from '../arguments.ts';
 
 /** The indices from `start`, by default 0, up to but not including `end`, by default the number of elements. */
 export interface IndexRange {

@@ -1,7 +1,8 @@
 /** From what a caller passes to `run`, to bytes and sizes for each argument of an OpenCL kernel. */
 import { HeddleError } from '../../base/diagnostics.ts';
+import { describe, kindOf } from '../../compiler/wording.ts';
 import type { KernelArgument } from '../../ir/module.ts';
-import { describe, invalidArgument, isCount, kindOf } from '../arguments.ts';
+import { invalidArgument, isCount } from '../arguments.ts';
 import type { Bound, BoundValue } from '../bindings.ts';
 import { bindValue, bindVariable } from '../bindings.ts';
 import { readKernelSampler } from '../samplers.ts';
@@ -61,7 +62,8 @@ export function bindData(argument: KernelArgument, given: unknown): BoundValue {
     return bindValue(variable, new Uint8Array(variable.type.layout.size));
   if (kind !== 'value' && (typeof given !== 'object' || localBytesOf(given) !== undefined))
     throw argumentFault(argument, `needs a typed array, an array or null, not ${describe(given)}`);
-  const value = isVague && variable.type.kind === 'pointer' ? withoutSigns(variable.type.layout, given) : given;
+  const value =
+    isVague && variable.type.kind === 'pointer' ? withoutSigns(variable.name, variable.type.layout, given) : given;
   const bound = bindValue(variable, value);
   if (bound.packed) return argument.isConst ? { ...bound, writes: false } : bound;
   return kind === 'value' ? copyOfValue(argument, bound) : bound;

@@ -1,14 +1,15 @@
 /** SPIR-V's own integers have no signs. Where a module tells no more, a signed value passes as its bits. */
+import { kindOf } from '../../compiler/wording.ts';
 import type { Layout } from '../../ir/layout.ts';
 import { commonScalar } from '../../values/index.ts';
-import { kindOf } from '../arguments.ts';
+import { holdView } from '../views.ts';
 
-export function withoutSigns(layout: Layout, value: unknown): unknown {
+export function withoutSigns(name: string, layout: Layout, value: unknown): unknown {
   if (!ArrayBuffer.isView(value)) return unsigned(layout, value);
   const scalar = commonScalar(layout);
   // `void*` is a pointer to bytes.
   const suits = scalar?.bits === 8 || (scalar?.family !== 'float' && kindOf(value).endsWith(`Int${scalar?.bits}Array`));
-  return suits ? new DataView(value.buffer, value.byteOffset, value.byteLength) : value;
+  return suits ? holdView(name, value).bytes : value;
 }
 
 /** What does not suit the layout is left for packing to refuse. */
