@@ -61,14 +61,14 @@ interface Place {
 }
 
 /** `subject` is what passes the limit, where the place alone would not tell. */
-export function refuseOverLimit(limit: Limit, at: Span | Place | undefined, subject?: string): never {
+export function checkLimit(limit: Limit, amount: number, at: Span | Place | undefined, subject?: string): void {
+  if (amount > LIMITS[limit]) refuseOverLimit(limit, at, subject);
+}
+
+function refuseOverLimit(limit: Limit, at: Span | Place | undefined, subject?: string): never {
   const problem = `${subject ? `${subject} is too large: ` : ''}the ${limit} is limited to ${LIMITS[limit]}`;
   if (at && 'fail' in at) return at.fail(problem, 'limit-exceeded');
   throw errorAt('limit-exceeded', problem, at);
-}
-
-export function checkLimit(limit: Limit, amount: number, at: Span | Place | undefined, subject?: string): void {
-  if (amount > LIMITS[limit]) refuseOverLimit(limit, at, subject);
 }
 
 /** The error has no line, since finding one would mean reading the whole text. */

@@ -56,6 +56,10 @@ export function integerLimits(type: ScalarType): readonly [number, number] {
   return type.family === 'signed' ? [-(2 ** (type.bits - 1)), 2 ** (type.bits - 1) - 1] : [0, 2 ** type.bits - 1];
 }
 
+export function dataViewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, byteLength);
+}
+
 export function readBits(view: DataView, offset: number, type: ScalarType): Bits {
   if (type.bits === 64) return wrap(type, view.getBigUint64(offset, true));
   if (type.bits === 32) return wrap(type, view.getUint32(offset, true));

@@ -4,7 +4,7 @@ import type { Func, SwitchCase, Value } from './nodes.ts';
 import { Block, Jump, Operation, Parameter, Region, UNFINISHED } from './nodes.ts';
 import type { Attribute, OpName } from './ops/index.ts';
 import type { ScalarType, Type } from './types.ts';
-import { bool, partType, pointer, scalarOf, u32, vector, voidType, withScalar } from './types.ts';
+import { bool, partCount, partType, pointer, scalarOf, u32, vector, voidType, withScalar } from './types.ts';
 import { constant, TRUE } from './values.ts';
 
 /** A number stands for a constant of the other operand's type, in every component. */
@@ -116,6 +116,10 @@ export class Builder {
   extract(composite: Value, index: Operand): Value {
     const at = this.operand(u32, index);
     return this.emit('extract', partType(composite.type, at.kind === 'constant' ? at.value : 0), [composite, at]);
+  }
+
+  partsOf(composite: Value): Value[] {
+    return Array.from({ length: partCount(composite.type) }, (_, index) => this.extract(composite, index));
   }
 
   access(base: Value, index: Operand): Value {

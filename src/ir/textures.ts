@@ -59,7 +59,7 @@ function parseFormat(name: string): TexelFormat | undefined {
   return describeFormat(name, encoding as TexelEncoding, Array<number>(components.length).fill(Number(width)));
 }
 
-function describeFormat(name: string, encoding: TexelEncoding, bits: readonly number[]): TexelFormat {
+export function describeFormat(name: string, encoding: TexelEncoding, bits: readonly number[]): TexelFormat {
   const bytes = Math.ceil(bits.reduce((sum, width) => sum + width) / 8);
   return { name, encoding, bits, bytes, swapped: name.startsWith('bgra'), srgb: name.endsWith('-srgb') };
 }

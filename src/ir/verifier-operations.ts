@@ -5,8 +5,7 @@ import type { Jump, Level, Node, Operation, OperationOf, Value } from './nodes.t
 import { Func, typesOf } from './nodes.ts';
 import { lengthOf } from './ops/definition.ts';
 import type { OpName } from './ops/index.ts';
-import { OPS } from './ops/index.ts';
-import { isWellTyped } from './text/implied-type.ts';
+import { isWellTyped, OPS } from './ops/index.ts';
 import type { Type } from './types.ts';
 import { isInteger, partCount, partType, sameType, sameTypes, scalarOf, typeName, u32, voidType } from './types.ts';
 import type { Composite, Memory } from './values.ts';

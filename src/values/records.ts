@@ -1,5 +1,5 @@
 /** Reads the records of the buffer that `ir/printing.ts` describes, and spells their values. */
-import { decodeFloat, readBits } from '../ir/bits.ts';
+import { dataViewOf, decodeFloat, readBits } from '../ir/bits.ts';
 import { floatDigits } from '../ir/digits.ts';
 import type { Layout } from '../ir/layout.ts';
 import { naturalLayout, partLayout } from '../ir/layout.ts';
@@ -23,9 +23,9 @@ export class Records {
   readonly printing: Printing;
   readonly view: DataView;
 
-  constructor(printing: Printing, { buffer, byteOffset, byteLength }: Uint8Array) {
+  constructor(printing: Printing, bytes: Uint8Array) {
     this.printing = printing;
-    this.view = new DataView(buffer, byteOffset, byteLength);
+    this.view = dataViewOf(bytes);
   }
 
   /** In the order in which they were claimed, and whether some had no room. */

@@ -1,5 +1,5 @@
 /** Bytes to JavaScript values, in the nested form that packing takes. */
-import { decodeFloat, readBits } from '../ir/bits.ts';
+import { dataViewOf, decodeFloat, readBits } from '../ir/bits.ts';
 import type { Layout } from '../ir/layout.ts';
 import { runtimeLength } from './shape.ts';
 
@@ -8,7 +8,7 @@ export type PlainValue = number | bigint | boolean | PlainValue[] | { [member: s
 
 /** `bytes` has at least the layout's size. It decides the length of a runtime-sized array. */
 export function unpackValue(layout: Layout, bytes: Uint8Array): PlainValue {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const view = dataViewOf(bytes);
   return unpackFrom(view, 0, layout, runtimeLength(layout, bytes.byteLength));
 }
 

@@ -11,6 +11,7 @@ export const unaryFloat = each(alike(1, FLOAT));
 export const binaryFloat = each(alike(2, FLOAT));
 const ternaryFloat = each(alike(3, FLOAT));
 const unaryInteger = each(alike(1, INTEGER));
+const binaryMatrix = whole(([a, b], result) => result.kind === 'matrix' && sameType(a, result) && sameType(b, result));
 
 /** `arity` operands of one type give one of its scalars. */
 export const measure = (arity: number, families = FLOAT) =>
@@ -97,8 +98,8 @@ export const BUILTINS = {
   faceForward: whole(alike(3, FLOAT)),
   refract: whole(([a, b, ratio], result) => alike(2, FLOAT)([a, b], result) && ratio === scalarOf(result)),
 
-  matrixAdd: whole(([a, b], result) => result.kind === 'matrix' && sameType(a, result) && sameType(b, result)),
-  matrixSub: whole(([a, b], result) => result.kind === 'matrix' && sameType(a, result) && sameType(b, result)),
+  matrixAdd: binaryMatrix,
+  matrixSub: binaryMatrix,
   /** A matrix, then a scalar. */
   matrixScale: whole(([a, b], result) => result.kind === 'matrix' && sameType(a, result) && b === scalarOf(a)),
   /** Matrix × matrix, matrix × vector or vector × matrix. */

@@ -26,7 +26,7 @@ export function onNumbers(floats: Evaluation, integers: Evaluation): Evaluation 
   return (type) => (type.family === 'float' ? floats(type) : integers(type));
 }
 
-/** Hands `test` the operands' numeric values, beside their bits. */
+/** Hands `choose` the operands' numeric values, beside their bits. */
 export function byValue(choose: (a: Bits, b: Bits, aBits: Bits, bBits: Bits) => Bits): Evaluation {
   return (type) =>
     type.family === 'float'

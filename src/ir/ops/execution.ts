@@ -2,8 +2,7 @@
 import type { Bits } from '../bits.ts';
 import { encode } from '../bits.ts';
 import type { Level } from '../nodes.ts';
-import type { ScalarType } from '../types.ts';
-import type { Handle, Type } from '../types.ts';
+import type { Handle, ScalarType, Type } from '../types.ts';
 import { bool, f32, isInteger, u32, vector, voidType } from '../types.ts';
 import type { OpDefinition } from './definition.ts';
 import { alike, ANY, EVERY_LEVEL, exactly, FLOAT, HIGH, isOf, LOW, NUMBER, row } from './definition.ts';

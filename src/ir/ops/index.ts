@@ -3,6 +3,7 @@ import type { Check } from '../checks.ts';
 import type { StageVariable } from '../module.ts';
 import type { Func } from '../nodes.ts';
 import type { Message } from '../print-format.ts';
+import type { Type } from '../types.ts';
 import type { AddressedAccess, ScalarAccess } from './addresses.ts';
 import { ADDRESS_OPS } from './addresses.ts';
 import { BUILTINS } from './builtins.ts';
@@ -32,6 +33,15 @@ export type OpName = keyof typeof TABLE;
 export type PrimitiveName = keyof typeof PRIMITIVES;
 
 export const OPS: Readonly<Record<OpName, OpDefinition>> = TABLE;
+
+/** A signature may throw on operands that are missing or of a quite different kind. */
+export function isWellTyped(op: OpName, operands: readonly Type[], result: Type): boolean {
+  try {
+    return OPS[op].accepts(operands, result);
+  } catch {
+    return false;
+  }
+}
 
 /** What an instruction holds beside its operands, for the ops that hold anything. */
 interface Attributes {

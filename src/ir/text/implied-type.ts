@@ -4,7 +4,7 @@ import type { StageVariable } from '../module.ts';
 import type { Value } from '../nodes.ts';
 import { Func } from '../nodes.ts';
 import type { Attribute, OpName } from '../ops/index.ts';
-import { OPS } from '../ops/index.ts';
+import { isWellTyped } from '../ops/index.ts';
 import type { Type } from '../types.ts';
 import { bool, partType, pointer, u32, withScalar } from '../types.ts';
 
@@ -17,15 +17,6 @@ export function impliedType(op: OpName, operands: readonly Value[], attribute: A
   if (op === 'input') return (attribute as StageVariable).type;
   const types = operands.map((operand) => operand.type);
   return likelyTypes(op, operands).find((type) => isWellTyped(op, types, type));
-}
-
-/** A signature may throw on operands that are missing or of a quite different kind. */
-export function isWellTyped(op: OpName, operands: readonly Type[], result: Type): boolean {
-  try {
-    return OPS[op].accepts(operands, result);
-  } catch {
-    return false;
-  }
 }
 
 /** Their operands say nothing about their result, so a reader needs to be told. */

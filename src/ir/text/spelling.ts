@@ -1,4 +1,5 @@
 /** How the text form spells names, constants and attributes. */
+import { UniqueNames } from '../../base/unique-names.ts';
 import type { ScalarName } from '../types.ts';
 import type { Constant } from '../values.ts';
 import { constant } from '../values.ts';
@@ -9,8 +10,7 @@ export const SHORT_SUFFIXES: Partial<Record<ScalarName, string>> = { i32: 'i', u
 /** Gives each thing a name of its own, as near as it can to the one that it has. */
 export class Names<Thing> {
   readonly #names = new Map<Thing, string>();
-  readonly #taken = new Set<string>();
-  readonly #repeats = new Map<string, number>();
+  readonly #unique = new UniqueNames('.');
   #unnamed = 0;
 
   has(thing: Thing): boolean {
@@ -20,18 +20,9 @@ export class Names<Thing> {
   of(thing: Thing, wanted?: string): string {
     let name = this.#names.get(thing);
     if (name === undefined) {
-      name = wanted ? this.#unused(wanted.replace(/[^\p{XID_Continue}.]|^\d/gu, '_')) : `${this.#unnamed++}`;
+      name = wanted ? this.#unique.take(wanted.replace(/[^\p{XID_Continue}.]|^\d/gu, '_')) : `${this.#unnamed++}`;
       this.#names.set(thing, name);
     }
-    return name;
-  }
-
-  #unused(stem: string): string {
-    let name = stem;
-    let repeats = this.#repeats.get(stem) ?? 0;
-    while (this.#taken.has(name)) name = `${stem}.${++repeats}`;
-    this.#repeats.set(stem, repeats);
-    this.#taken.add(name);
     return name;
   }
 }

@@ -4,7 +4,7 @@ import type { Input, Interface, Library } from './interface.ts';
 import { readEach, readInputs, readOutputs, readType } from './interface.ts';
 import type { InputRow, NodeDefinition, SocketKind } from './nodes/definition.ts';
 import { nodeTable } from './nodes/index.ts';
-import { inDependencyOrder } from './order.ts';
+import { orderNames } from './order.ts';
 import type { Fields, Place } from './place.ts';
 import { isRecord, quoted } from './place.ts';
 import type { SocketType } from './sockets.ts';
@@ -61,7 +61,7 @@ const linkedNode = (feed: unknown) => (isRecord(feed) && typeof feed.node === 's
 
 function orderNodes(nodes: ReadonlyMap<string, UncheckedNode>): string[] {
   const needs = new Map([...nodes].map(([name, { inputs }]) => [name, [...inputs.values()].flatMap(linkedNode)]));
-  return inDependencyOrder(needs, (cycle) => {
+  return orderNames(needs, (cycle) => {
     const { place, inputs } = nodes.get(cycle[0]) as UncheckedNode;
     const [[socket]] = [...inputs].filter(([, feed]) => linkedNode(feed).includes(cycle[1 % cycle.length]));
     return place.at('input', socket).fail(`the link closes a cycle through ${quoted(cycle)}`);

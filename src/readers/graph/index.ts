@@ -11,7 +11,7 @@ import { emitGraph } from './emit.ts';
 import { VERSION } from './format.ts';
 import type { Callable, List } from './interface.ts';
 import { readEach, readType } from './interface.ts';
-import { inDependencyOrder } from './order.ts';
+import { orderNames } from './order.ts';
 import type { Fields } from './place.ts';
 import { isRecord, Place, quoted } from './place.ts';
 import { IR_TYPES } from './sockets.ts';
@@ -115,7 +115,7 @@ function usesIn(body: unknown): { node: string; definition: string }[] {
 
 function orderDefinitions(definitions: ReadonlyMap<string, unknown>, place: Place): string[] {
   const needs = new Map([...definitions].map(([name, body]) => [name, usesIn(body).map((use) => use.definition)]));
-  return inDependencyOrder(needs, (cycle) => {
+  return orderNames(needs, (cycle) => {
     const [use] = usesIn(definitions.get(cycle[0])).filter(({ definition }) => definition === cycle[1 % cycle.length]);
     const node = place.at('definition', cycle[0]).at('node', use.node);
     return node.fail(`it closes a cycle of definitions through ${quoted(cycle)}`);

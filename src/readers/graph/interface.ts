@@ -7,7 +7,7 @@ import { readConstant, SOCKET_TYPES } from './sockets.ts';
 
 export interface Input {
   readonly type: SocketType;
-  /** Without one, the input must be fed. */
+  /** Without one, the input must be fed. @internal */
   readonly default?: Literal | undefined;
 }
 
@@ -18,6 +18,7 @@ export interface Interface {
 
 /** `func` takes the inputs in order, and gives the only output or a struct of them all. */
 export interface Callable extends Interface {
+  /** @internal */
   readonly func: Func;
   /** Whether `func` takes the element's index as a last parameter. */
   readonly takesIndex: boolean;
@@ -25,6 +26,7 @@ export interface Callable extends Interface {
 
 export interface List {
   readonly type: SocketType;
+  /** @internal */
   readonly variable: Variable;
 }
 

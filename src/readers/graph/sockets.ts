@@ -87,10 +87,6 @@ export function literalOf(value: SocketValue, type: SocketType): Literal {
   return new Composite(irType, columns);
 }
 
-export function partsOf(builder: Builder, value: Value): Value[] {
-  return Array.from({ length: partCount(value.type) }, (_, index) => builder.extract(value, index));
-}
-
 export function construct(builder: Builder, type: SocketType, parts: Value[]): Value {
   return builder.emit('construct', IR_TYPES[type], parts);
 }
@@ -102,6 +98,6 @@ export function convert(builder: Builder, value: Value, from: SocketType, to: So
   if (to === 'int') return builder.convert(value, i32);
   if (to === 'float') return builder.convert(value, f32);
   const spread = value.type.kind === 'vector' ? value : builder.splat(builder.convert(value, f32), 3);
-  const parts = partsOf(builder, spread).slice(0, 3);
+  const parts = builder.partsOf(spread).slice(0, 3);
   return construct(builder, to, to === 'color' ? [...parts, constant(f32, 1)] : parts);
 }

@@ -37,6 +37,7 @@ export class Annotations {
     if (name) this.#entry(id).name = name;
   }
 
+  /** Whether anything in the module has this decoration. */
   isUsed(decoration: string): boolean {
     return [...this.#annotations.values()].some((annotation) => annotation.has(decoration));
   }
@@ -91,17 +92,4 @@ export class Annotations {
 
 function keyOf(id: number, member: number | undefined): number | string {
   return member === undefined ? id : `${id}.${member}`;
-}
-
-/** Keeps names apart by numbering the later ones. */
-export class UniqueNames {
-  readonly #repeats = new Map<string, number>();
-
-  take(wanted: string): string {
-    let name = wanted;
-    let repeats = this.#repeats.get(wanted) ?? 0;
-    while (this.#repeats.has(name)) name = `${wanted}_${++repeats}`;
-    this.#repeats.set(name, 0).set(wanted, repeats);
-    return name;
-  }
 }

@@ -3,6 +3,7 @@ import type { ErrorCode } from '../../base/diagnostics.ts';
 import { errorAt, HeddleError } from '../../base/diagnostics.ts';
 import { checkLimit } from '../../base/limits.ts';
 import type { Span } from '../../base/source.ts';
+import { dataViewOf } from '../../ir/bits.ts';
 import type { Enumeration } from './grammar.ts';
 import { enumerant } from './grammar.ts';
 
@@ -96,7 +97,7 @@ function readWords(bytes: Uint8Array, name: string): Uint32Array {
   const fail = (problem: string, offset: number, code: ErrorCode = 'invalid-shader') =>
     new HeddleError(code, `${name}: ${problem} (at word ${offset})`);
   checkLimit('size of a SPIR-V module in bytes', bytes.length, undefined, name);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = dataViewOf(bytes);
   const words = new Uint32Array(bytes.length >>> 2);
   const littleEndian = words.length > 0 && view.getUint32(0, true) === MAGIC;
   for (let index = 0; index < words.length; index++) words[index] = view.getUint32(4 * index, littleEndian);

@@ -1,4 +1,5 @@
 /** A module's functions before they are read: their order, and which of their parameters they write. */
+import { inDependencyOrder } from '../../base/dependency-order.ts';
 import type { Instruction } from './binary.ts';
 
 export interface FunctionSource {
@@ -28,34 +29,16 @@ export function splitFunctions(instructions: readonly Instruction[]): Map<number
   return functions;
 }
 
-/** A depth-first search with a stack of its own, since a chain of calls may be long. */
 export function calleesFirst(
   functions: ReadonlyMap<number, FunctionSource>,
   nameOf: (id: number) => string,
 ): FunctionSource[] {
-  const finished = new Set<FunctionSource>();
-  const entered = new Set<FunctionSource>();
-  const stack: { source: FunctionSource; calls: Instruction[] }[] = [];
-  const enter = (source: FunctionSource) => {
-    entered.add(source);
-    stack.push({ source, calls: source.body.filter(({ name }) => name === 'FunctionCall').reverse() });
-  };
-  for (const root of functions.values()) {
-    if (!entered.has(root)) enter(root);
-    for (let top = stack.at(-1); top; top = stack.at(-1)) {
-      const call = top.calls.pop();
-      if (!call) {
-        finished.add(top.source);
-        stack.pop();
-        continue;
-      }
-      const callee = functions.get(call.word(2)) ?? call.fail(`%${call.word(2)} is not a function`);
-      if (!entered.has(callee)) enter(callee);
-      else if (!finished.has(callee))
-        call.fail(`a function cannot call itself, directly or through others, as '${nameOf(callee.id)}' does`);
-    }
-  }
-  return [...finished];
+  return inDependencyOrder<FunctionSource, Instruction>(functions.values(), {
+    usesIn: ({ body }) => body.filter(({ name }) => name === 'FunctionCall'),
+    targetOf: (call) => functions.get(call.word(2)) ?? call.fail(`%${call.word(2)} is not a function`),
+    refuseCycle: (call, [callee]) =>
+      call.fail(`a function cannot call itself, directly or through others, as '${nameOf(callee.id)}' does`),
+  });
 }
 
 /** The ids of the pointers that an instruction may write through. */

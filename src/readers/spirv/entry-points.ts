@@ -5,7 +5,7 @@ import { isOp } from '../../ir/nodes.ts';
 import { partCount, sameType, scalarOf, u32 } from '../../ir/types.ts';
 import type { Constant, Override, Variable } from '../../ir/values.ts';
 import { constant } from '../../ir/values.ts';
-import { walkOperations } from '../../ir/walk.ts';
+import { functionsCalledBy, walkOperations } from '../../ir/walk.ts';
 import type { Instruction } from './binary.ts';
 import type { FunctionSource } from './call-graph.ts';
 import type { Constants } from './constants.ts';
@@ -77,11 +77,9 @@ function listedInterfaces(instruction: Instruction, { scope, interfaces }: Globa
 /** The variables, inputs and barriers in all the instructions that a function reaches. */
 export function usesOf(entry: Func): Set<Value | StageVariable | 'barrier'> {
   const uses = new Set<Value | StageVariable | 'barrier'>();
-  const functions = new Set([entry]);
-  for (const func of functions) {
+  for (const func of functionsCalledBy([entry])) {
     walkOperations(func.body, (operation) => {
       for (const operand of operation.operands) if (operand.kind === 'variable') uses.add(operand);
-      if (isOp(operation, 'call')) functions.add(operation.attribute);
       if (isOp(operation, 'input')) uses.add(operation.attribute);
       if (operation.op === 'barrier') uses.add('barrier');
     });

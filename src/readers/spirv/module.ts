@@ -1,8 +1,9 @@
 /** Reads a module's instructions: first its declarations, then its functions. */
 import { checkLimit } from '../../base/limits.ts';
+import { UniqueNames } from '../../base/unique-names.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Constant, Literal, Override } from '../../ir/values.ts';
-import { Annotations, UniqueNames } from './annotations.ts';
+import { Annotations } from './annotations.ts';
 import type { Instruction } from './binary.ts';
 import type { FunctionSource } from './call-graph.ts';
 import { calleesFirst, splitFunctions } from './call-graph.ts';
@@ -90,8 +91,8 @@ class ModuleReader {
       variables: [...new Set([...variables, ...used])],
       overrides: [...constants.declared.values()],
       entryPoints,
-      // C allows fusing only within an expression, and there clang has already made a `mad`.
       addressType: globals.types.address,
+      // C allows fusing only within an expression, and there clang has already made a `mad`.
       forbidsFusing: globals.isKernel ? !globals.relaxedMath : globals.annotations.isUsed('NoContraction'),
       cpuOnly: globals.cpuOnly,
       prints: globals.prints,

@@ -1,11 +1,11 @@
 /** A module's types. */
 import { checkLimit } from '../../base/limits.ts';
+import { UniqueNames } from '../../base/unique-names.ts';
 import type { Layout } from '../../ir/layout.ts';
 import { naturalLayout } from '../../ir/layout.ts';
 import type { Handle, HandleType, ScalarName, ScalarType, StructType, Type, VoidType } from '../../ir/types.ts';
 import { array, bool, isFloat, matrix, SCALARS, u32, u64, vector, voidType } from '../../ir/types.ts';
 import type { Annotations } from './annotations.ts';
-import { UniqueNames } from './annotations.ts';
 import type { Instruction } from './binary.ts';
 import { cLayoutFrom } from './c-layouts.ts';
 import { imageHandle, kernelImageHandle } from './image-types.ts';

@@ -1,12 +1,12 @@
 /** A module's variables: buffers, images, shared and private memory, inputs and outputs. */
 import { checkLimit } from '../../base/limits.ts';
+import { UniqueNames } from '../../base/unique-names.ts';
 import { firstAddress, nextAddress } from '../../ir/ops/addresses.ts';
 import type { AddressSpace, HandleType } from '../../ir/types.ts';
 import { handleCount, pointer, sameType, typeName, u32 } from '../../ir/types.ts';
 import type { BindingPoint } from '../../ir/values.ts';
 import { constant, PUSH_CONSTANTS, Variable } from '../../ir/values.ts';
 import type { Annotation } from './annotations.ts';
-import { UniqueNames } from './annotations.ts';
 import type { Instruction } from './binary.ts';
 import type { Definition, Globals } from './definitions.ts';
 import { ExplicitLayouts } from './layouts.ts';

@@ -150,6 +150,20 @@ export function isView(type: Type): type is ViewType {
   return type.kind === 'pointer' || type.kind === 'reference';
 }
 
+export function isNumericScalarOrVector(type: Type): boolean {
+  return (type.kind === 'scalar' || type.kind === 'vector') && leafOf(type) !== BOOL;
+}
+
+/** What a pointer or a reference refers to. Any other type is its own content. */
+export function contentOf(type: Type): Type {
+  return isView(type) ? type.store : type;
+}
+
+/** The type of part `index` of a composite. */
+export function partType(type: Type, index: number): Type {
+  return type.kind === 'struct' ? type.members[index].type : (type as Type & { element: Type }).element;
+}
+
 /** Types made only of scalars are shared, so that they compare by identity. There are finitely many. */
 const shared = new Map<string, Type>();
 
@@ -237,7 +251,7 @@ export function resultStruct(builtin: StructBuiltin, first: Type): StructType {
 
 export function view(kind: ViewType['kind'], space: AddressSpace, store: Type, access: AccessMode): ViewType {
   const name = `${kind === 'pointer' ? 'ptr' : 'ref'}<${space}, ${store.name}, ${access}>`;
-  return { kind, name, space, store, access, classes: 0, size: 0, align: 1, depth: 0 };
+  return { kind, name, space, store, access, ...OPAQUE };
 }
 
 function sameCount(a: ArrayType['count'], b: ArrayType['count']): boolean {
@@ -287,7 +301,7 @@ export function withLeaf(type: Type, leaf: ScalarType): Type {
   }
 }
 
-export function leafConverts(from: ScalarType | undefined, to: ScalarType): boolean {
+function leafConverts(from: ScalarType | undefined, to: ScalarType): boolean {
   return from === to || (from === ABSTRACT_INT && to !== BOOL) || (from === ABSTRACT_FLOAT && isFloat(to));
 }
 

@@ -5,7 +5,7 @@ import { f32 } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
 import type { Stop } from '../settings.ts';
 import { choice, stops } from '../settings.ts';
-import { construct, convert, literalOf, partsOf } from '../sockets.ts';
+import { construct, convert, literalOf } from '../sockets.ts';
 import { node } from './definition.ts';
 import { ease } from './maths.ts';
 
@@ -46,7 +46,7 @@ export const colorNodes = () => ({
     summary: "A colour's channels",
     inputs: { color: ['color', 0] },
     outputs: { red: 'float', green: 'float', blue: 'float', alpha: 'float' },
-    emit: (builder, { color }) => partsOf(builder, color),
+    emit: (builder, { color }) => builder.partsOf(color),
   }),
   luminance: node({
     summary: 'The brightness, by the weights of BT.709',

@@ -43,7 +43,7 @@ export interface NodeDefinition<
   readonly arms?: readonly string[];
   /** Further sockets, which the settings decide. */
   sockets?(settings: ValuesOf<Settings>, place: Place): Interface;
-  /** Gives the outputs in order. */
+  /** Gives the outputs in order. @internal */
   emit(
     builder: Builder,
     inputs: Readonly<Record<keyof Inputs, Value>> & Rows<Value>,

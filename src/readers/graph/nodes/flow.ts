@@ -6,7 +6,7 @@ import { constant } from '../../../ir/values.ts';
 import type { Callable, Interface, List } from '../interface.ts';
 import type { Place } from '../place.ts';
 import { choice, definition, list } from '../settings.ts';
-import { checkConversion, convert, IR_TYPES, partsOf, SOCKET_TYPES } from '../sockets.ts';
+import { checkConversion, convert, IR_TYPES, SOCKET_TYPES } from '../sockets.ts';
 import { node } from './definition.ts';
 import { flooredModulo } from './logic.ts';
 
@@ -18,7 +18,7 @@ const ITERATION = 'iteration';
 function call(builder: Builder, callee: Callable, inputs: Values, index: () => Value): Value[] {
   const operands = Array.from(callee.inputs.keys(), (name) => inputs[name]);
   const [result] = builder.call(callee.func, callee.takesIndex ? [...operands, index()] : operands);
-  return callee.outputs.size === 1 ? [result] : partsOf(builder, result);
+  return callee.outputs.size === 1 ? [result] : builder.partsOf(result);
 }
 
 /** Each of the body's outputs feeds its input of the same name in the next round, and so has that input's type. */

@@ -7,7 +7,7 @@ import type { Value } from '../../../ir/nodes.ts';
 import { f32, i32, partCount, u32 } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
 import { wholeNumber } from '../settings.ts';
-import { construct, partsOf } from '../sockets.ts';
+import { construct } from '../sockets.ts';
 import { FLOATS, node } from './definition.ts';
 import { divideOrZero } from './maths.ts';
 
@@ -54,9 +54,9 @@ function randomWord(builder: Builder, id: Value, seed: Value, stream: number): V
 function locate(builder: Builder, point: Value, seed: Value): { key: Value; within: Value[] } {
   const corner = builder.apply('floor', point);
   const biased = builder.bitcast(builder.add(corner, INTEGER_BIAS), u32);
-  const cell = partsOf(builder, builder.sub(biased, constant(f32, INTEGER_BIAS).bits as number));
+  const cell = builder.partsOf(builder.sub(biased, constant(f32, INTEGER_BIAS).bits as number));
   const key = cell.reduce((sum, whole, axis) => builder.add(sum, builder.mul(whole, AXIS_STEPS[axis])), seed);
-  return { key, within: partsOf(builder, builder.sub(point, corner)) };
+  return { key, within: builder.partsOf(builder.sub(point, corner)) };
 }
 
 function neighbourWord(builder: Builder, key: Value, steps: readonly number[]): Value {

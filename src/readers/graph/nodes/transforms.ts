@@ -3,7 +3,7 @@ import type { Builder } from '../../../ir/builder.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { f32, matrix as matrixType } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
-import { construct, convert, IR_TYPES, partsOf } from '../sockets.ts';
+import { construct, convert, IR_TYPES } from '../sockets.ts';
 import { node } from './definition.ts';
 import { divideOrZero } from './maths.ts';
 import { scaled } from './vectors.ts';
@@ -12,7 +12,7 @@ const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 const ONE_MATRIX = { matrix: ['matrix', IDENTITY] } as const;
 
 const homogeneous = (builder: Builder, vector: Value, w: number) =>
-  construct(builder, 'color', [...partsOf(builder, vector), constant(f32, w)]);
+  construct(builder, 'color', [...builder.partsOf(vector), constant(f32, w)]);
 
 const withoutW = (builder: Builder, column: Value) => convert(builder, column, 'color', 'vector');
 
@@ -26,8 +26,8 @@ function affine(builder: Builder, axes: readonly Value[], translation: Value): V
 
 /** The images of the three axes, after turns about x, then y, then z. */
 function rotatedAxes(builder: Builder, angles: Value): Value[] {
-  const [sinX, sinY, sinZ] = partsOf(builder, builder.apply('sin', angles));
-  const [cosX, cosY, cosZ] = partsOf(builder, builder.apply('cos', angles));
+  const [sinX, sinY, sinZ] = builder.partsOf(builder.apply('sin', angles));
+  const [cosX, cosY, cosZ] = builder.partsOf(builder.apply('cos', angles));
   const vector = (...parts: Value[]) => construct(builder, 'vector', parts);
   const x = vector(builder.mul(cosZ, cosY), builder.mul(sinZ, cosY), builder.apply('neg', sinY));
   const y = vector(builder.apply('neg', sinZ), cosZ, constant(f32, 0));
@@ -41,7 +41,7 @@ function rotatedAxes(builder: Builder, angles: Value): Value[] {
 
 /** The adjugate over the determinant. */
 function invert(builder: Builder, matrix: Value): Value {
-  const elements = partsOf(builder, matrix).map((column) => partsOf(builder, column));
+  const elements = builder.partsOf(matrix).map((column) => builder.partsOf(column));
   const cofactor = (column: number, row: number) => {
     const rest = elements.toSpliced(column, 1).map((parts) => construct(builder, 'vector', parts.toSpliced(row, 1)));
     const minor = builder.emit('determinant', f32, [builder.emit('construct', matrixType(f32, 3, 3), rest)]);
@@ -123,6 +123,6 @@ export const transformNodes = () => ({
     summary: "A matrix's columns, without the last row",
     inputs: ONE_MATRIX,
     outputs: { x: 'vector', y: 'vector', z: 'vector', translation: 'vector' },
-    emit: (builder, { matrix }) => partsOf(builder, matrix).map((column) => withoutW(builder, column)),
+    emit: (builder, { matrix }) => builder.partsOf(matrix).map((column) => withoutW(builder, column)),
   }),
 });

@@ -3,7 +3,7 @@ import type { Builder } from '../../../ir/builder.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { f32, partCount } from '../../../ir/types.ts';
 import { constant } from '../../../ir/values.ts';
-import { construct, partsOf } from '../sockets.ts';
+import { construct } from '../sockets.ts';
 import { node } from './definition.ts';
 import { divideOrZero } from './maths.ts';
 
@@ -88,6 +88,6 @@ export const vectorNodes = () => ({
     summary: "A vector's components",
     inputs: { vector: ['vector', 0] },
     outputs: { x: 'float', y: 'float', z: 'float' },
-    emit: (builder, { vector }) => partsOf(builder, vector),
+    emit: (builder, { vector }) => builder.partsOf(vector),
   }),
 });

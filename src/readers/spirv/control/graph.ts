@@ -1,10 +1,11 @@
 /** The reachable part of a function's graph, in the form that the structuriser's steps share. */
 import type { ErrorCode } from '../../../base/diagnostics.ts';
 import { checkLimit } from '../../../base/limits.ts';
+import { append } from '../../../base/lists.ts';
 import type { Span } from '../../../base/source.ts';
+import type { Bits } from '../../../ir/bits.ts';
 import type { Parameter, Value } from '../../../ir/nodes.ts';
 import { Block } from '../../../ir/nodes.ts';
-import type { Bits } from '../../../ir/bits.ts';
 import type { BasicBlock, Terminator } from './flow.ts';
 
 export type Fail = (message: string, vertex: Vertex, span?: Span, code?: ErrorCode) => never;
@@ -100,9 +101,7 @@ function successorsOf(vertex: Vertex, fail: Fail): Map<number, Bits[]> {
   for (const { value, target } of terminator.cases) {
     if (seen.has(value)) fail(`the switch has two cases for ${value}`, vertex);
     seen.add(value);
-    const cases = successors.get(target) ?? [];
-    cases.push(value);
-    successors.set(target, cases);
+    append(successors, target, value);
   }
   successors.delete(terminator.otherwise);
   return successors.set(terminator.otherwise, []);

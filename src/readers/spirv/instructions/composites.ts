@@ -2,8 +2,8 @@
 import { naturalLayout } from '../../../ir/layout.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { ANY, BOOL, isOf } from '../../../ir/ops/definition.ts';
-import type { Type, VectorType } from '../../../ir/types.ts';
-import { bool, partCount, partType, pointer, sameType, typeName, u32 } from '../../../ir/types.ts';
+import type { ScalarType, Type, VectorType } from '../../../ir/types.ts';
+import { bool, partCount, partType, pointer, sameType, scalarOf, typeName, u32, vector } from '../../../ir/types.ts';
 import { zero } from '../../../ir/values.ts';
 import type { Emitter, ValueReader, ValueReaders } from './emitter.ts';
 
@@ -14,8 +14,17 @@ const UNDEFINED_COMPONENT = 0xffffffff;
 const hasParts = (type: Type) => type.kind === 'struct' || 'element' in type;
 const isLong = (type: Type) => type.kind === 'array' && partCount(type) > MOST_REBUILT_ELEMENTS;
 
-export function partsOf(emitter: Emitter, composite: Value): Value[] {
-  return Array.from({ length: partCount(composite.type) }, (_, index) => emitter.extract(composite, index));
+export const ofLength = (scalar: ScalarType, length: number): Type => (length === 1 ? scalar : vector(scalar, length));
+
+/** A vector of these scalars, or the only one. */
+export function join(emitter: Emitter, parts: Value[]): Value {
+  return parts.length === 1
+    ? parts[0]
+    : emitter.emit('construct', vector(scalarOf(parts[0].type), parts.length), parts);
+}
+
+export function split(emitter: Emitter, value: Value): Value[] {
+  return value.type.kind === 'vector' ? emitter.partsOf(value) : [value];
 }
 
 export function temporary(emitter: Emitter, type: Type, initial?: Value): Value {
@@ -37,7 +46,7 @@ function insert(emitter: Emitter, whole: Value, path: readonly number[], part: V
   const [index, ...rest] = path;
   checkPart(emitter, whole, index);
   const changed = rest.length > 0 ? insert(emitter, emitter.extract(whole, index), rest, part) : part;
-  if (!isLong(whole.type)) return emitter.emit('construct', whole.type, partsOf(emitter, whole).with(index, changed));
+  if (!isLong(whole.type)) return emitter.emit('construct', whole.type, emitter.partsOf(whole).with(index, changed));
   const copy = temporary(emitter, whole.type, whole);
   emitter.perform('store', [emitter.access(copy, index), changed]);
   return emitter.emit('load', whole.type, [copy]);
@@ -50,7 +59,7 @@ function copyLogical(emitter: Emitter, value: Value, type: Type): Value {
   if (!isAggregate || value.type.kind !== type.kind || partCount(value.type) !== partCount(type))
     emitter.fail(`${typeName(value.type)} and ${typeName(type)} do not have the same shape`);
   if (!isLong(type)) {
-    const parts = partsOf(emitter, value).map((part, index) => copyLogical(emitter, part, partType(type, index)));
+    const parts = emitter.partsOf(value).map((part, index) => copyLogical(emitter, part, partType(type, index)));
     return emitter.emit('construct', type, parts);
   }
   const copy = temporary(emitter, type);
@@ -64,7 +73,7 @@ function copyLogical(emitter: Emitter, value: Value, type: Type): Value {
 const construct: ValueReader = (emitter, type) => {
   const parts = emitter.values();
   if (type.kind !== 'vector') return emitter.emit('construct', type, parts);
-  const components = parts.flatMap((part) => (part.type.kind === 'vector' ? partsOf(emitter, part) : part));
+  const components = parts.flatMap((part) => split(emitter, part));
   return emitter.emit('construct', type, components);
 };
 
@@ -92,7 +101,7 @@ const shuffle: ValueReader = (emitter, type) => {
 
 const insertDynamic: ValueReader = (emitter, type) => {
   const [component, index] = [emitter.value(1, ANY), emitter.bitcast(emitter.index(2), u32)];
-  const components = partsOf(emitter, vectorAt(emitter, 0));
+  const components = emitter.partsOf(vectorAt(emitter, 0));
   const choose = (old: Value, at: number) => emitter.select(emitter.compare('eq', index, at), component, old);
   return emitter.emit('construct', type, components.map(choose));
 };

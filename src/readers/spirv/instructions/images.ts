@@ -1,4 +1,4 @@
-/** Images and derivatives, in terms of WGSL's builtins. */
+/** Images, in terms of WGSL's builtins. */
 import type { Value } from '../../../ir/nodes.ts';
 import { FLOAT, INTEGER, lengthOf } from '../../../ir/ops/definition.ts';
 import type { AtomicOperation } from '../../../ir/ops/memory.ts';
@@ -8,7 +8,7 @@ import { constant, zero } from '../../../ir/values.ts';
 import type { TexelPointer } from '../definitions.ts';
 import type { Image } from '../image-types.ts';
 import { axesOf, channelOf } from '../image-types.ts';
-import { partsOf } from './composites.ts';
+import { join, ofLength, split } from './composites.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
 import { checkImageUse } from './image-access.ts';
 
@@ -25,18 +25,6 @@ const OPTIONAL_ROLES = [
 ];
 /** The bits after those are about caches and extension by sign, and change nothing here. */
 const HINTS = 0x7f00;
-
-export const ofLength = (scalar: ScalarType, length: number): Type => (length === 1 ? scalar : vector(scalar, length));
-
-export function join(emitter: Emitter, parts: Value[]): Value {
-  return parts.length === 1
-    ? parts[0]
-    : emitter.emit('construct', vector(scalarOf(parts[0].type), parts.length), parts);
-}
-
-export function split(emitter: Emitter, value: Value): Value[] {
-  return value.type.kind === 'vector' ? partsOf(emitter, value) : [value];
-}
 
 /** Gathers the operands of one `texture` op, by role. The image is operand 0 of the instruction. */
 class ImageCall {
@@ -127,7 +115,7 @@ class ImageCall {
     const channel = channelOf(this.image);
     const scalar = emitter.scalarIn(type, channel === f32 ? FLOAT : INTEGER);
     const texel = emitter.convert(this.emit(builtin, vector(channel, 4)), scalar);
-    return lengthOf(type) === 4 ? texel : join(emitter, partsOf(emitter, texel).slice(0, lengthOf(type)));
+    return lengthOf(type) === 4 ? texel : join(emitter, emitter.partsOf(texel).slice(0, lengthOf(type)));
   }
 }
 
@@ -243,11 +231,6 @@ export function texelAtomic(
   return textureOp(emitter, `textureAtomic${operation[0].toUpperCase()}${operation.slice(1)}`, type, operands);
 }
 
-const derivative =
-  (name: string): ValueReader =>
-  (emitter, type) =>
-    emitter.emit('derivative', type, emitter.values(), name);
-
 export const imageReaders = (): ValueReaders => ({
   SampledImage: (emitter, type) => emitter.emit('combineHandles', type, [emitter.handle(0), emitter.handle(1)]),
   Image: (emitter, type) => emitter.emit('viewHandle', type, [emitter.handle(0)]),
@@ -268,19 +251,6 @@ export const imageReaders = (): ValueReaders => ({
   ImageQueryLod: queryLevel,
   ImageQueryLevels: count('textureNumLevels'),
   ImageQuerySamples: count('textureNumSamples'),
-
-  DPdx: derivative('dpdx'),
-  DPdy: derivative('dpdy'),
-  Fwidth: derivative('fwidth'),
-  DPdxFine: derivative('dpdxFine'),
-  DPdyFine: derivative('dpdyFine'),
-  FwidthFine: derivative('fwidthFine'),
-  DPdxCoarse: derivative('dpdxCoarse'),
-  DPdyCoarse: derivative('dpdyCoarse'),
-  FwidthCoarse: derivative('fwidthCoarse'),
 });
 
-export const imageEffects = (): EffectReaders => ({
-  ImageWrite: write,
-  DemoteToHelperInvocation: (emitter) => emitter.perform('discard', []),
-});
+export const imageEffects = (): EffectReaders => ({ ImageWrite: write });

@@ -11,10 +11,12 @@ import { enumerant } from '../grammar.ts';
 import { valueType } from '../types.ts';
 import { arithmeticReaders } from './arithmetic.ts';
 import { atomicEffects, atomicReaders } from './atomics.ts';
+import { call } from './calls.ts';
 import { compositeReaders } from './composites.ts';
 import { conversionReaders } from './conversions.ts';
 import { isDebugPrintf, readDebugPrintf } from './debug-printf.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
+import { fragmentEffects, fragmentReaders } from './fragments.ts';
 import { glslReaders } from './glsl.ts';
 import { imageEffects, imageReaders, texelPointer } from './images.ts';
 import { kernelEffects, kernelReaders } from './kernel.ts';
@@ -51,8 +53,10 @@ function shaderTables(): Tables {
       ...atomicReaders(),
       ...subgroupReaders(),
       ...imageReaders(),
+      ...fragmentReaders(),
+      FunctionCall: call,
     },
-    effects: { ...memoryEffects(), ...atomicEffects(), ...imageEffects() },
+    effects: { ...memoryEffects(), ...atomicEffects(), ...imageEffects(), ...fragmentEffects() },
     references: {
       Variable: localVariable,
       AccessChain: accessChain,

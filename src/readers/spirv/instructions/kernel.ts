@@ -6,10 +6,10 @@ import { constant } from '../../../ir/values.ts';
 import type { Formula } from './arithmetic.ts';
 import { arithmeticReaders, differ, direct, onFloats } from './arithmetic.ts';
 import { atomicReaders } from './atomics.ts';
+import { call } from './calls.ts';
 import { extract, extractDynamic } from './composites.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
 import { groupCopyEffects, groupCopyReaders } from './group-copies.ts';
-import { call } from './memory.ts';
 import { libraryFunction } from './opencl/declared/index.ts';
 
 const LEAST_NORMAL: Readonly<Record<number, number>> = { 16: 2 ** -14, 32: 2 ** -126, 64: 2 ** -1022 };

@@ -4,7 +4,6 @@ import { FLOAT, lengthOf } from '../../../ir/ops/definition.ts';
 import type { Type } from '../../../ir/types.ts';
 import { matrix, scalarOf, vector } from '../../../ir/types.ts';
 import { direct, onFloats } from './arithmetic.ts';
-import { partsOf } from './composites.ts';
 import type { Emitter, ValueReader, ValueReaders } from './emitter.ts';
 
 function scale(emitter: Emitter, column: Value, factor: Value): Value {
@@ -14,7 +13,7 @@ function scale(emitter: Emitter, column: Value, factor: Value): Value {
 const outerProduct: ValueReader = (emitter, type) => {
   const [column, row] = emitter.values(FLOAT);
   if (row.type.kind !== 'vector') emitter.fail('an outer product takes two vectors');
-  const columns = partsOf(emitter, row).map((factor) => scale(emitter, column, factor));
+  const columns = emitter.partsOf(row).map((factor) => scale(emitter, column, factor));
   return emitter.emit('construct', type, columns);
 };
 
@@ -29,7 +28,7 @@ function determinant(emitter: Emitter, columns: readonly Value[][]): Value {
 /** The transposed cofactors over the determinant. */
 export function matrixInverse(emitter: Emitter, type: Type): Value {
   if (type.kind !== 'matrix' || type.count !== type.element.count) emitter.fail('only a square matrix has an inverse');
-  const columns = partsOf(emitter, emitter.typed(0, type)).map((column) => partsOf(emitter, column));
+  const columns = emitter.partsOf(emitter.typed(0, type)).map((column) => emitter.partsOf(column));
   const cofactor = (column: number, row: number) => {
     const others = columns.toSpliced(column, 1).map((each) => each.toSpliced(row, 1));
     const minor = determinant(emitter, others);

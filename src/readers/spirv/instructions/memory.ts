@@ -10,7 +10,6 @@ import { isValue } from '../definitions.ts';
 import { valueType } from '../types.ts';
 import { temporary } from './composites.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from './emitter.ts';
-import { checkImageUse } from './image-access.ts';
 
 export type Pointer = Value & { readonly type: PointerType };
 
@@ -145,24 +144,7 @@ function copyMemory(emitter: Emitter): void {
   storeThrough(emitter, 0, value);
 }
 
-export const call: ValueReader = (emitter, type) => {
-  const callee =
-    emitter.globals.functions.get(emitter.word(0)) ?? emitter.fail('the callee is not a callable function');
-  if (emitter.operandCount - 1 !== callee.parameters.length)
-    emitter.fail(`'${callee.name}' takes ${callee.parameters.length} arguments`);
-  const operands = callee.parameters.map(({ type: wanted }, index) => {
-    const found = emitter.definition(index + 1);
-    if (wanted.kind === 'pointer') checkWritable(emitter, asPointer(emitter, found));
-    for (const use of emitter.globals.imageUses.get(callee.parameters[index]) ?? [])
-      if (isValue(found)) checkImageUse(emitter, found, use);
-    // A parameter that the callee only reads has become a value.
-    const isDereferenced = wanted.kind !== 'pointer' && !(isValue(found) && found.type.kind !== 'pointer');
-    return isDereferenced ? emitter.emit('load', wanted, [asPointer(emitter, found)]) : (found as Value);
-  });
-  return emitter.emit('call', type, operands, callee);
-};
-
-export const memoryReaders = (): ValueReaders => ({ Load: load, ArrayLength: arrayLength, FunctionCall: call });
+export const memoryReaders = (): ValueReaders => ({ Load: load, ArrayLength: arrayLength });
 
 export const memoryEffects = (): EffectReaders => ({
   Store: (emitter) => storeThrough(emitter, 0, emitter.value(1)),

@@ -2,12 +2,11 @@
  * An OpenCL kernel as a compute entry point. Kernels may call each other, so each is read as an ordinary function.
  * The entry point fills the built-in variables, and calls that function with its arguments.
  */
+import { UniqueNames } from '../../../base/unique-names.ts';
 import type { EntryPoint, KernelArgument, KernelSignature } from '../../../ir/module.ts';
 import { Func, isOp } from '../../../ir/nodes.ts';
 import { bool, pointer, u32 } from '../../../ir/types.ts';
 import { Variable } from '../../../ir/values.ts';
-import { addressedBy } from '../addressed-variables.ts';
-import { UniqueNames } from '../annotations.ts';
 import type { Instruction } from '../binary.ts';
 import { cLayout } from '../c-layouts.ts';
 import type { FunctionSource } from '../call-graph.ts';
@@ -15,6 +14,7 @@ import type { Globals } from '../definitions.ts';
 import type { EntryContext } from '../entry-points.ts';
 import { declaredSize, usesOf } from '../entry-points.ts';
 import { Emitter } from '../instructions/emitter.ts';
+import { addressedBy } from './addressed-variables.ts';
 import { declareArgument, passArgument } from './arguments.ts';
 import { runOverride, runOverrides } from './run-overrides.ts';
 import type { SourceTypes } from './source-types.ts';

@@ -3,12 +3,12 @@
  * members. Debug information has both, and failing that the translator may have kept each type's name in a string.
  */
 import { LIMITS } from '../../../base/limits.ts';
+import { UniqueNames } from '../../../base/unique-names.ts';
 import type { Layout, MemberLayout } from '../../../ir/layout.ts';
 import { roundUp, scalarLayout, sequenceLayout } from '../../../ir/layout.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { ScalarName, ScalarType } from '../../../ir/types.ts';
 import { array, SCALARS, u32, vector } from '../../../ir/types.ts';
-import { UniqueNames } from '../annotations.ts';
 import type { Instruction } from '../binary.ts';
 import { cLayout } from '../c-layouts.ts';
 import type { Globals } from '../definitions.ts';
@@ -34,31 +34,32 @@ const FIRST = 4;
 /** The first letter of a scalar's name, by `DebugBaseTypeAttributeEncoding`. */
 const ENCODINGS = [undefined, undefined, 'u', 'f', 'i', 'i', 'u', 'u'];
 
-const C_SCALARS: Readonly<Record<string, ScalarName | undefined>> = {
-  char: 'i8',
-  uchar: 'u8',
-  short: 'i16',
-  ushort: 'u16',
-  int: 'i32',
-  uint: 'u32',
-  long: 'i64',
-  ulong: 'u64',
-  half: 'f16',
-  float: 'f32',
-  double: 'f64',
-};
+const C_SCALARS = new Map([
+  ['char', SCALARS.i8],
+  ['uchar', SCALARS.u8],
+  ['short', SCALARS.i16],
+  ['ushort', SCALARS.u16],
+  ['int', SCALARS.i32],
+  ['uint', SCALARS.u32],
+  ['long', SCALARS.i64],
+  ['ulong', SCALARS.u64],
+  ['half', SCALARS.f16],
+  ['float', SCALARS.f32],
+  ['double', SCALARS.f64],
+]);
 
 export function cName(type: Layout['type']): string {
   if (type.kind === 'struct') return type.name;
   const [scalar, count] = type.kind === 'vector' ? [type.element, type.count] : [type, ''];
-  return `${Object.keys(C_SCALARS).find((name) => scalar === SCALARS[C_SCALARS[name] as ScalarName]) ?? 'void'}${count}`;
+  const [name] = [...C_SCALARS].find(([, each]) => each === scalar) ?? ['void'];
+  return `${name}${count}`;
 }
 
 const vectorLayout = (scalar: ScalarType, count: number) => cLayout(vector(scalar, count));
 
 function fromName(name: string, isConst: boolean): SourceType {
   const [, base = '', count] = /^([a-z]+?)(2|3|4|8|16)?\*?$/.exec(name) ?? [];
-  const scalar = Object.hasOwn(C_SCALARS, base) ? SCALARS[C_SCALARS[base] as ScalarName] : undefined;
+  const scalar = C_SCALARS.get(base);
   return { name, isConst, layout: scalar && (count ? vectorLayout(scalar, Number(count)) : scalarLayout(scalar)) };
 }
 

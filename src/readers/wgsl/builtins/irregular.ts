@@ -2,10 +2,10 @@
 
 import {
   ABSTRACT_INT,
-  BOOL,
   concretize,
   CONSTRUCTIBLE,
   isIn,
+  isNumericScalarOrVector,
   leafOf,
   resultStruct,
   type ScalarType,
@@ -46,10 +46,6 @@ export function matchUniformLoad(_: string, args: readonly Type[]): Signature | 
 
 export function matchBarrier(_: string, args: readonly Type[]): Signature | undefined {
   return args.length === 0 ? { parameters: args, result: VOID, leaf: U32 } : undefined;
-}
-
-export function isNumericScalarOrVector(type: Type): boolean {
-  return (type.kind === 'scalar' || type.kind === 'vector') && leafOf(type) !== BOOL;
 }
 
 export function matchBitcast(target: Type, args: readonly Type[]): Signature | undefined {

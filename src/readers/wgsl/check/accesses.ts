@@ -4,13 +4,9 @@ import type { Span } from '../../../base/source.ts';
 import { fail } from '../errors.ts';
 import type { Token } from '../syntax/lexer.ts';
 import { CONST, type Expression, RUNTIME } from '../tree.ts';
-import { isInteger, isView, type Type, vector, view } from '../types.ts';
+import { contentOf, isInteger, isView, type Type, vector, view } from '../types.ts';
 import type { Context } from './context.ts';
 import { concretized, fold, latestPhase, load } from './values.ts';
-
-function contentType({ type }: Expression): Type {
-  return isView(type) ? type.store : type;
-}
 
 /** A part of a memory view is a reference, and a part of a value is a value. */
 function partOf({ type }: Expression, part: Type): Type {
@@ -20,7 +16,7 @@ function partOf({ type }: Expression, part: Type): Type {
 export function checkIndexing(context: Context, base: Expression, index: Expression, span: Span): Expression {
   if (!isInteger(index.type)) fail(`an index must be an integer, not '${index.type.name}'`, index.span);
   const args = [index.phase === CONST ? base : concretized(context, base), concretized(context, index)];
-  const type = contentType(args[0]);
+  const type = contentOf(args[0].type);
   if (type.kind !== 'array' && type.kind !== 'vector' && type.kind !== 'matrix') {
     fail(`a value of type '${type.name}' cannot be indexed`, base.span);
   }
@@ -36,7 +32,7 @@ function swizzleIndices(letters: Token, count: number): number[] {
 }
 
 export function checkMember(context: Context, base: Expression, name: Token, span: Span): Expression {
-  const type = contentType(base);
+  const type = contentOf(base.type);
   const member = (index: number, part: Type) =>
     fold(context, { kind: 'member', type: partOf(base, part), phase: base.phase, span, args: [base], index });
   if (type.kind === 'vector') {
@@ -53,7 +49,7 @@ export function checkMember(context: Context, base: Expression, name: Token, spa
 
 export function dereference(pointer: Expression, span: Span): Expression {
   const { type } = pointer;
-  if (type.kind !== 'pointer') fail(`'*' needs a pointer, not '${contentType(pointer).name}'`, span);
+  if (type.kind !== 'pointer') fail(`'*' needs a pointer, not '${contentOf(type).name}'`, span);
   return {
     kind: 'view',
     type: view('reference', type.space, type.store, type.access),
@@ -67,7 +63,7 @@ export function addressOf(reference: Expression, span: Span): Expression {
   const { type, kind, args } = reference;
   if (type.kind !== 'reference') fail("'&' needs a variable or a part of one", span);
   if (type.space === 'handle') fail('a texture or a sampler has no address', span);
-  if ((kind === 'index' || kind === 'member') && contentType(args[0]).kind === 'vector') {
+  if ((kind === 'index' || kind === 'member') && contentOf(args[0].type).kind === 'vector') {
     fail('a component of a vector has no address', span);
   }
   return {

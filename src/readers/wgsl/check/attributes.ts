@@ -1,3 +1,4 @@
+/** Which attributes may stand where, their arguments, and the filters that `@diagnostic` sets. */
 import { evaluate } from '../constant/evaluate.ts';
 import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';

@@ -2,7 +2,6 @@
 
 import { checkLimit } from '../../../base/limits.ts';
 import type { Span } from '../../../base/source.ts';
-import { partType } from '../constant/evaluate.ts';
 import { fail } from '../errors.ts';
 import { type Expression, RUNTIME } from '../tree.ts';
 import {
@@ -15,6 +14,7 @@ import {
   isIn,
   leafOf,
   type MatrixType,
+  partType,
   sameType,
   scalarOrVector,
   type ScalarType,

@@ -1,3 +1,4 @@
+/** Expressions: from the syntax tree to the checked one. */
 import { findBuiltin } from '../builtins/table.ts';
 import { evaluatingAt } from '../constant/evaluate.ts';
 import { parseLiteral } from '../constant/literals.ts';

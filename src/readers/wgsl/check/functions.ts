@@ -1,3 +1,4 @@
+/** Declarations of functions and entry points. */
 import { checkLimit } from '../../../base/limits.ts';
 import type { Stage } from '../../../ir/module.ts';
 import { fail } from '../errors.ts';

@@ -1,7 +1,8 @@
 /** Module-scope declarations may come in any order, but must not depend on themselves. */
 
+import { inDependencyOrder } from '../../../base/dependency-order.ts';
 import { fail } from '../errors.ts';
-import type { Global } from '../syntax/ast.ts';
+import type { Global, Identifier } from '../syntax/ast.ts';
 
 export function globalsByName(globals: readonly Global[]): Map<string, Global> {
   const byName = new Map<string, Global>();
@@ -15,27 +16,10 @@ export function globalsByName(globals: readonly Global[]): Map<string, Global> {
 }
 
 /** `roots` and all that they depend on, each after its dependencies. */
-export function inDependencyOrder(roots: readonly Global[], byName: ReadonlyMap<string, Global>): Global[] {
-  const done = new Set<Global>();
-  const entered = new Set<Global>();
-  const path: { global: Global; next: number }[] = [];
-  const enter = (global: Global) => {
-    entered.add(global);
-    path.push({ global, next: 0 });
-  };
-  for (const root of roots) {
-    if (!done.has(root)) enter(root);
-    for (let step = path.at(-1); step; step = path.at(-1)) {
-      const use = step.global.freeNames.at(step.next++);
-      const dependency = use && byName.get(use.name);
-      if (!use) {
-        done.add(step.global);
-        path.pop();
-      } else if (dependency && !done.has(dependency)) {
-        if (entered.has(dependency)) fail(`'${use.name}' depends on itself, and WGSL has no recursion`, use.span);
-        enter(dependency);
-      }
-    }
-  }
-  return [...done];
+export function orderGlobals(roots: readonly Global[], byName: ReadonlyMap<string, Global>): Global[] {
+  return inDependencyOrder<Global, Identifier>(roots, {
+    usesIn: ({ freeNames }) => freeNames,
+    targetOf: ({ name }) => byName.get(name),
+    refuseCycle: ({ name, span }) => fail(`'${name}' depends on itself, and WGSL has no recursion`, span),
+  });
 }

@@ -10,7 +10,7 @@ import { Context, type Meaning } from './context.ts';
 import { checkAssertion, checkConst, checkOverride, checkStruct, checkVariable } from './declarations.ts';
 import { checkValue } from './expressions.ts';
 import { checkFunction } from './functions.ts';
-import { globalsByName, inDependencyOrder } from './order.ts';
+import { globalsByName, orderGlobals } from './order.ts';
 import { checkType } from './type-names.ts';
 
 /** The language extensions, which `requires` may name. */
@@ -80,8 +80,8 @@ function isWritableResource({ type, space, access }: Variable): boolean {
 function checkUses({ function: { name }, stage, uses }: EntryPoint): void {
   const bound = new Map<string, string>();
   for (const use of uses) {
-    const barrier = use.kind === 'function' && use.facts.barred[stage];
-    if (barrier) fail(`${barrier.what} cannot be used by the ${stage} shader '${name}'`, barrier.span);
+    const obstacle = use.kind === 'function' && use.facts.barred[stage];
+    if (obstacle) fail(`${obstacle.what} cannot be used by the ${stage} shader '${name}'`, obstacle.span);
     if (use.kind !== 'var') continue;
     if ((use.space === 'workgroup' && stage !== 'compute') || (stage === 'vertex' && isWritableResource(use))) {
       const reason = use.space === 'workgroup' ? "in 'workgroup'" : 'a writable resource';
@@ -102,7 +102,7 @@ export function checkProgram(
   const context = new Context(checkValue);
   checkDirectives(context, unit, features);
   const byName = globalsByName(unit.globals);
-  const ordered = inDependencyOrder(unit.globals, byName);
+  const ordered = orderGlobals(unit.globals, byName);
   for (const { declaration } of ordered) {
     if (declaration.kind === 'assertion') checkAssertion(context, declaration);
     else context.globals.set(declaration.name, checkDeclaration(context, declaration));
@@ -111,7 +111,7 @@ export function checkProgram(
   checkOverrideIds(globals);
   const stages = globals.filter((global) => global.kind === 'function' && global.stage);
   checkLimit('number of entry points', stages.length, stages.at(-1)?.span);
-  const usesOf = (name: string) => valuesOf(context, inDependencyOrder([byName.get(name) as ast.Global], byName));
+  const usesOf = (name: string) => valuesOf(context, orderGlobals([byName.get(name) as ast.Global], byName));
   const entryPoints = globals.flatMap((global): EntryPoint[] =>
     global.kind === 'function' && global.stage
       ? [{ function: global, stage: global.stage, uses: usesOf(global.name) }]

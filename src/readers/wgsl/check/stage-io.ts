@@ -2,11 +2,10 @@
 
 import type { Span } from '../../../base/source.ts';
 import type { Stage } from '../../../ir/module.ts';
-import { isNumericScalarOrVector } from '../builtins/irregular.ts';
 import { fail } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import type { StageIo, UserFunction } from '../tree.ts';
-import { F32, isInteger, leafOf, type StructType, type Type, VOID } from '../types.ts';
+import { F32, isInteger, isNumericScalarOrVector, leafOf, type StructType, type Type, VOID } from '../types.ts';
 import { type AttributeName, type Attributes, integerArgument } from './attributes.ts';
 import type { Context } from './context.ts';
 

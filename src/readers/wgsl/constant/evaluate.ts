@@ -1,7 +1,8 @@
+/** Const- and override-expressions, evaluated on the checked tree. */
 import { type ErrorCode, errorAt } from '../../../base/diagnostics.ts';
 import type { Span } from '../../../base/source.ts';
 import { type Expression, foldChain, type Override, RUNTIME, type Value } from '../tree.ts';
-import { isView, leafOf, type Type } from '../types.ts';
+import { contentOf, leafOf, partType, type Type } from '../types.ts';
 import { bitEvaluators } from './bits.ts';
 import { checkDomain, checkIndex } from './domains.ts';
 import { mathsEvaluators } from './maths.ts';
@@ -26,11 +27,6 @@ export function evaluatingAt<Result>(span: Span, code: ErrorCode, compute: () =>
   } catch (error) {
     throw error instanceof EvaluationError ? errorAt(code, error.message, span) : error;
   }
-}
-
-/** The type of part `index` of a composite. */
-export function partType(type: Type, index: number): Type {
-  return type.kind === 'struct' ? type.members[index].type : (type as Type & { element: Type }).element;
 }
 
 /** By the scalar type converted to. A table is converted once however often it is used, and equal parts stay shared. */
@@ -73,7 +69,7 @@ function compute(node: Expression, args: readonly Value[]): Value {
 }
 
 function knownCount(indexed: Type, overrides: OverrideValues | undefined): number | undefined {
-  const { count } = (isView(indexed) ? indexed.store : indexed) as Type & { count?: number | Expression };
+  const { count } = contentOf(indexed) as Type & { count?: number | Expression };
   return typeof count === 'object' ? overrides && Number(evaluate(count, overrides)) : count;
 }
 

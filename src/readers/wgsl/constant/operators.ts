@@ -1,3 +1,4 @@
+/** The operators, on values that are known before the shader runs. */
 import type { BuiltinCall, Value } from '../tree.ts';
 import { ABSTRACT_INT, BOOL, isFloat, type ScalarType } from '../types.ts';
 import { componentwise, isLowestInteger, refuse, roundFloat, type Scalar, wrapInteger } from './numbers.ts';

@@ -2,7 +2,7 @@
 
 import { errorAt } from '../../../base/diagnostics.ts';
 import type { Expression, GlobalValue, Override, Statement, Value } from '../tree.ts';
-import { isView, type Type } from '../types.ts';
+import { contentOf, type Type } from '../types.ts';
 import { evaluate, type OverrideValues } from './evaluate.ts';
 
 export interface PipelineValues {
@@ -42,7 +42,7 @@ function evaluateWithin(statement: Statement, overrides: OverrideValues): void {
 }
 
 function overrideCount(type: Type): Expression | undefined {
-  const held = isView(type) ? type.store : type;
+  const held = contentOf(type);
   return held.kind === 'array' && typeof held.count === 'object' ? held.count : undefined;
 }
 

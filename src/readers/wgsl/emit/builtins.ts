@@ -119,8 +119,6 @@ export function emitConversion(builder: Builder, value: Value, type: Type): Valu
 export function emitConstruction(builder: Builder, parts: Value[], type: Type): Value {
   if (type.kind !== 'vector') return builder.emit('construct', type, parts);
   if (parts.length === 1) return builder.splat(parts[0], type.count);
-  const components = parts.flatMap((part) =>
-    part.type.kind === 'vector' ? Array.from({ length: part.type.count }, (_, i) => builder.extract(part, i)) : part,
-  );
+  const components = parts.flatMap((part) => (part.type.kind === 'vector' ? builder.partsOf(part) : part));
   return builder.emit('construct', type, components);
 }

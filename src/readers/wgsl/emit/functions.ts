@@ -1,3 +1,4 @@
+/** Functions, entry points and overrides' definitions as functions of the IR. */
 import { Builder } from '../../../ir/builder.ts';
 import type { StageVariable } from '../../../ir/module.ts';
 import { Func, Parameter, type Value } from '../../../ir/nodes.ts';

@@ -4,9 +4,8 @@ import { type Layout, naturalLayout, scalarLayout, sequenceLayout, structLayout 
 import type { Func } from '../../../ir/nodes.ts';
 import * as ir from '../../../ir/types.ts';
 import { Composite, constant, type Literal, Override, Variable } from '../../../ir/values.ts';
-import { partType } from '../constant/evaluate.ts';
 import type * as tree from '../tree.ts';
-import type { ScalarType, TextureType, Type } from '../types.ts';
+import { partType, type ScalarType, type TextureType, type Type } from '../types.ts';
 
 function scalarType({ name }: ScalarType): ir.ScalarType {
   return ir.SCALARS[name as ir.ScalarName];

@@ -1,3 +1,4 @@
+/** A checked program as a module of the IR. */
 import type { EntryPoint, Module } from '../../../ir/module.ts';
 import { bool, u32 } from '../../../ir/types.ts';
 import { type Constant, constant, type Literal, type Override } from '../../../ir/values.ts';

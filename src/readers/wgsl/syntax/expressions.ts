@@ -1,3 +1,4 @@
+/** Parses expressions, template lists and attributes, by recursive descent. */
 import { checkLimit } from '../../../base/limits.ts';
 import { fail } from '../errors.ts';
 import type { Attribute, Expression, Identifier } from './ast.ts';

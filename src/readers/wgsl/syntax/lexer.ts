@@ -135,8 +135,8 @@ export function isCompoundAssignment({ text }: Token): boolean {
 export function tokenize(source: Source): Token[] {
   const { text } = source;
   checkSourceLength(source);
-  const nul = text.indexOf('\0');
-  if (nul >= 0) fail('a shader must not contain a null character', { source, start: nul, end: nul + 1 });
+  const nullAt = text.indexOf('\0');
+  if (nullAt >= 0) fail('a shader must not contain a null character', { source, start: nullAt, end: nullAt + 1 });
   const tokens: Token[] = [];
   const templates = new TemplateFinder();
   let token: Token | undefined;

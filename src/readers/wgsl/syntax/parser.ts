@@ -1,3 +1,4 @@
+/** Parses a module: its directives, and the declarations at module scope. */
 import type { Source } from '../../../base/source.ts';
 import { fail } from '../errors.ts';
 import type * as ast from './ast.ts';

@@ -5,7 +5,6 @@ import { scalarOf, vector } from '../../../../ir/types.ts';
 import { zero } from '../../../../ir/values.ts';
 import type { Formula } from '../arithmetic.ts';
 import { direct, onFloats } from '../arithmetic.ts';
-import { partsOf } from '../composites.ts';
 import type { ValueReader, ValueReaders } from '../emitter.ts';
 
 /** A zero keeps its sign, and a NaN gives zero. */
@@ -17,7 +16,7 @@ const cross: ValueReader = (emitter, type) => {
   if (lengthOf(type) !== 4) emitter.expect(type, vector(scalar, 3));
   const spatial = (value: Value) => emitter.emit('shuffle', vector(scalar, 3), [value], [0, 1, 2]);
   const product = emitter.apply('cross', spatial(emitter.typed(0, type)), spatial(emitter.typed(1, type)));
-  return lengthOf(type) === 4 ? emitter.emit('construct', type, [...partsOf(emitter, product), zero(scalar)]) : product;
+  return lengthOf(type) === 4 ? emitter.emit('construct', type, [...emitter.partsOf(product), zero(scalar)]) : product;
 };
 
 const fastNormalize: Formula = (emitter, p) => {

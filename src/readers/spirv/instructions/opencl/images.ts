@@ -9,8 +9,9 @@ import { zero } from '../../../../ir/values.ts';
 import type { SampledImage } from '../../definitions.ts';
 import type { Image } from '../../image-types.ts';
 import { axesOf } from '../../image-types.ts';
+import { join, ofLength, split } from '../composites.ts';
 import type { EffectReaders, Emitter, ValueReader, ValueReaders } from '../emitter.ts';
-import { imageReaders, join, ofLength, split, textureOp } from '../images.ts';
+import { imageReaders, textureOp } from '../images.ts';
 import { Sampling } from './sampling.ts';
 
 /** Of `ImageOperands`: a level, which is 0 since there is no other, and the hints on signs. */

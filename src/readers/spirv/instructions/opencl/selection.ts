@@ -1,7 +1,6 @@
 /** The functions of `OpenCL.std` that choose bits and components. */
 import { INTEGER, lengthOf, NUMBER } from '../../../../ir/ops/definition.ts';
 import { typeName, u32, unsignedOfSize, vector } from '../../../../ir/types.ts';
-import { partsOf } from '../composites.ts';
 import type { ValueReader, ValueReaders } from '../emitter.ts';
 
 const SHUFFLED_LENGTHS = [2, 4, 8, 16];
@@ -25,9 +24,9 @@ const shuffle: ValueReader = (emitter, type) => {
   const mask = emitter.value(sources.length, INTEGER);
   for (const { type: operand } of [...sources, mask])
     if (!SHUFFLED_LENGTHS.includes(lengthOf(operand))) emitter.fail(`${typeName(operand)} cannot be shuffled`);
-  const components = sources.flatMap((source) => partsOf(emitter, source));
+  const components = sources.flatMap((source) => emitter.partsOf(source));
   const all = emitter.emit('construct', vector(emitter.scalarIn(type, NUMBER), components.length), components);
-  const indices = partsOf(emitter, emitter.and(emitter.convert(mask, u32), components.length - 1));
+  const indices = emitter.partsOf(emitter.and(emitter.convert(mask, u32), components.length - 1));
   const chosen = indices.map((index) => emitter.extract(all, index));
   return emitter.emit('construct', type, chosen);
 };

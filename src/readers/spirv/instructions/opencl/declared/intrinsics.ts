@@ -7,7 +7,7 @@ import { zero } from '../../../../../ir/values.ts';
 import { integerType } from '../../../types.ts';
 import type { Formula } from '../../arithmetic.ts';
 import { onFloats, onIntegers, pairOf } from '../../arithmetic.ts';
-import { partsOf } from '../../composites.ts';
+import { split } from '../../composites.ts';
 import type { NumberKind } from '../../conversions.ts';
 import { asKind, conversion, familiesOf } from '../../conversions.ts';
 import type { Emitter, ValueReader } from '../../emitter.ts';
@@ -99,7 +99,7 @@ function withOverflow(op: Arithmetic, signed: boolean): ValueReader {
 function reduction(op: OpName, kind: NumberKind, arity = 1): LibraryFunction {
   const read: ValueReader = (emitter, type) => {
     const scalar = emitter.scalarIn(type, familiesOf(kind));
-    const parts = emitter.values(familiesOf(kind)).flatMap((x) => (x.type.kind === 'vector' ? partsOf(emitter, x) : x));
+    const parts = emitter.values(familiesOf(kind)).flatMap((x) => split(emitter, x));
     const terms = parts.map((part) => emitter.bitcast(part, asKind(scalar, kind)));
     return emitter.bitcast(
       terms.reduce((a, b) => emitter.apply(op, a, b)),

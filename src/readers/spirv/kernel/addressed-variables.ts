@@ -1,9 +1,8 @@
 /** Which `__local` variables a kernel uses. Code names them only by addresses, which are constants. */
-import type { Func, Value } from '../../ir/nodes.ts';
-import { isOp } from '../../ir/nodes.ts';
-import { variableAt } from '../../ir/ops/addresses.ts';
-import type { Variable } from '../../ir/values.ts';
-import { walk } from '../../ir/walk.ts';
+import type { Func, Value } from '../../../ir/nodes.ts';
+import { variableAt } from '../../../ir/ops/addresses.ts';
+import type { Variable } from '../../../ir/values.ts';
+import { functionsCalledBy, walk } from '../../../ir/walk.ts';
 
 export function addressedBy(entry: Func, variables: readonly Variable[]): Variable[] {
   const addressed = variables.filter(({ address }) => address);
@@ -11,12 +10,10 @@ export function addressedBy(entry: Func, variables: readonly Variable[]): Variab
   const type = shared.at(0)?.address?.type;
   if (!type) return [];
   const literals = new Set<Value>();
-  const functions = new Set([entry]);
-  for (const func of functions) {
+  for (const func of functionsCalledBy([entry])) {
     walk(func.body, (node) => {
       for (const operand of node.operands)
         if (operand.kind === 'composite' || operand.kind === 'constant') literals.add(operand);
-      if (node.kind !== 'jump' && isOp(node, 'call')) functions.add(node.attribute);
     });
   }
   const used = new Set<Variable | undefined>();
