@@ -1,6 +1,7 @@
 /** Matches the names in a file to a table's columns. */
+import { dataError } from './errors.ts';
 import type { Table } from './table.ts';
-import { dataError, describeTable, hasMembers, memberPath } from './table.ts';
+import { describeTable, hasMembers, memberPath } from './table.ts';
 
 /** So that `Position X`, `position_x` and `position.x` agree. */
 function loosely(name: string): string {

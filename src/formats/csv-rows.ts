@@ -1,6 +1,6 @@
 /** From CSV text to rows of cells. */
 import type Papa from 'papaparse';
-import { dataError } from './table.ts';
+import { dataError } from './errors.ts';
 
 /** Papa Parse. The caller loads it, so that a run without CSV does not pay for that. */
 export type CsvLibrary = Pick<typeof Papa, 'parse' | 'unparse'>;

@@ -1,13 +1,14 @@
 /** Buffers as CSV. Where a file could be read in two ways, it is refused. */
-import { decodeFloat, readBits, writeBits } from '../ir/bits.ts';
+import { dataViewOf, decodeFloat, readBits, writeBits } from '../ir/bits.ts';
 import { cellBits, misfit } from './cells.ts';
 import { findColumns, matchColumns } from './column-names.ts';
 import { isNumber, looksLikeValue, mayBeGrouped, readFloat, readInteger } from './csv-numbers.ts';
 import type { CsvLibrary, Row } from './csv-rows.ts';
 import { declaredDelimiter, guessDelimiter, splitRows } from './csv-rows.ts';
+import { dataError } from './errors.ts';
 import { formatNumber } from './json.ts';
 import type { Table, TableData } from './table.ts';
-import { allocateRows, dataError, hasMembers, rowsIn, rowsOfShape } from './table.ts';
+import { allocateRows, hasMembers, rowsIn, rowsOfShape } from './table.ts';
 import { decodeText } from './text.ts';
 
 /** How far down a header is looked for. */
@@ -174,7 +175,7 @@ function notANumber(cell: string, position: number): string {
 /** Only structs have a header. `rowsPerLine` puts several rows side by side, as for a picture. */
 export function encodeCsv(library: CsvLibrary, table: Table, bytes: Uint8Array, rowsPerLine = 1): string {
   const { columns, start, stride } = table;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const view = dataViewOf(bytes);
   const formatRow = (row: number): string[] =>
     columns.map(({ type, offset }) => {
       const bits = readBits(view, start + row * stride + offset, type);

@@ -1,11 +1,11 @@
 /** Buffers as JSON, which has no numbers that are not finite: those are the strings that `String` gives for them. */
-import { HeddleError } from '../base/diagnostics.ts';
 import type { Layout } from '../ir/layout.ts';
 import { partLayout } from '../ir/layout.ts';
 import type { Type } from '../ir/types.ts';
 import { f32 } from '../ir/types.ts';
 import type { PlainValue } from '../values/index.ts';
 import { unpackValue } from '../values/index.ts';
+import { dataError } from './errors.ts';
 
 const NOT_FINITE = /^(nan|-?inf(inity)?)$/i;
 
@@ -21,7 +21,7 @@ export function parseJson(text: string, origin: string): unknown {
     return JSON.parse(text, /"|e\+?\d{3}/i.test(text) ? reviveNumber : undefined);
   } catch (cause) {
     const problem = (cause as Error).message.replace(/\s+/g, ' ');
-    throw new HeddleError('invalid-data', `${origin} is not valid JSON: ${problem}`, { cause });
+    throw dataError(`${origin} is not valid JSON: ${problem}`, { cause });
   }
 }
 

@@ -1,8 +1,11 @@
 /** The header of NumPy's `.npy` format, versions 1 to 3: a Python dictionary that describes the array. */
+import { dataViewOf } from '../ir/bits.ts';
 import type { Layout } from '../ir/layout.ts';
 import type { ScalarName, ScalarType } from '../ir/types.ts';
 import { bool, SCALARS } from '../ir/types.ts';
-import { axesOf, dataError, memberPath, product } from './table.ts';
+import { dataError } from './errors.ts';
+import type { Leaf } from './table.ts';
+import { axesOf, memberPath, product } from './table.ts';
 
 const MAGIC = [0x93, 0x4e, 0x55, 0x4d, 0x50, 0x59];
 const LENGTH_OFFSET = 8;
@@ -63,7 +66,7 @@ export function readNpyHeader(file: Uint8Array, origin: string): NpyHeader {
   if (file.length < LENGTH_OFFSET + 4) throw damaged('its header is cut short');
   const version = file[MAGIC.length];
   if (version < 1 || version > 3) throw dataError(`${origin} is in version ${version} of .npy, and 1 to 3 can be read`);
-  const view = new DataView(file.buffer, file.byteOffset, file.byteLength);
+  const view = dataViewOf(file);
   const start = LENGTH_OFFSET + (version === 1 ? 2 : 4);
   const dataStart = start + (version === 1 ? view.getUint16(LENGTH_OFFSET, true) : view.getUint32(LENGTH_OFFSET, true));
   if (dataStart > file.length) throw damaged('its header is cut short');
@@ -128,7 +131,7 @@ class ItemReader {
 
 const tuple = (lengths: readonly number[]): string => `(${lengths.join(', ')}${lengths.length === 1 ? ',' : ''})`;
 
-function descrOf(leaf: ReturnType<typeof axesOf>['leaf']): string {
+function descrOf(leaf: Leaf): string {
   if (leaf.kind === 'scalar') {
     const size = storedSize(leaf.type);
     return `'${size === 1 ? '|' : '<'}${leaf.type.name[0]}${size}'`;

@@ -1,20 +1,21 @@
 /** Buffers as NumPy's `.npy` arrays. A struct is a structured array, whose fields match its members by name. */
 import type { Bits } from '../ir/bits.ts';
-import { decodeFloat, readBits, wrap, writeBits } from '../ir/bits.ts';
+import { dataViewOf, decodeFloat, readBits, wrap, writeBits } from '../ir/bits.ts';
 import { bool } from '../ir/types.ts';
 import { cellBits, misfit } from './cells.ts';
 import { matchColumns } from './column-names.ts';
+import { dataError } from './errors.ts';
 import type { Field, NpyHeader } from './npy-header.ts';
 import { readNpyHeader, storedSize, writeNpyHeader } from './npy-header.ts';
 import type { Table, TableData } from './table.ts';
-import { allocateRows, axesOf, dataError, product, rowsIn, rowsOfShape } from './table.ts';
+import { allocateRows, axesOf, product, rowsIn, rowsOfShape } from './table.ts';
 
 export function decodeNpy(table: Table, file: Uint8Array, origin: string): TableData {
   const header = readNpyHeader(file, origin);
   const { fields, shape } = chooseFields(table, header, origin);
   const rows = rowsOfShape(table, shape, origin);
   const bytes = allocateRows(table, rows, origin);
-  const [source, target] = [new DataView(file.buffer, file.byteOffset, file.byteLength), new DataView(bytes.buffer)];
+  const [source, target] = [dataViewOf(file), new DataView(bytes.buffer)];
   const { columns, start, stride } = table;
   const itemOffset = itemOffsets(header);
   for (let index = 0; index < rows * columns.length; index++) {
@@ -77,7 +78,7 @@ export function encodeNpy(table: Table, bytes: Uint8Array, outer?: readonly numb
   const rowSize = columns.reduce((sum, { type }) => sum + storedSize(type), 0);
   const file = new Uint8Array(header.length + rows * rowSize);
   file.set(header);
-  const [source, target] = [new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength), new DataView(file.buffer)];
+  const [source, target] = [dataViewOf(bytes), new DataView(file.buffer)];
   let end = header.length;
   for (let row = 0; row < rows; row++) {
     for (const { type, offset } of columns) {

@@ -8,13 +8,13 @@
  * | `f32`, `f16` | grey, from 0 to 1 |
  * | a vector of three or four | red, green, blue and perhaps alpha: floats from 0 to 1, or integers from 0 to 255 |
  */
-import { HeddleError } from '../base/diagnostics.ts';
 import { integerLimits } from '../ir/bits.ts';
 import type { Layout, SequenceLayout } from '../ir/layout.ts';
 import type { TexelFormat } from '../ir/textures.ts';
 import type { ScalarType } from '../ir/types.ts';
 import { i8, partCount, typeName, u8 } from '../ir/types.ts';
 import { runtimeLength, storedChannel } from '../values/index.ts';
+import { dataError } from './errors.ts';
 
 export interface ImageSize {
   readonly width: number;
@@ -51,7 +51,7 @@ export function texelPixels(format: TexelFormat, name: string): PixelLayout {
   const { bits, bytes, encoding, swapped } = format;
   const channelType = storedChannel(format);
   if (!channelType || swapped)
-    throw new HeddleError('invalid-data', `'${name}' is in ${format.name}, which has no PNG form: use a .bin file`);
+    throw dataError(`'${name}' is in ${format.name}, which has no PNG form: use a .bin file`);
   const greatest = encoding === 'float' ? 1 : integerLimits(channelType)[1];
   const full = encoding.endsWith('int') ? Math.min(greatest, 255) : greatest;
   return {
@@ -70,8 +70,7 @@ export function pixelLayout(layout: Layout, name: string): PixelLayout {
   const row = isArray(outer) && isArray(outer.element) ? outer.element : outer;
   const channels = isArray(row) && channelsOf(row.element);
   if (!isArray(outer) || !channels || (row !== outer && outer.stride !== partCount(row.type) * row.stride)) {
-    throw new HeddleError(
-      'invalid-data',
+    throw dataError(
       `'${name}', of type ${typeName(layout.type)}, cannot hold a picture; ` +
         'that takes an array of u32 (packed RGBA), of floats (grey), or of vectors of 3 or 4, with no gaps between rows',
     );

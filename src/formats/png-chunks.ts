@@ -1,5 +1,6 @@
 /** What pngjs leaves unchecked: it allocates whatever a header claims, and makes up the pixels that are missing. */
 import { inflatedLength } from '../host/inflate.ts';
+import { dataViewOf } from '../ir/bits.ts';
 import type { ImageSize } from './pixels.ts';
 import { BYTE_LIMIT } from './table.ts';
 
@@ -18,7 +19,7 @@ export interface PngChunks extends ImageSize {
 }
 
 export function readChunks(file: Uint8Array): PngChunks {
-  const view = new DataView(file.buffer, file.byteOffset, file.byteLength);
+  const view = dataViewOf(file);
   const compressed: Uint8Array[] = [];
   let end = FIRST_CHUNK;
   for (let name = ''; name !== 'IEND';) {

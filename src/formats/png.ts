@@ -1,10 +1,11 @@
 /** Buffers as PNG pictures. Levels are taken as they are, with no colour management. */
 import { PNG } from 'pngjs';
 import { HeddleError } from '../base/diagnostics.ts';
-import { decodeFloat, encode, readBits, writeBits } from '../ir/bits.ts';
+import { dataViewOf, decodeFloat, encode, readBits, writeBits } from '../ir/bits.ts';
+import { dataError } from './errors.ts';
 import type { ImageSize, PixelLayout } from './pixels.ts';
 import { checkPixelData, readChunks } from './png-chunks.ts';
-import { BYTE_LIMIT, dataError } from './table.ts';
+import { BYTE_LIMIT } from './table.ts';
 
 const SIGNATURE = [0x89, 0x50, 0x4e, 0x47];
 
@@ -27,7 +28,7 @@ function readPicture(file: Uint8Array, stride: number, origin: string): Picture 
     return { width, height, data: png.data, brightest: png.palette ? 0xff : 2 ** depth - 1 };
   } catch (cause) {
     if (cause instanceof HeddleError) throw cause;
-    throw new HeddleError('invalid-data', `${origin} is a damaged PNG file: ${(cause as Error).message}`, { cause });
+    throw dataError(`${origin} is a damaged PNG file: ${(cause as Error).message}`, { cause });
   }
 }
 
@@ -50,7 +51,7 @@ export function decodePng(pixels: PixelLayout, file: Uint8Array, origin: string)
   const count = pixels.count(bytes.length);
   if (count !== width * height || (pixels.width ?? width) !== width) {
     const room = pixels.width ? `rows of ${pixels.width} pixels, and ${count} in all` : `${count} pixels`;
-    throw new HeddleError('invalid-data', `${origin} is ${width}x${height}, but the buffer's type has ${room}`);
+    throw dataError(`${origin} is ${width}x${height}, but the buffer's type has ${room}`);
   }
   const view = new DataView(bytes.buffer);
   for (let pixel = 0; pixel < count; pixel++) {
@@ -66,7 +67,7 @@ export function decodePng(pixels: PixelLayout, file: Uint8Array, origin: string)
 /** Levels out of range are clamped, NaN is 0, and two channels are red and green. `bytes` holds at least `width * height` pixels. */
 export function encodePng(pixels: PixelLayout, bytes: Uint8Array, { width, height }: ImageSize): Uint8Array {
   const { channels, channelType, full, stride } = pixels;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const view = dataViewOf(bytes);
   const png = new PNG({ width, height });
   const levels = new Uint8ClampedArray(png.data.buffer, png.data.byteOffset, png.data.length).fill(255);
   for (let pixel = 0; pixel < width * height; pixel++) {

@@ -2,12 +2,13 @@
  * How a buffer's type holds a table: each element of an array is a row, and each scalar in it a column, in the order
  * that JSON has. The array may be a struct's only member. Any other type is one row.
  */
-import { HeddleError } from '../base/diagnostics.ts';
+import type { HeddleError } from '../base/diagnostics.ts';
 import type { Layout } from '../ir/layout.ts';
 import { runtimeArrayOf } from '../ir/layout.ts';
 import type { ScalarType } from '../ir/types.ts';
 import { partCount, typeName } from '../ir/types.ts';
 import { byteLengthFor, runtimeLength } from '../values/index.ts';
+import { dataError } from './errors.ts';
 
 /** A binding is smaller than this. */
 export const BYTE_LIMIT = 2 ** 31;
@@ -37,8 +38,6 @@ export interface TableData {
   readonly bytes: Uint8Array;
   readonly shape: readonly number[];
 }
-
-export const dataError = (message: string): HeddleError => new HeddleError('invalid-data', message);
 
 export const product = (lengths: readonly number[]): number => lengths.reduce((all, length) => all * length, 1);
 
@@ -88,8 +87,10 @@ function columnsOf(layout: Layout, path: string, offset: number): Column[] {
   }).flat();
 }
 
+export type Leaf = Exclude<Layout, { kind: 'sequence' }>;
+
 /** The lengths of the arrays, matrices and vectors that a layout begins with, and the scalar or struct within them. */
-export function axesOf(layout: Layout): { axes: number[]; leaf: Exclude<Layout, { kind: 'sequence' }> } {
+export function axesOf(layout: Layout): { axes: number[]; leaf: Leaf } {
   if (layout.kind !== 'sequence') return { axes: [], leaf: layout };
   const { axes, leaf } = axesOf(layout.element);
   return { axes: [partCount(layout.type), ...axes], leaf };

@@ -1,4 +1,4 @@
-import { HeddleError } from '../base/diagnostics.ts';
+import { dataError } from './errors.ts';
 
 /** UTF-16 shows in its byte order mark, or in the zero half of a first character that is ASCII. */
 function encodingOf([first, second]: Uint8Array): string {
@@ -12,8 +12,8 @@ export function decodeText(bytes: Uint8Array, origin: string, legacy?: string): 
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (cause) {
-    if (!(cause instanceof TypeError)) throw new HeddleError('invalid-data', `${origin} is too large`, { cause });
+    if (!(cause instanceof TypeError)) throw dataError(`${origin} is too large`, { cause });
     if (legacy && encoding === 'utf-8') return new TextDecoder(legacy).decode(bytes);
-    throw new HeddleError('invalid-data', `${origin} is not UTF-8 or UTF-16 text; save it as UTF-8`, { cause });
+    throw dataError(`${origin} is not UTF-8 or UTF-16 text; save it as UTF-8`, { cause });
   }
 }
