@@ -127,6 +127,18 @@ onBackends(EVERY, (_, backend) => {
     expect((await functionOf(both, { backend })).call({ x: 3 })).toEqual({ low: [7, 7, 7], high: 30 });
   });
 
+  test('a WGSL node may assert', async () => {
+    const root = wgsl({
+      name: 'root',
+      code: 'fn heddle_assert(ok: bool, x: f32) {} fn root(x: f32) -> f32 { heddle_assert(x >= 0, x); return sqrt(x); }',
+      inputs: { x: 'float' },
+      outputs: { y: 'float' },
+    });
+    const roots = await functionOf(root, { backend });
+    expect([...(await roots.map({ x: Float32Array.of(4, 9) }))]).toEqual([2, 3]);
+    await expect(roots.map({ x: Float32Array.of(4, -1) })).rejects.toThrow('assertion failed at element 1: x = -1.0');
+  });
+
   test.each(['__proto__', 'constructor'])('an input called %s may be left to its default', async (name) => {
     const doubled = graph({ inputs: { [name]: { type: 'float', default: 4 } } }, (n, inputs) =>
       n.add({ a: inputs[name], b: inputs[name] }),

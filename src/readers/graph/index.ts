@@ -58,6 +58,7 @@ function assemble({ func, inputs }: Callable, callees: readonly Func[], lists: R
     overrides: [],
     entryPoints: [],
     readsZeroOutOfBounds: true,
+    prints: callees.some(({ probe }) => probe),
     defaultFunction: func,
     parameterDefaults: new Map(defaults),
     resolveOverrides: () => new Map(),
