@@ -4,12 +4,9 @@ import { tableOf } from '../../src/formats/table.ts';
 import { naturalLayout } from '../../src/ir/layout.ts';
 import { array, f32, u32, vector } from '../../src/ir/types.ts';
 import { unpackValue } from '../../src/values/index.ts';
+import { struct as namedStruct } from '../ir/structs.js';
 
-export const struct = (members) => ({
-  kind: 'struct',
-  name: 'S',
-  members: Object.entries(members).map(([name, type]) => ({ name, type })),
-});
+export const struct = (members) => namedStruct('S', members);
 
 export const BODY = array(struct({ position: vector(f32, 3), id: u32 }));
 export const BODIES = [

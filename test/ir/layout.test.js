@@ -1,12 +1,8 @@
 import { expect, test } from 'vitest';
 import { naturalLayout, partLayout, runtimeArrayOf, structLayout } from '../../src/ir/layout.ts';
 import { array, f16, f32, i32, matrix, typeName, u32, vector } from '../../src/ir/types.ts';
+import { struct } from './structs.js';
 
-const struct = (name, members) => ({
-  kind: 'struct',
-  name,
-  members: Object.entries(members).map(([member, type]) => ({ name: member, type })),
-});
 const offsetsOf = (layout) => layout.members.map((member) => member.offset);
 
 // The figures are those of WGSL's rules for alignment and size.

@@ -1,6 +1,7 @@
 import { describe } from 'vitest';
 import { compile } from '../../src/api/index.ts';
 import { readSpirv } from '../../src/readers/spirv/index.ts';
+import { errorOf as errorThrownBy } from '../base/errors.js';
 import { hasSpirvTools, spirvOf } from '../support/spirv.js';
 
 export const withTools = (title, declare) =>
@@ -9,14 +10,7 @@ export const withTools = (title, declare) =>
 export const bytesOf = (text) => new Uint8Array(spirvOf(text, 'vulkan1.2').buffer);
 export const moduleOf = (text) => readSpirv(bytesOf(text)).module;
 
-export function errorOf(bytes) {
-  try {
-    readSpirv(bytes, { name: 'test.spv' });
-  } catch (error) {
-    return error;
-  }
-  throw new Error('the module was accepted');
-}
+export const errorOf = (bytes) => errorThrownBy(() => readSpirv(bytes, { name: 'test.spv' }));
 
 /** Runs one workgroup on the interpreter and as WebAssembly, each time with a fresh copy of `bindings`. */
 export async function outputsOf(text, bindings, options = {}) {

@@ -3,12 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { naturalLayout, scalarLayout } from '../../src/ir/layout.ts';
 import { array, f16, f32, i32, matrix, u32, u64, vector } from '../../src/ir/types.ts';
 import { checkArrayKind, packValue, unpackValue, visitGivenScalars } from '../../src/values/index.ts';
+import { struct } from '../ir/structs.js';
 
-const struct = (name, members) => ({
-  kind: 'struct',
-  name,
-  members: Object.entries(members).map(([name, type]) => ({ name, type })),
-});
 const pack = (type, value) => packValue(naturalLayout(type), value, 'v');
 const floats = (type, value) => [...new Float32Array(pack(type, value).buffer)];
 

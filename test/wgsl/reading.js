@@ -1,24 +1,16 @@
 import { expect, test } from 'vitest';
-import { HeddleError } from '../../src/base/diagnostics.ts';
 import { Source } from '../../src/base/source.ts';
 import { verifyModule } from '../../src/ir/verifier.ts';
 import { readWgsl } from '../../src/readers/wgsl/index.ts';
+import { errorOf } from '../base/errors.js';
+
+export { errorOf };
 
 /** Reads a shader and verifies the IR that it gives. */
 export function read(text, options) {
   const result = readWgsl(new Source('test.wgsl', text), options);
   verifyModule(result.module);
   return result;
-}
-
-export function errorOf(action) {
-  try {
-    action();
-  } catch (error) {
-    if (error instanceof HeddleError) return error;
-    throw error;
-  }
-  throw new Error('expected a HeddleError');
 }
 
 export const inFunction = (body) => `fn f() { ${body} }`;
