@@ -7,6 +7,8 @@ type Definition = BodyJson | WgslJson;
 /** What each gathered copy was made from, so that a graph that arrives by two ways is held once. */
 const originals = new WeakMap<Definition, Definition>();
 
+/** Those that the reader has accepted, and whose shape may thus be trusted. */
+export const checkedGraphs = new WeakSet<GraphJson>();
 /** For a graph that only wraps a WGSL node, that node. It is used without the wrapper. */
 export const wrappedNodes = new WeakMap<GraphJson, WgslJson>();
 

@@ -2,8 +2,10 @@
 import type { FeedJson, GraphJson, InputJson, Notes } from '../readers/graph/format.ts';
 import { VERSION } from '../readers/graph/format.ts';
 import { readGraph } from '../readers/graph/index.ts';
+import { readEach } from '../readers/graph/interface.ts';
+import type { Fields } from '../readers/graph/place.ts';
 import { isRecord, Place } from '../readers/graph/place.ts';
-import { mapValues, wrappedNodes } from './definitions.ts';
+import { checkedGraphs, mapValues, wrappedNodes } from './definitions.ts';
 import { Handle, Recorder, unlessEmpty } from './recorder.ts';
 import type {
   Feed,
@@ -54,12 +56,19 @@ export interface WgslOptions<Inputs, Outputs> extends Notes {
   readonly outputs: Outputs;
 }
 
-function declare(sockets: InputDeclarations): Record<string, InputJson> {
-  return mapValues(sockets, (socket) => (typeof socket === 'string' ? { type: socket } : socket));
+/** The sockets that `options` holds in the field `${kind}s`. A lone type is short for an object that has it. */
+function declare(options: Fields, kind: string, place: Place): Record<string, InputJson> {
+  const read = (socket: unknown, at: Place) => {
+    const declared = typeof socket === 'string' ? { type: socket } : socket;
+    if (typeof declared !== 'object' || !declared) at.expected('an object, or the name of a type', socket);
+    return declared as InputJson;
+  };
+  return Object.fromEntries(readEach(options, kind, place, read));
 }
 
 function checked<Inputs, Outputs>(json: GraphJson): Graph<Inputs, Outputs> {
   readGraph(json, json.name);
+  checkedGraphs.add(json);
   return json as Graph<Inputs, Outputs>;
 }
 
@@ -80,7 +89,9 @@ export function graph<
   const { inputs = {}, lists = {}, ...heading }: GraphOptions<InputDeclarations, SocketTypes> = options;
   const place = new Place(heading.name ?? 'graph');
   const recorder = new Recorder(place);
-  for (const [name, list] of Object.entries(declare(lists))) recorder.gathered.addList(name, list, place);
+  const declaredInputs = declare({ inputs }, 'input', place);
+  for (const [name, list] of Object.entries(declare({ lists }, 'list', place)))
+    recorder.gathered.addList(name, list, place);
   const returned: unknown = build(
     recorder.functions(),
     mapValues(inputs, (_, input): unknown => new Handle(recorder, { input })) as Sockets<Inputs>,
@@ -90,7 +101,7 @@ export function graph<
   return checked({
     version: VERSION,
     ...heading,
-    inputs: declare(inputs),
+    inputs: declaredInputs,
     ...unlessEmpty('lists', recorder.gathered.lists),
     nodes: Object.fromEntries(recorder.nodes),
     outputs: mapValues(outputs, (feed, name) => ({
@@ -104,9 +115,16 @@ export function graph<
 export function wgsl<const Outputs extends SocketTypes, const Inputs extends InputDeclarations = None>(
   options: WgslOptions<Inputs, Outputs>,
 ): Graph<Inputs, Outputs> {
-  if (!isRecord(options)) new Place('wgsl').fail('it takes an object of options', 'invalid-argument');
+  const place = new Place('wgsl');
+  if (!isRecord(options)) place.fail('it takes an object of options', 'invalid-argument');
   const { name, code, inputs = {}, outputs = {}, ...notes }: WgslOptions<InputDeclarations, SocketTypes> = options;
-  const definition = { wgsl: code, function: name, inputs: declare(inputs), outputs: declare(outputs), ...notes };
+  const definition = {
+    wgsl: code,
+    function: name,
+    inputs: declare({ inputs }, 'input', place),
+    outputs: declare({ outputs }, 'output', place),
+    ...notes,
+  };
   const links = mapValues(inputs, (_, input) => ({ input }));
   const wrapper = checked<Inputs, Outputs>({
     version: VERSION,
@@ -122,5 +140,7 @@ export function wgsl<const Outputs extends SocketTypes, const Inputs extends Inp
 /** Checks a stored graph, given as JSON text or as an object, so that it can be a node in another. */
 export function loadGraph(source: unknown): StoredGraph {
   readGraph(source);
-  return (typeof source === 'string' ? JSON.parse(source.trimStart()) : source) as StoredGraph;
+  const stored = (typeof source === 'string' ? JSON.parse(source.trimStart()) : source) as StoredGraph;
+  checkedGraphs.add(stored);
+  return stored;
 }

@@ -1,12 +1,14 @@
 /** Writes down the nodes that a graph's function adds, as JSON. Whether they fit together is for the reader to say. */
 import { settingNames } from '../readers/graph/check.ts';
 import type { FeedJson, GraphJson, NodeJson } from '../readers/graph/format.ts';
+import { VERSION } from '../readers/graph/format.ts';
+import { readGraph } from '../readers/graph/index.ts';
 import type { NodeDefinition } from '../readers/graph/nodes/definition.ts';
 import { nodeTable } from '../readers/graph/nodes/index.ts';
 import type { Fields, Place } from '../readers/graph/place.ts';
 import { isRecord } from '../readers/graph/place.ts';
 import { isGraph } from '../readers/graph/recognise.ts';
-import { Gathered, mapValues, Namer } from './definitions.ts';
+import { checkedGraphs, Gathered, mapValues, Namer } from './definitions.ts';
 import type { NodeOptions, Nodes } from './types.ts';
 
 /** What a socket or a list is at run time. */
@@ -61,7 +63,10 @@ export class Recorder {
   }
 
   #addUse(type: string, graph: GraphJson, inputs: Fields, options?: NodeOptions): unknown {
-    if (!isRecord(graph) || !isGraph(graph)) this.#place.at('node', options?.name ?? type).expected('a graph', graph);
+    const place: Place = this.#place.at('node', options?.name ?? type);
+    if (!isRecord(graph) || !isGraph(graph)) place.expected('a graph', graph);
+    if (!checkedGraphs.has(graph)) readGraph({ ...graph, version: graph.version ?? VERSION }, place.label);
+    checkedGraphs.add(graph);
     const name = this.#add(type, inputs, [], options, { definition: this.gathered.add(graph, this.#place) });
     return this.#sockets(name, graph.outputs);
   }
@@ -77,6 +82,7 @@ export class Recorder {
     options: NodeOptions = {},
     fixed: Fields = {},
   ): string {
+    if (!isRecord(options as unknown)) this.#place.at('node', type).expected('an object of options', options);
     const { name: wanted, ...notes } = options;
     if (wanted !== undefined && this.#namer.has(wanted)) this.#place.at('node', wanted).fail('the name is taken');
     const name = this.#namer.take(wanted ?? type);

@@ -2,9 +2,10 @@
 import { readFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
-import { compile, HeddleError } from '../../src/api/index.ts';
+import { compile } from '../../src/api/index.ts';
 import { graph, graphSchema, nodeTypes, wgsl } from '../../src/graph/index.ts';
 import { readGraph } from '../../src/readers/graph/index.ts';
+import { errorOf, refusalOf } from '../base/errors.js';
 import { REFERENCE } from './reference.js';
 import { expectClose, functionOf, mapValues, STOPS } from './support.js';
 
@@ -17,16 +18,6 @@ function changed(path, value) {
   const keys = path.split('.');
   keys.slice(0, -1).reduce((part, key) => part[key], json)[keys.at(-1)] = value;
   return JSON.parse(JSON.stringify(json));
-}
-
-function errorOf(action) {
-  try {
-    action();
-  } catch (error) {
-    if (!(error instanceof HeddleError)) throw error;
-    return error;
-  }
-  return undefined;
 }
 
 test('a stored graph of version 1 opens, and gives what it always has', async () => {
@@ -77,7 +68,7 @@ test('the schema and the reader take every node with all of its sockets and sett
       },
     };
   }
-  expect(errorOf(() => readGraph(json))).toBeUndefined();
+  expect(refusalOf(() => readGraph(json))).toBeUndefined();
   expect(conforms(json)).toBe(true);
 });
 
@@ -175,7 +166,7 @@ test('whatever is put anywhere, the reader throws only its own errors, and takes
   for (const path of pathsIn(JSON.parse(STORED))) {
     for (const value of [undefined, null, 'x', 3, [], {}]) {
       const json = changed(path, value);
-      if (!errorOf(() => readGraph(json))) expect(conforms(json), `${path} = ${value}`).toBe(true);
+      if (!refusalOf(() => readGraph(json))) expect(conforms(json), `${path} = ${value}`).toBe(true);
     }
   }
 });
@@ -229,6 +220,13 @@ describe('the builder', () => {
     [(n) => n.sin({ x: n.cos({}, { name: 'a' }) }, { name: 'a' }), "node 'a': the name is taken"],
     [(n) => n.call(withInts, {}), "list 'data': it is declared both as float and as int"],
     [(n) => n.call('name', {}), "node 'call': expected a graph"],
+    [(n) => n.call({ version: 1 }, {}), "node 'call': there must be at least one output"],
+    [(n) => n.call({ ...withInts, definitions: { a: null } }, {}), "node 'call', definition 'a': expected an object"],
+    [(n) => n.call({ ...withInts, version: 2 }, {}), "node 'call': the graph has version 2"],
+    [(n) => n.sin({}, null), "node 'sin': expected an object of options, found null"],
+    [() => graph({ inputs: null }, () => 1), "graph, field 'inputs': expected an object, found null"],
+    [() => graph({ lists: { data: null } }, () => 1), "graph, list 'data': expected an object, or the name of a type"],
+    [() => wgsl({ name: 'f', code: '', outputs: null }), "wgsl, field 'outputs': expected an object, found null"],
     [() => undefined, "output 'value': expected a boolean"],
   ])('refuses %s', (build, message) => {
     expect(errorOf(() => graph({ inputs: { x: 'vector' }, lists: { data: 'float' } }, build)).message).toContain(
