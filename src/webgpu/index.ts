@@ -5,6 +5,8 @@ import { GPU } from './adapter.ts';
 import { cancelAnimationFrame, requestAnimationFrame } from './canvas/animation.ts';
 import { Canvas } from './canvas/canvas.ts';
 import { globals } from './globals.ts';
+import { installGpu } from './install.ts';
+import { define } from './patch.ts';
 import { CONSTRUCTOR_KEY, toSequence, toText } from './webidl.ts';
 
 export type { Canvas };
@@ -40,31 +42,13 @@ export interface InstallOptions {
 
 /**
  * Sets `navigator.gpu` and WebGPU's globals, and gives the former. One that is there already keeps its place, and
- * Heddle steps in only when it has no adapter to give.
+ * Heddle steps in only when it has no adapter to give. In a browser, canvases then take Heddle's devices too.
  */
 export function install({ force = false, flags }: InstallOptions = {}): globalThis.GPU {
   const heddle = create(flags);
   isInstalled = true;
   offerAnimation();
-  const scope: { navigator?: { gpu?: globalThis.GPU } } = globalThis;
-  const present = scope.navigator?.gpu;
-  if (present && !force && !(present instanceof GPU)) return addFallback(present, heddle);
-  defineGlobals();
-  if (!scope.navigator) define(scope, 'navigator', { userAgent: 'Heddle' });
-  define(navigator, 'gpu', heddle);
-  return heddle;
-}
-
-function addFallback(present: globalThis.GPU, heddle: globalThis.GPU): globalThis.GPU {
-  const requestAdapter = present.requestAdapter.bind(present);
-  define(present, 'requestAdapter', async (options?: GPURequestAdapterOptions) => {
-    const adapter = await requestAdapter(options);
-    if (adapter) return adapter;
-    // Clients test their objects with `instanceof`, so the globals must be those of whoever made the adapter.
-    defineGlobals();
-    return heddle.requestAdapter(options);
-  });
-  return present;
+  return installGpu(heddle, force);
 }
 
 /** Engines need these. Libraries that only compute take them for signs of a browser, so `install` alone sets none. */
@@ -72,13 +56,4 @@ function offerAnimation(): void {
   if (!isInstalled || !hasCanvas) return;
   for (const [name, value] of Object.entries({ self: globalThis, requestAnimationFrame, cancelAnimationFrame }))
     if (!(name in globalThis)) define(globalThis, name, value);
-}
-
-function defineGlobals(): void {
-  for (const [name, value] of Object.entries(globals)) define(globalThis, name, value);
-}
-
-/** Assignment would fail where the name has a getter and no setter, as `navigator.gpu` has. */
-function define(target: object, name: string, value: unknown): void {
-  Object.defineProperty(target, name, { value, configurable: true, writable: true });
 }

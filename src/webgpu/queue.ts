@@ -1,6 +1,7 @@
 import { heap } from '../runtime/index.ts';
 import type { Buffer } from './buffer.ts';
 import { noteSubmission } from './canvas/animation.ts';
+import { announceDrawings } from './canvas/drawing-buffer.ts';
 import { CommandBuffer, GPUCommandBuffer } from './command-encoder.ts';
 import type { Device } from './device.ts';
 import type { Recording } from './encoder.ts';
@@ -24,6 +25,7 @@ export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.
       for (const { commands } of recordings) device.timeline.run(commands);
       device.reportFindings();
     });
+    announceDrawings();
     noteSubmission(device.timeline);
     // A submission that fails still uses up all that it was given.
     for (const commandBuffer of given) if (commandBuffer instanceof CommandBuffer) commandBuffer.recording = undefined;
@@ -62,6 +64,7 @@ export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.
     const extent = toExtent(size, 'size');
     const { device } = innerOf(this);
     device.attempt('writeTexture', () => writeTexture(device, target, bytes, layout, extent));
+    announceDrawings();
   }
 
   copyExternalImageToTexture(
@@ -74,6 +77,7 @@ export class GPUQueue extends GPUObjectBase<DeviceObject> implements globalThis.
     const image = toImageSource(source, size);
     const { device } = innerOf(this);
     device.attempt('copyExternalImageToTexture', () => copyImage(device, image, target, size));
+    announceDrawings();
   }
 }
 

@@ -27,7 +27,8 @@ export class GPUCanvasContext implements globalThis.GPUCanvasContext {
 
   configure(configuration: GPUCanvasConfiguration): undefined {
     const given = toDictionary(configuration, 'configuration');
-    const device = toDevice(given.device);
+    const device = ownDevice(given.device);
+    if (!device) throw new TypeError("device must be a GPUDevice of Heddle's");
     this.#chain.configure(device, toConfiguration(device, given));
   }
 
@@ -47,10 +48,10 @@ export class GPUCanvasContext implements globalThis.GPUCanvasContext {
   }
 }
 
-function toDevice(value: unknown): Device {
+/** Nothing for a value that is not one of Heddle's devices. */
+export function ownDevice(value: unknown): Device | undefined {
   const queue = hasTag(value, 'GPUDevice') && (value as GPUDevice).queue;
-  if (queue instanceof GPUObjectBase) return innerOf<DeviceObject>(queue).device;
-  throw new TypeError("device must be a GPUDevice of Heddle's");
+  return queue instanceof GPUObjectBase ? innerOf<DeviceObject>(queue).device : undefined;
 }
 
 function toConfiguration({ features }: Device, given: Dictionary): Configuration {

@@ -27,6 +27,12 @@ export function invalidState(message: string): DOMException {
   return new DOMException(message, 'InvalidStateError');
 }
 
+/** What the bytes of a drawing buffer mean. */
+export function encodingOf(configuration: Configuration | undefined): Omit<Image, 'bytes'> {
+  const { format = 'rgba8unorm', colorSpace = 'srgb', alphaMode } = configuration ?? {};
+  return { format: texelFormat(format), colorSpace, premultiplied: true, opaque: alphaMode === 'opaque' };
+}
+
 export class SwapChain {
   #size: Triple;
   #configured: { readonly device: Device; readonly configuration: Configuration } | undefined;
@@ -47,17 +53,17 @@ export class SwapChain {
 
   resize(width: number, height: number): void {
     this.#size = [width, height, 1];
-    this.#clear();
+    this.clear();
   }
 
   configure(device: Device, configuration: Configuration): void {
-    this.#clear();
+    this.clear();
     this.#configured = { device, configuration };
     device.attempt('configure', () => new DrawingBuffer(device, '', this.#describe(configuration)).release());
   }
 
   unconfigure(): void {
-    this.#clear();
+    this.clear();
     this.#configured = undefined;
   }
 
@@ -79,29 +85,36 @@ export class SwapChain {
   /** A rectangle of the picture, as the work that has been submitted so far leaves it. */
   async snapshot(origin: Triple, size: Triple): Promise<Snapshot> {
     const { device, configuration } = this.#configured ?? {};
-    const { format: name = 'rgba8unorm', colorSpace = 'srgb', alphaMode } = configuration ?? {};
-    const format = texelFormat(name);
+    const encoding = encodingOf(configuration);
     const drawn = await this.#buffer?.read(origin, size);
     const loss = drawn ? undefined : device?.loss;
-    const bytes = drawn ?? new Uint8Array(size[0] * size[1] * format.bytes);
-    return { format, colorSpace, premultiplied: true, opaque: alphaMode === 'opaque' && !loss, bytes, loss };
+    const bytes = drawn ?? new Uint8Array(size[0] * size[1] * encoding.format.bytes);
+    return { ...encoding, opaque: encoding.opaque && !loss, bytes, loss };
   }
 
+  /** Ends the frame, and drops its picture. */
+  clear(): void {
+    this.#buffer?.release();
+    this.#buffer = undefined;
+    this.#current = undefined;
+  }
+
+  /** A chain that shows its frames hears here of each submission, or copy, that may have changed one. */
+  protected onDrawing?(buffer: DrawingBuffer): void;
+
   #replaceTexture(device: Device, configuration: Configuration): GPUTexture {
-    this.#clear();
+    this.clear();
     const descriptor = this.#describe(configuration);
-    const inner = device.create('texture', '', () => (this.#buffer = new DrawingBuffer(device, '', descriptor)));
+    const inner = device.create('texture', '', () => {
+      const buffer = (this.#buffer = new DrawingBuffer(device, '', descriptor));
+      buffer.onDrawing = this.onDrawing?.bind(this, buffer);
+      return buffer;
+    });
     this.#current = new GPUTexture(inner, descriptor);
     return this.#current;
   }
 
   #describe({ format, usage, viewFormats }: Configuration): TextureDescriptor {
     return { size: this.#size, format, usage, viewFormats, dimension: '2d', mipLevelCount: 1, sampleCount: 1 };
-  }
-
-  #clear(): void {
-    this.#buffer?.release();
-    this.#buffer = undefined;
-    this.#current = undefined;
   }
 }

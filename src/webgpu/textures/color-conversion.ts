@@ -1,5 +1,6 @@
 /** Images outside WebGPU, and their conversion to a texture's format, colour space and kind of alpha. */
 import { float16FromBits, float16ToBits, roundTiesToEven } from '../../base/float16.ts';
+import type { Triple } from '../../ir/module.ts';
 import type { TexelFormat } from '../../ir/textures.ts';
 import { toEnum } from '../webidl.ts';
 
@@ -14,6 +15,13 @@ export interface Image extends Encoding {
   /** Whether alpha counts as 1, whatever is stored. */
   readonly opaque: boolean;
   readonly bytes: Uint8Array;
+}
+
+/** Something that images can be taken from. */
+export interface Picture {
+  readonly size: Triple;
+  /** Later changes to the picture do not reach the result, which need not be in the colour space that is wanted. */
+  snapshot(origin: Triple, size: Triple, wanted: PredefinedColorSpace): Image | Promise<Image>;
 }
 
 export function toColorSpace(value: unknown = 'srgb'): PredefinedColorSpace {
@@ -43,12 +51,20 @@ function convertBytes(image: Image, target: Encoding, result: Uint8Array): void 
   const first = image.format.swapped === target.format.swapped ? 0 : 2;
   result.set(bytes);
   if (opaque) for (let at = 3; at < result.length; at += 4) result[at] = 255;
-  if (first === 0 && (opaque || image.premultiplied === target.premultiplied)) return;
+  if (opaque || image.premultiplied === target.premultiplied) return first === 0 ? undefined : swapRedAndBlue(result);
   for (let at = 0; at < result.length; at += 4) {
     const scale = alphaScale(image, target, result[at + 3] / 255);
     levels[at] = bytes[at + first] * scale;
     levels[at + 1] = bytes[at + 1] * scale;
     levels[at + 2] = bytes[at + 2 - first] * scale;
+  }
+}
+
+export function swapRedAndBlue(bytes: Uint8Array): void {
+  for (let at = 0; at < bytes.length; at += 4) {
+    const red = bytes[at];
+    bytes[at] = bytes[at + 2];
+    bytes[at + 2] = red;
   }
 }
 

@@ -1,24 +1,20 @@
-/** Copies from images. Node has none of the browser's classes for those, so they are known by their shape. */
+/** Copies from images. Node has none of the browser's classes for those, so there they are known by their shape. */
 import type { Triple } from '../../ir/module.ts';
 import { texelFormat } from '../../ir/textures.ts';
 import { writeTexels } from '../../runtime/index.ts';
 import { Canvas, swapChainOf } from '../canvas/canvas.ts';
+import { pageChains } from '../canvas/page/page-chain.ts';
 import type { Device } from '../device.ts';
 import { refuse } from '../errors.ts';
 import type { Dictionary } from '../webidl.ts';
-import { hasTag, isObject, operationError, toDictionary, toSize32 } from '../webidl.ts';
-import type { Encoding, Image } from './color-conversion.ts';
+import { hasTag, isObject, operationError, toBufferSource, toDictionary, toSize32 } from '../webidl.ts';
+import type { Encoding, Image, Picture } from './color-conversion.ts';
 import { convertImage, toColorSpace } from './color-conversion.ts';
 import type { TextureSide } from './copies.ts';
 import { checkTextureSide, placeOf, toTextureSide } from './copies.ts';
 import { selectAspects } from './formats.ts';
+import { toPagePicture } from './page-images.ts';
 import { describeExtent, toOrigin } from './shapes.ts';
-
-interface Picture {
-  readonly size: Triple;
-  /** Later changes to the picture do not reach the result. */
-  snapshot(origin: Triple, size: Triple): Image | Promise<Image>;
-}
 
 interface ImageSource {
   readonly picture: Picture;
@@ -27,8 +23,6 @@ interface ImageSource {
 }
 
 type ImageDestination = TextureSide & Omit<Encoding, 'format'>;
-
-const PIXEL_BYTES = 4;
 
 /** Only a video can be imported, so there are none of these. */
 export class GPUExternalTexture implements globalThis.GPUExternalTexture {
@@ -41,13 +35,13 @@ export class GPUExternalTexture implements globalThis.GPUExternalTexture {
 }
 
 export function refuseVideo(): never {
-  throw new TypeError('source must be a video, which Node does not have; a GPUTexture can be bound in its place');
+  throw new TypeError('Heddle cannot import a video; copy its frame to a GPUTexture, which can be bound in its place');
 }
 
 export function toImageSource(value: unknown, size: Triple): ImageSource {
   const { source, flipY, origin: corner } = toDictionary(value, 'source');
   const origin = toOrigin(corner, 'origin', 2);
-  const picture = source instanceof Canvas ? swapChainOf(source) : toPicture(toDictionary(source, 'source.source'));
+  const picture = toPicture(toDictionary(source, 'source.source'));
   const [width, height] = picture.size;
   if (picture.size.some((extent, axis) => origin[axis] + size[axis] > extent)) {
     const box = `${describeExtent(size)} pixels at (${origin[0]}, ${origin[1]})`;
@@ -56,26 +50,31 @@ export function toImageSource(value: unknown, size: Triple): ImageSource {
   return { picture, origin, flipY: Boolean(flipY) };
 }
 
-/** From RGBA bytes that are not premultiplied. */
 function toPicture(source: Dictionary): Picture {
+  if (source instanceof Canvas) return swapChainOf(source);
+  return pageChains.get(source) ?? toPagePicture(source) ?? fromPixels(source);
+}
+
+/** From RGBA bytes, or an `ImageData`'s half floats, that are not premultiplied. */
+function fromPixels(source: Dictionary): Picture {
   const pixels = source.data === undefined ? readCanvas(source) : source;
-  if (!hasTag(pixels?.data, 'Uint8ClampedArray') && !hasTag(pixels?.data, 'Uint8Array'))
+  const inHalves = hasTag(pixels?.data, 'Float16Array');
+  if (!inHalves && !hasTag(pixels?.data, 'Uint8ClampedArray') && !hasTag(pixels?.data, 'Uint8Array'))
     throw new TypeError(
-      "source.source must be { width, height, data } with RGBA bytes, a canvas from createCanvas, or one with a '2d' context",
+      "source.source must be a browser's image, { width, height, data } with RGBA bytes, a canvas from createCanvas, or one with a '2d' context",
     );
-  const data = pixels?.data as Uint8Array;
+  const data = toBufferSource(pixels?.data, 'data').bytes;
+  const format = texelFormat(inHalves ? 'rgba16float' : 'rgba8unorm');
   const width = toSize32(source.width, "the image's width");
   const height = toSize32(source.height, "the image's height");
-  if (data.length !== width * height * PIXEL_BYTES)
-    throw new TypeError(`an image of ${width}×${height} has ${width * height * PIXEL_BYTES} bytes, not ${data.length}`);
-  const encoding = {
-    format: texelFormat('rgba8unorm'),
-    colorSpace: toColorSpace(pixels?.colorSpace),
-    premultiplied: false,
-  };
+  if (data.length !== width * height * format.bytes)
+    throw new TypeError(
+      `an image of ${width}×${height} has ${width * height * format.bytes} bytes, not ${data.length}`,
+    );
+  const encoding = { format, colorSpace: toColorSpace(pixels?.colorSpace), premultiplied: false, opaque: false };
   return {
     size: [width, height, 1],
-    snapshot: (origin, size) => ({ ...encoding, opaque: false, bytes: cutOut(data, width, origin, size) }),
+    snapshot: (origin, size) => ({ ...encoding, bytes: cutOut(data, format.bytes, width, origin, size) }),
   };
 }
 
@@ -113,15 +112,16 @@ export function copyImage(device: Device, source: ImageSource, destination: Imag
     if (source.flipY) reverseRows(bytes, bytesPerRow);
     writeTexels(placeOf(side, 'color'), { bytes, bytesPerRow, rowsPerImage: size[1] }, size);
   };
-  const image = source.picture.snapshot(source.origin, size);
+  const image = source.picture.snapshot(source.origin, size, destination.colorSpace);
   device.timeline.run([() => ('then' in image ? image.then(write) : write(image))]);
 }
 
-function cutOut(data: Uint8Array, pitch: number, [left, top]: Triple, [width, height]: Triple): Uint8Array {
-  const rowBytes = width * PIXEL_BYTES;
+function cutOut(data: Uint8Array, pixelBytes: number, pitch: number, [left, top]: Triple, size: Triple): Uint8Array {
+  const [width, height] = size;
+  const rowBytes = width * pixelBytes;
   const pixels = new Uint8Array(rowBytes * height);
   for (let y = 0; y < height; y++) {
-    const start = ((top + y) * pitch + left) * PIXEL_BYTES;
+    const start = ((top + y) * pitch + left) * pixelBytes;
     pixels.set(data.subarray(start, start + rowBytes), y * rowBytes);
   }
   return pixels;
