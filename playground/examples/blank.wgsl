@@ -1,0 +1,9 @@
+// Write or paste WGSL, or a graph's JSON. A kernel, a fragment
+// shader or a plain function will do. Its inputs appear under
+// the result, with values to start from.
+@group(0) @binding(0) var<storage, read_write> data: array<f32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  data[id.x] = sqrt(data[id.x]);
+}
