@@ -1,7 +1,6 @@
 /** Tells an author what the optimiser sees in a kernel, and what it makes of it. */
 import type { UniformSource } from '../analysis/dispatch-facts.ts';
 import { rankUniforms } from '../analysis/uniforms.ts';
-import type { Source } from '../base/source.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Operation } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
@@ -65,7 +64,7 @@ export function explainPipeline(pipeline: Pipeline, { specialize, uniform }: Exp
   const main = entryPoint.span?.source;
   // OpenCL's indices have 64 bits, and their shapes show only in words.
   const kernels = [plain, specialised].map((kernel) => (pipeline.module.addressType ? inWords(kernel) : kernel));
-  const accesses = new Map(kernels.flatMap((kernel) => [...accessesOf(kernel, main)]));
+  const accesses = new Map(kernels.flatMap((kernel) => [...accessesOf(kernel, pipeline)]));
   return {
     name: entryPoint.name,
     loops: loops.explain(compiler.optimised({ effort: 'full', aliased: false, uniforms }), main),
@@ -92,11 +91,17 @@ function plainKernel(pipeline: Pipeline, compiler: KernelCompiler): Kernel {
 }
 
 /** One access in the source may have become many, and is as slow as the worst of them. */
-function accessesOf(kernel: Kernel, main: Source | undefined): Map<string, { start: number; report: AccessReport }> {
+function accessesOf(
+  kernel: Kernel,
+  { entryPoint, bindings }: Pipeline,
+): Map<string, { start: number; report: AccessReport }> {
+  const main = entryPoint.span?.source;
   const accesses = new Map<string, { start: number; report: AccessReport }>();
   for (const [access, kind] of accessKinds(kernel)) {
     const [memory, { span }] = [memoryOf(access), access];
     if (!span || !memory || memory.space === 'private' || memory.space === 'constant') continue;
+    // The buffer that holds what is printed comes after the author's.
+    if (memory.slot >= bindings.length) continue;
     const report = { ...placeOf(span, main), variable: memory.name, kind, operation: operationOf(access) };
     const key = `${span.source.name} ${span.start} ${span.end} ${report.operation} ${memory.name}`;
     const known = accesses.get(key)?.report.kind;

@@ -126,3 +126,9 @@ test.each([
 ])('%j is refused', async (options, code, message) => {
   await expect(explain(`${HEAD} }`, options)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
 });
+
+test("printing and asserting add no accesses to the author's", async () => {
+  const lines = ['heddle_print(id.x); heddle_assert(id.x < 9);', 'data[id.x] = 1;'];
+  const { accesses } = await explained(lines, undefined, 'fn heddle_print(x: u32) {} fn heddle_assert(ok: bool) {}');
+  expect(accesses.map(({ variable, operation }) => [variable, operation])).toEqual([['data', 'write']]);
+});
