@@ -6,7 +6,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { HeddleError } from '../base/diagnostics.ts';
 import { decodeText } from '../formats/text.ts';
 
-function attempt<Result>(purpose: string, action: () => Result): Result {
+export function attempt<Result>(purpose: string, action: () => Result): Result {
   try {
     return action();
   } catch (cause) {

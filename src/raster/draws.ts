@@ -1,7 +1,7 @@
 /** What a door hands over to be drawn. It is all valid by WebGPU's rules, and left alone until the pass has ended. */
 import type { FindingsListener } from '../base/findings.ts';
 import type { HeapRange } from '../runtime/heap.ts';
-import type { AssertionListener } from '../runtime/request.ts';
+import type { AssertionListener, PrintListener } from '../runtime/request.ts';
 import type { Resource } from '../runtime/resources.ts';
 import type { Attachments } from './attachments.ts';
 import type { RenderPipeline } from './pipeline.ts';
@@ -69,4 +69,6 @@ export interface RenderPass {
   readonly onFindings?: FindingsListener | undefined;
   /** Told of each dispatch with a failed assertion. Without it, the pass fails. */
   readonly onAssertion?: AssertionListener | undefined;
+  /** Takes what the shaders print. By default that goes to standard output. */
+  readonly onPrint?: PrintListener | undefined;
 }

@@ -33,8 +33,8 @@ function* withArenas(steps: (makeArena: ArenaMaker) => Steps): Steps {
 }
 
 function* drawPass(pass: RenderPass, settings: Settings, signal: AbortSignal, makeArena: ArenaMaker): Steps {
-  const { attachments, onFindings, onAssertion } = pass;
-  const listeners = { onFindings, onAssertion };
+  const { attachments, onFindings, onAssertion, onPrint } = pass;
+  const listeners = { onFindings, onAssertion, onPrint };
   const batcher = new Batcher(pass, makeArena);
   const [shading, tiles] = [new Sequence(settings, listeners), new Sequence(settings, listeners)];
   const makeDrawing = () => new Drawing(attachments, batcher.corners, makeArena);
