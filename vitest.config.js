@@ -1,15 +1,42 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { join, posix, sep } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { SkipReporter } from './test/support/skip-reporter.js';
 
+/** Signs that a test changes what a process has only one of, or counts its workers or the bytes in its heap. */
+const NEEDS_OWN_PROCESS = /\bvi\.(mock|stub)|\binstall\(|on\('worker'|allocatedBytes|setFlagsFromString/;
+
+const testsIn = (folder) =>
+  readdirSync(join(import.meta.dirname, folder), { recursive: true })
+    .filter((name) => name.endsWith('.test.js'))
+    .map((name) => posix.join(folder, ...name.split(sep)));
+const tests = ['test', 'examples'].flatMap(testsIn);
+const alone = tests.filter((path) => NEEDS_OWN_PROCESS.test(readFileSync(join(import.meta.dirname, path), 'utf8')));
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.js', 'examples/*.test.js'],
     // By default one core is left idle, which on a machine with two doubles the time.
     maxWorkers: availableParallelism(),
     // Transforming src/ takes longer than most test files do.
     experimental: { fsModuleCache: true },
     testTimeout: 120_000,
     reporters: ['default', new SkipReporter()],
+    projects: [
+      { extends: true, test: { name: 'alone', include: alone } },
+      {
+        extends: true,
+        test: {
+          name: 'shared',
+          include: ['test/**/*.test.js', 'examples/*.test.js'],
+          exclude: alone,
+          // Loading the compiler and warming it up takes longer than most test files do, too.
+          isolate: false,
+          // Node loads src/ itself, because Vitest makes every use of an imported name a call of a getter.
+          server: { deps: { external: [/\/src\/.*\.ts$/] } },
+          setupFiles: ['test/support/shared-process.js'],
+        },
+      },
+    ],
   },
 });
