@@ -1,4 +1,5 @@
 /** The loops of lowered code: how they nest, what they cost, what changes in them and when they end. */
+import { append } from '../base/lists.ts';
 import type { Block, Func, Operation, Region, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import { OPS } from '../ir/ops/index.ts';
@@ -197,10 +198,6 @@ export class LoopNest {
   }
 
   private pass(values: readonly Value[], receivers: readonly Value[]): void {
-    receivers.forEach((receiver, index) => {
-      const known = this.incoming.get(receiver);
-      if (known) known.push(values[index]);
-      else this.incoming.set(receiver, [values[index]]);
-    });
+    receivers.forEach((receiver, index) => append(this.incoming, receiver, values[index]));
   }
 }

@@ -3,6 +3,7 @@ import { mirrored } from '../analysis/conditions.ts';
 import type { Guard } from '../analysis/guards.ts';
 import { Guards } from '../analysis/guards.ts';
 import { constantTerm, keyOfVariablePart, Polynomials } from '../analysis/polynomials.ts';
+import { append } from '../base/lists.ts';
 import type { Builder } from '../ir/builder.ts';
 import type { Func, Operation, Value } from '../ir/nodes.ts';
 import { walkOperations } from '../ir/walk.ts';
@@ -44,8 +45,7 @@ export function mergeAssumptions(func: Func): boolean {
     for (const { conjunct } of members) taken.add(conjunct);
     const distances = members.map(distance).sort((a, b) => a - b);
     const [{ assumption, relation }] = members;
-    const merged = { relation, below: distances[0], above: distances[distances.length - 1] };
-    merges.set(assumption, [...(merges.get(assumption) ?? []), merged]);
+    append(merges, assumption, { relation, below: distances[0], above: distances[distances.length - 1] });
   }
   if (merges.size === 0) return false;
   const remaining = new Map(
@@ -68,9 +68,7 @@ function findFamilies(func: Func, conjuncts: ReadonlyMap<Operation, readonly Con
       for (const relation of ordering ? [ordering, mirrored(ordering)] : []) {
         const left = polynomials.of(relation.left);
         const key = `${guard} ${keyOfVariablePart(left)} ${relation.op} ${relation.right.id}`;
-        const family = families.get(key) ?? [];
-        family.push({ assumption, conjunct, relation, displacement: constantTerm(left) });
-        families.set(key, family);
+        append(families, key, { assumption, conjunct, relation, displacement: constantTerm(left) });
       }
     }
   }

@@ -1,5 +1,6 @@
 /** The instructions that can take part in a race, and the records that each must keep and consult. */
 import { accessBytes } from '../../analysis/aliasing.ts';
+import { append } from '../../base/lists.ts';
 import type { Kernel } from '../../ir/module.ts';
 import type { Operation } from '../../ir/nodes.ts';
 import type { SharedMemory } from '../../ir/ops/execution.ts';
@@ -63,8 +64,7 @@ function accessesOf(kernel: Kernel): Map<Memory, Access[]> {
       if (!manner) return;
       const { op, operands, type } = operation;
       const bytes = op === 'update' ? scalarOf(operands.at(3)?.type ?? type).bits / 8 : accessBytes(operation);
-      if (!accesses.has(memory)) accesses.set(memory, []);
-      accesses.get(memory)?.push({ operation, memory, manner, bytes });
+      append(accesses, memory, { operation, memory, manner, bytes });
     });
   }
   return accesses;

@@ -5,6 +5,7 @@
  * moves an invariant into the loop that uses it, and does all the loads of an unrolled loop before any arithmetic,
  * spilling each. Storing a value to a spare address, its anchor, makes it be computed by then.
  */
+import { append } from '../../base/lists.ts';
 import { TYPE } from './instructions.ts';
 import type { Local } from './locals.ts';
 
@@ -69,9 +70,7 @@ function anchorsBetweenLoads(
       }
     } else if (local.isComputed && local.isUsed && local.type === TYPE.v128) results.add(local);
     else continue;
-    const together = expiring.get(local.expires);
-    if (together) together.push(local);
-    else expiring.set(local.expires, [local]);
+    append(expiring, local.expires, local);
   }
   return anchors;
 }

@@ -1,3 +1,4 @@
+import { append } from '../../base/lists.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Func, Operation, Value } from '../../ir/nodes.ts';
@@ -25,8 +26,8 @@ export function localiseVariables(module: Module): Module {
     });
   }
   const stays = (variable: Variable) => !owners.get(variable);
-  const owned = new Map<Func | undefined, Variable[]>([...entries].map((func) => [func, []]));
-  for (const variable of module.variables) owned.get(owners.get(variable))?.push(variable);
+  const owned = new Map<Func | undefined, Variable[]>();
+  for (const variable of module.variables) append(owned, owners.get(variable), variable);
   const copy = rewriteBodies(module, (builder, modules, old) => new Localiser(builder, modules, owned.get(old) ?? []));
   const entryPoints = copy.entryPoints.map((each) => ({ ...each, variables: each.variables.filter(stays) }));
   return { ...copy, variables: copy.variables.filter(stays), entryPoints };

@@ -1,3 +1,4 @@
+import { append } from '../../base/lists.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Block, Jump, Node, Operation, Value } from '../../ir/nodes.ts';
 import { isOp } from '../../ir/nodes.ts';
@@ -33,7 +34,7 @@ function sink(body: Block): void {
     const { block, node } = path.findLast(({ isInLoop }) => isAssigned || !isInLoop) as Position;
     blocks.add(block);
     if (isAssigned) replacing.set(node, Object.assign(variable, { operands: [first.operands[1]] }));
-    else before.set(node, [...(before.get(node) ?? []), variable]);
+    else append(before, node, variable);
   }
   for (const block of blocks) {
     const nodes = block.nodes.flatMap((node) => [...(before.get(node) ?? []), replacing.get(node) ?? node]);

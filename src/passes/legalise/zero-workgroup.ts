@@ -1,4 +1,5 @@
 /** Each compute entry point starts by zeroing its workgroup memory. The invocations share the work, and then wait. */
+import { append } from '../../base/lists.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Layout } from '../../ir/layout.ts';
 import type { EntryPoint, Module, StageVariable } from '../../ir/module.ts';
@@ -79,7 +80,7 @@ function byCount(variables: readonly Variable[]): Iterable<Leaf[]> {
     for (const leaf of variable.type.kind === 'pointer' ? leavesOf(variable, variable.type.layout, []) : []) {
       const lengths = lengthsOf(leaf.steps);
       const key = `${fixedPart(lengths)} ${lengths.find((length) => typeof length === 'object')?.id}`;
-      if (!groups.get(key)?.push(leaf)) groups.set(key, [leaf]);
+      append(groups, key, leaf);
     }
   }
   return groups.values();

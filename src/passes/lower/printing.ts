@@ -1,4 +1,5 @@
 /** Lowers the sites of `ir/printing.ts` to records in its buffer. */
+import { append } from '../../base/lists.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Triple } from '../../ir/module.ts';
 import type { Value } from '../../ir/nodes.ts';
@@ -43,11 +44,7 @@ export class Printer {
     this.#printing = printing;
     this.#buffer = buffer;
     this.#element = element;
-    for (const site of printing.sites) {
-      const atAnchor = this.#sites.get(site.anchor) ?? [];
-      atAnchor.push(site);
-      this.#sites.set(site.anchor, atAnchor);
-    }
+    for (const site of printing.sites) append(this.#sites, site.anchor, site);
     builder.perform('declare', [this.#own], false);
     [...id, ...extent].forEach((value, word) => builder.write(this.#own, 4 * word, value));
   }

@@ -1,4 +1,5 @@
 import { receiversOf } from '../../../analysis/definitions.ts';
+import { append } from '../../../base/lists.ts';
 import type { Func, Jump, Node, Region, Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
 import { walk } from '../../../ir/walk.ts';
@@ -22,7 +23,7 @@ export function findCountedLoops(func: Func, given: ReadonlyMap<Value, unknown>)
     const behind = new Set(node.operands);
     for (const value of behind) for (const source of sources.get(value) ?? []) behind.add(source);
     if (![...given.keys()].some((uniform) => behind.has(uniform))) return;
-    tests.set(loop, [...(tests.get(loop) ?? []), node]);
+    append(tests, loop, node);
     for (const value of behind) if (plain.has(value)) counters.add(value);
   });
   return { tests, counters };
@@ -36,7 +37,7 @@ function leavesLoop({ form, target }: Jump): boolean {
 function findSources(func: Func): Map<Value, Value[]> {
   const sources = new Map<Value, Value[]>();
   const add = (value: Value, from: readonly Value[]) => {
-    if (!sources.get(value)?.push(...from)) sources.set(value, [...from]);
+    for (const source of from) append(sources, value, source);
   };
   walk(func.body, (node: Node | Jump) => {
     const { operands } = node;

@@ -5,6 +5,7 @@
  * this finds only says which accesses to emit: each still checks the address when it runs.
  */
 import { receiversOf } from '../../../analysis/definitions.ts';
+import { append } from '../../../base/lists.ts';
 import type { Func, Jump, Operation, Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
 import { bool } from '../../../ir/types.ts';
@@ -15,12 +16,6 @@ import type { AddressSpace } from './space.ts';
 
 /** A memory stands for all that it holds, and a function for its results. */
 type Holder = Value | Func;
-
-function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
 
 export class PointsTo {
   readonly #space: AddressSpace;
