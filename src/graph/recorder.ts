@@ -82,7 +82,7 @@ export class Recorder {
     options: NodeOptions = {},
     fixed: Fields = {},
   ): string {
-    if (!isRecord(options as unknown)) this.#place.at('node', type).expected('an object of options', options);
+    if (!isRecord(options)) this.#place.at('node', type).expected('an object of options', options);
     const { name: wanted, ...notes } = options;
     if (wanted !== undefined && this.#namer.has(wanted)) this.#place.at('node', wanted).fail('the name is taken');
     const name = this.#namer.take(wanted ?? type);

@@ -10,7 +10,7 @@ export const MIRRORED: Record<Comparison, Comparison> = { eq: 'eq', ne: 'ne', lt
 export const NEGATED: Record<Comparison, Comparison> = { eq: 'ne', ne: 'eq', lt: 'ge', le: 'gt', gt: 'le', ge: 'lt' };
 
 /** What a sampler's or a pipeline's function tests, or its constant result. */
-export const COMPARE_FUNCTIONS: Readonly<Record<CompareFunction, Comparison | 0 | 1>> = {
+export const COMPARISON_OF: Readonly<Record<CompareFunction, Comparison | 0 | 1>> = {
   never: 0,
   less: 'lt',
   equal: 'eq',

@@ -1,6 +1,6 @@
 /** The depth and stencil tests of one sample, and their writes. */
 import type { Builder } from '../../ir/builder.ts';
-import { COMPARE_FUNCTIONS } from '../../ir/comparisons.ts';
+import { COMPARISON_OF } from '../../ir/comparisons.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { CompareFunction } from '../../ir/textures.ts';
 import { bool, f32, i32, u32 } from '../../ir/types.ts';
@@ -76,7 +76,7 @@ function storedIn(texel: Texel | undefined): Value {
 }
 
 function test(builder: Builder, compare: CompareFunction, operands: () => Value[]): Value {
-  const comparison = COMPARE_FUNCTIONS[compare];
+  const comparison = COMPARISON_OF[compare];
   if (typeof comparison === 'number') return comparison ? TRUE : FALSE;
   const [fresh, stored] = operands();
   return builder.compare(comparison, fresh, stored);

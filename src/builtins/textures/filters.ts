@@ -1,7 +1,7 @@
 /** Reading a footprint's texels, comparing them and blending them. */
 import { errorAt } from '../../base/diagnostics.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { COMPARE_FUNCTIONS } from '../../ir/comparisons.ts';
+import { COMPARISON_OF } from '../../ir/comparisons.ts';
 import type { Value } from '../../ir/nodes.ts';
 import type { Type } from '../../ir/types.ts';
 import { f32 } from '../../ir/types.ts';
@@ -30,7 +30,7 @@ export function texelReader(builder: Builder, { texture, sampler, operands }: Sa
   if (given) {
     const reference = format.encoding === 'unorm' ? clamp(builder, given, 0, 1) : given;
     if (!sampler.compare) throw errorAt('invalid-binding', 'a comparison needs a sampler with `compare`', builder.span);
-    const comparison = COMPARE_FUNCTIONS[sampler.compare];
+    const comparison = COMPARISON_OF[sampler.compare];
     if (typeof comparison === 'number') return { read: () => [float(comparison)], finish: unchanged };
     const passes = (place: TexelPlace) => builder.compare(comparison, reference, readTexel(builder, format, place)[0]);
     return { read: (place) => [builder.select(passes(place), float(1), 0)], finish: unchanged };
