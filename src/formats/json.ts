@@ -17,8 +17,8 @@ function reviveNumber(_key: string, value: unknown): unknown {
 
 export function parseJson(text: string, origin: string): unknown {
   try {
-    // A reviver makes parsing several times slower, and most large files have no strings or vast exponents.
-    return JSON.parse(text, /"|e\+?\d{3}/i.test(text) ? reviveNumber : undefined);
+    // A reviver makes parsing several times slower, and most large files have no strings or vast numbers.
+    return JSON.parse(text, /"|e\+?\d{3}|\b\d{200}/i.test(text) ? reviveNumber : undefined);
   } catch (cause) {
     const problem = (cause as Error).message.replace(/\s+/g, ' ');
     throw dataError(`${origin} is not valid JSON: ${problem}`, { cause });

@@ -36,6 +36,7 @@ describe('JSON', () => {
 
   test('does not round a number to infinity', () => {
     expect(() => parseJson('[-1e999]', 'a.json')).toThrow('a number is too large');
+    expect(() => parseJson(`[${'9'.repeat(210)}e99]`, 'a.json')).toThrow('a number is too large');
   });
 
   test('that is malformed names its origin', () => {
