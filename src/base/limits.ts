@@ -81,7 +81,8 @@ export function withinStack<Result>(work: () => Result, at?: Span): Result {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
+    // The second wording is Firefox's.
+    if (!(error instanceof Error && /Maximum call stack|too much recursion/.test(error.message))) throw error;
     throw errorAt('limit-exceeded', 'the shader nests too deeply for what is left of the JavaScript stack', at);
   }
 }
