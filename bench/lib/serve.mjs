@@ -12,16 +12,16 @@ export async function timed(action) {
   return { wall, cpu: (user + system) / 1000 };
 }
 
+/** The reply to a command: its value, or how it failed. */
+export async function answer(commands, { command, args }) {
+  try {
+    return { value: await commands[command](args) };
+  } catch (error) {
+    return { status: error instanceof WrongResult ? 'wrong' : 'failed', detail: String(error?.message ?? error) };
+  }
+}
+
 export function serve(commands) {
   process.on('disconnect', () => process.exit());
-  process.on('message', async ({ command, args }) => {
-    try {
-      process.send({ value: await commands[command](args) });
-    } catch (error) {
-      process.send({
-        status: error instanceof WrongResult ? 'wrong' : 'failed',
-        detail: String(error?.message ?? error),
-      });
-    }
-  });
+  process.on('message', async (message) => process.send(await answer(commands, message)));
 }

@@ -20,12 +20,21 @@ export const hasChromium = executablePath !== undefined;
 /** No host but this one resolves, whether by name or by address. */
 const OFFLINE = ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 
+/** Without the last three, the adapter computes but is lost when it draws on a canvas. */
+const SWIFTSHADER = [
+  '--enable-unsafe-webgpu',
+  '--use-webgpu-adapter=swiftshader',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+];
+
 /**
  * A Playwright `Browser`. It has `navigator.gpu`, which gives no adapter unless `swiftShader` asks for Chromium's own.
  */
 export async function launchChromium({ swiftShader = false } = {}) {
   const { chromium } = await import('playwright-core');
-  const graphics = swiftShader ? ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'] : ['--disable-gpu'];
+  const graphics = swiftShader ? SWIFTSHADER : ['--disable-gpu'];
   return chromium.launch({ executablePath, args: [...OFFLINE, ...graphics] });
 }
 

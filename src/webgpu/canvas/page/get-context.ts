@@ -57,7 +57,10 @@ function createContext(canvas: PageCanvas, getContext: Method<PageCanvas>): GPUC
   return context;
 }
 
+/** Makes the context that the program holds pass for the browser's. */
 function forward(context: GPUCanvasContext, target: globalThis.GPUCanvasContext): void {
+  Object.setPrototypeOf(context, Object.getPrototypeOf(target) as object);
+  define(context, 'canvas', target.canvas);
   for (const name of ['configure', 'unconfigure', 'getConfiguration', 'getCurrentTexture'] as const)
     define(context, name, (configuration: GPUCanvasConfiguration) => target[name](configuration));
 }
