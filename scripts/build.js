@@ -12,6 +12,7 @@ import { buildForBrowser } from './build/browser.js';
 import { bundleAll, bundleRegister, hashSources, ROOT } from './build/bundles.js';
 import { createCodeCache } from './build/code-cache.js';
 import { emitDeclarations } from './build/declarations.js';
+import { buildPlayground } from './build/playground.js';
 import { replaceFile } from './build/replace-file.js';
 import { TRANSLATORS } from './build/translators.js';
 
@@ -33,6 +34,7 @@ const hash = hashSources();
 const [{ core, command, translators }] = await Promise.all([
   bundleAll(hash),
   buildForBrowser(join(out, 'browser'), hash),
+  buildPlayground(join(out, 'playground'), hash),
 ]);
 write('package.json', '{ "type": "module" }\n');
 write('core.cjs', core);

@@ -4,7 +4,7 @@ import { find, make } from './dom.ts';
 
 interface Row {
   readonly element: HTMLElement;
-  readonly hint: HTMLElement;
+  readonly title: HTMLElement;
   readonly input: HTMLTextAreaElement;
 }
 
@@ -30,9 +30,9 @@ export class Form {
     const earlier = this.#rows;
     this.#rows = new Map(fields.map((field) => [field.key, earlier.get(field.key) ?? this.#createRow(field)]));
     for (const [key, { element }] of earlier) if (!this.#rows.has(key)) element.remove();
-    for (const [index, { element, hint, input }] of [...this.#rows.values()].entries()) {
+    for (const [index, { element, title, input }] of [...this.#rows.values()].entries()) {
       const field = fields[index];
-      hint.textContent = field.hint;
+      title.replaceChildren(field.label, ' ', make('small', {}, field.hint));
       input.placeholder = field.fallback || 'the shader’s default';
       if (input !== document.activeElement) input.value = values[field.key] || field.fallback;
       const present = this.#fields.children.item(index);
@@ -40,10 +40,10 @@ export class Form {
     }
   }
 
-  #createRow({ key, label }: Field): Row {
-    const hint = make('small');
+  #createRow({ key }: Field): Row {
+    const title = make('span');
     const input = make('textarea', { rows: 1, spellcheck: false, autocapitalize: 'off' });
     input.oninput = () => this.#onValue(key, input.value);
-    return { hint, input, element: make('label', { className: 'field' }, make('span', {}, label, ' ', hint), input) };
+    return { title, input, element: make('label', { className: 'field' }, title, input) };
   }
 }

@@ -9,6 +9,7 @@ import { doctor } from './doctor.ts';
 import { explain } from './explain.ts';
 import { map, readMapOutput } from './map.ts';
 import { readArgumentSource } from './opencl.ts';
+import { addPlayground } from './playground.ts';
 import { readPicturePath, render } from './render.ts';
 import { run } from './run.ts';
 import { checkLanguageOptions } from './shader-file.ts';
@@ -156,6 +157,7 @@ export function createCommand(): Command {
     .option('--bindings <file>', 'write where each binding went, as JSON')
     .addOption(mathOption())
     .action(compile);
+  addPlayground(program);
   program
     .command('doctor')
     .description('show the back ends, tools and processor features that were found')

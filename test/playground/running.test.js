@@ -1,10 +1,11 @@
 /** What the playground's worker makes of a shader and its fields. That needs no browser. */
 import { readFileSync } from 'node:fs';
-import { describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { analyse } from '../../playground/worker/analyse.ts';
 import { run } from '../../playground/worker/run.ts';
 
-vi.stubEnv('HEDDLE_THREADS', '1');
+beforeAll(() => void vi.stubEnv('HEDDLE_THREADS', '1'));
+afterAll(() => void vi.unstubAllEnvs());
 
 const sketch = (source, values = {}, entry) => ({ source, values, entry, sanitize: false });
 const example = (name) => readFileSync(new URL(`../../playground/examples/${name}`, import.meta.url), 'utf8');
