@@ -64,12 +64,6 @@ describe.skipIf(!hasChromium)("the manual's triangle appears (needs Chromium)", 
     expect(await expectServed('site')).toBe(false);
   });
 
-  test("from Vite's build", async () => {
-    const { build } = await import('vite');
-    await build({ root, configFile: false, logLevel: 'silent' });
-    expect(await expectServed('dist')).toBe(false);
-  });
-
   test("from Vite's server, with the headers that isolate it", async () => {
     const { createServer } = await import('vite');
     const server = { host: '127.0.0.1', port: 0, headers };

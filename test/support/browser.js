@@ -20,6 +20,12 @@ export const hasChromium = executablePath !== undefined;
 /** No host but this one resolves, whether by name or by address. */
 const OFFLINE = ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 
+/**
+ * The address bar's pop-ups are pages of their own, which cost each window a second of processor time. This list takes
+ * the place of Playwright's, so it repeats those of them that matter here.
+ */
+const LEAN = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,MediaRouter,OptimizationHints';
+
 /** Without the last three, the adapter computes but is lost when it draws on a canvas. */
 const SWIFTSHADER = [
   '--enable-unsafe-webgpu',
@@ -35,7 +41,7 @@ const SWIFTSHADER = [
 export async function launchChromium({ swiftShader = false } = {}) {
   const { chromium } = await import('playwright-core');
   const graphics = swiftShader ? SWIFTSHADER : ['--disable-gpu'];
-  return chromium.launch({ executablePath, args: [...OFFLINE, ...graphics] });
+  return chromium.launch({ executablePath, args: [...OFFLINE, LEAN, ...graphics] });
 }
 
 const TYPES = {
