@@ -10,7 +10,7 @@ import { replaceFile } from './replace-file.js';
 
 const SOURCES = join(ROOT, 'src');
 
-const standIns = {
+export const standIns = {
   name: 'stand-ins',
   setup(bundler) {
     const names = new Set(

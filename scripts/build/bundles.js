@@ -19,6 +19,7 @@ const COMMON = {
   packages: 'external',
   // A script that runs from V8's code cache has no `import()`.
   supported: { 'dynamic-import': false },
+  inject: [join(ROOT, 'scripts/build/text-codecs.js')],
   write: false,
 };
 

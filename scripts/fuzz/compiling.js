@@ -5,7 +5,7 @@ import { KernelCompiler, lowerPipeline } from '../../src/compiler/kernel-compile
 import { reflect } from '../../src/compiler/reflection.ts';
 import { TARGET_NAMES, TARGETS } from '../../src/compiler/targets.ts';
 import { translateModule } from '../../src/compiler/translation.ts';
-import { compileRelaxed } from '../../src/host/relaxed-simd.ts';
+import { compileWasm } from '../../src/host/wasm.ts';
 import { verifyKernel, verifyModule } from '../../src/ir/verifier.ts';
 import { functionPipeline, stagePipeline } from './pipelines.js';
 
@@ -37,7 +37,7 @@ function compile(pipeline, { use, math, target, aliased }) {
   const compiler = new KernelCompiler(pipeline, { math, target, afterPass: verifyLevels });
   const kernel = compiler.machine({ effort: use === 'full' ? 'full' : 'quick', aliased });
   verifyKernel(kernel);
-  compileRelaxed(encodeWasm(kernel, { relaxedSimd: target.fusedMultiplyAdd }).code, RELAXED_SIMD_PROBE);
+  compileWasm(encodeWasm(kernel, { relaxedSimd: target.fusedMultiplyAdd }).code, RELAXED_SIMD_PROBE);
 }
 
 async function translate(module, entryPoint, { language, boundsChecks }) {

@@ -1,5 +1,5 @@
 /** Folders and whole files, for caches. A cache is optional, so nothing here throws where the system refuses. */
-import { builtin, environmentVariable } from './system.ts';
+import { builtin } from './system.ts';
 
 export interface FileFacts {
   readonly name: string;
@@ -16,18 +16,7 @@ function attempt<Result>(action: () => Result): Result | undefined {
   }
 }
 
-/** Where this system keeps a user's caches for an application. */
-export function userCacheFolder(application: string): string | undefined {
-  const path = builtin('node:path');
-  const chosen = environmentVariable('XDG_CACHE_HOME');
-  if (chosen && path.isAbsolute(chosen)) return path.join(chosen, application);
-  const local = process.platform === 'win32' ? environmentVariable('LOCALAPPDATA') : undefined;
-  if (local) return path.join(local, application, 'Cache');
-  const home = attempt(() => builtin('node:os').homedir());
-  return home && path.join(home, process.platform === 'darwin' ? 'Library/Caches' : '.cache', application);
-}
-
-export function sha256(...parts: (string | Uint8Array | Uint32Array)[]): string {
+export function sha256(...parts: (string | Uint8Array)[]): string {
   const hash = builtin('node:crypto').createHash('sha256');
   for (const part of parts) hash.update(part);
   return hash.digest('hex');

@@ -8,6 +8,22 @@ export function environmentVariable(name: string): string | undefined {
   return process.env[name] || undefined;
 }
 
+/** Where this system keeps a user's caches for an application. */
+export function userCacheFolder(application: string): string | undefined {
+  const path = builtin('node:path');
+  const chosen = environmentVariable('XDG_CACHE_HOME');
+  if (chosen && path.isAbsolute(chosen)) return path.join(chosen, application);
+  const local = process.platform === 'win32' ? environmentVariable('LOCALAPPDATA') : undefined;
+  if (local) return path.join(local, application, 'Cache');
+  try {
+    const home = builtin('node:os').homedir();
+    return home && path.join(home, process.platform === 'darwin' ? 'Library/Caches' : '.cache', application);
+  } catch {
+    // Not every user has a home.
+    return undefined;
+  }
+}
+
 let processors: number | undefined;
 
 export function processorCount(): number {

@@ -90,8 +90,9 @@ export function beforeThreadsAreJoined(callback: () => void): () => void {
   return () => host.off('exit', callback);
 }
 
-interface WaitingAtomics {
-  waitAsync(words: Int32Array, index: number, value: number): { async: boolean; value: Promise<string> | string };
+/** TypeScript's library for ES2023 lacks it. */
+export interface WaitingAtomics {
+  waitAsync(words: Int32Array, index: number, value: number): { value: Promise<string> | string };
 }
 
 /** Resolves once the word differs from `value` or is notified. */

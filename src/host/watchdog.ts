@@ -1,6 +1,8 @@
 import type { Context, Script } from 'node:vm';
 import { builtin } from './system.ts';
 
+export const hasWatchdog: boolean = true;
+
 let caller: { script: Script; context: Context } | undefined;
 
 /**

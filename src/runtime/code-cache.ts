@@ -1,8 +1,6 @@
 /** Native code kept on disk between processes. */
 import type { KernelData } from '../backends/abi.ts';
 import { DiskCache } from '../host/disk-cache.ts';
-import { userCacheFolder } from '../host/files.ts';
-import type { Settings } from './settings.ts';
 
 export interface CachedCode extends KernelData {
   readonly object: Uint8Array;
@@ -10,10 +8,6 @@ export interface CachedCode extends KernelData {
 
 const SIZES_BYTES = 16;
 const MOST_BYTES = 128 << 20;
-
-export function cacheFolder({ cache }: Pick<Settings, 'cache'>): string | undefined {
-  return cache === true ? userCacheFolder('heddle') : cache || undefined;
-}
 
 export class CodeCache {
   readonly #entries: DiskCache;

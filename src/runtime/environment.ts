@@ -1,9 +1,8 @@
 /** What this machine offers to each back end. */
 import { HeddleError } from '../base/diagnostics.ts';
-import { cacheFolder } from './code-cache.ts';
-import { engineFor } from './engines.ts';
+import { engineFor, prepareRuntime } from './engines.ts';
 import type { Backend, SettingOptions, Settings } from './settings.ts';
-import { resolveSettings } from './settings.ts';
+import { cacheFolder, resolveSettings } from './settings.ts';
 
 export interface BackendReport {
   readonly name: Backend;
@@ -24,14 +23,19 @@ export interface Environment {
 
 export function describeEnvironment(options?: SettingOptions): Environment {
   const settings = resolveSettings(options);
-  const backends = [describeBackend(settings, 'wasm'), describeBackend(settings, 'llvm')];
+  const backends = [
+    describeBackend({ ...settings, backend: 'wasm' }),
+    describeBackend({ ...settings, backend: 'llvm' }),
+  ];
   backends.push({ name: 'interpreter', available: true, facts: {} });
   return { settings, cacheFolder: cacheFolder(settings) ?? null, backends };
 }
 
-function describeBackend(settings: Settings, name: Backend): BackendReport {
+function describeBackend(settings: Settings): BackendReport {
+  const name = settings.backend;
   try {
-    return { name, available: true, facts: engineFor({ ...settings, backend: name }).facts };
+    prepareRuntime(settings);
+    return { name, available: true, facts: engineFor(settings).facts };
   } catch (error) {
     if (!(error instanceof HeddleError)) throw error;
     return { name, available: false, problem: error.message, facts: {} };

@@ -1,6 +1,5 @@
 /** Gets a job run: by the calling thread, by workers or by both. */
 import { now } from '../host/clock.ts';
-import { hasThreads } from '../host/threads.ts';
 import { finishesWithin } from '../host/watchdog.ts';
 import type { Job } from './job.ts';
 import { pool } from './pool.ts';
@@ -18,16 +17,17 @@ const MOST_TRIAL_BYTES = 4 << 20;
 
 let unsharedMilliseconds = 0;
 
-/** Only WebAssembly is `interruptible`. */
+/** An `interruptible` job may be tried under a watchdog. */
 export function execute(job: Job, interruptible: boolean): Promise<void> | undefined {
   try {
-    if (job.callerRuns || !hasThreads()) runWithCaller(job);
+    if (job.plan.callerRuns) runWithCaller(job, job.plan.threads - 1);
+    else if (pool.isBarred) runWithoutWorkers(job);
     else if (!interruptible || !tryOnCaller(job)) tryOneWorker(job);
   } catch (error) {
     job.fail(error);
   }
   if (job.exhausted && pool.release(job)) job.end();
-  else pool.adopt(job, runWithCaller);
+  else pool.adopt(job, runWithoutWorkers);
   return job.completion.result();
 }
 
@@ -41,11 +41,15 @@ export function giveHeadStart(job: Job, otherWork: () => void): void {
   }
 }
 
-function runWithCaller(job: Job): void {
-  job.callerRuns = true;
+function runWithoutWorkers(job: Job): void {
+  job.doWithoutWorkers();
+  runWithCaller(job, 0);
+}
+
+function runWithCaller(job: Job, workers: number): void {
   let adopted = false;
   runInSlices((deadline) => {
-    if (!job.exhausted) takeSlice(job, deadline, job.plan.brief && !adopted ? 0 : job.plan.threads - 1);
+    if (!job.exhausted) takeSlice(job, deadline, job.plan.brief && !adopted ? 0 : workers);
     if (adopted && !job.exhausted) job.reportProgress();
     if (adopted && job.exhausted) pool.review();
     return job.exhausted;

@@ -1,6 +1,9 @@
 /**
  * The one memory that every thread and every kernel shares. Its bookkeeping lives outside it, so no kernel can
  * damage that, and a page that nobody writes is never touched and costs nothing.
+ *
+ * It is a shared memory even where there is one thread, since growing any other kind would detach every view. Browsers
+ * allow that without cross-origin isolation, and refuse only to send it to a worker.
  */
 import { HEAP_MARGIN, MEMORY_ALIGNMENT } from '../backends/abi.ts';
 import { HeddleError } from '../base/diagnostics.ts';
@@ -14,6 +17,8 @@ export interface HeapRange {
 
 const PAGE_BYTES = 1 << 16;
 const MOST_PAGES = 1 << 16;
+/** A phone's browser may refuse to set aside the whole address space. */
+const LEAST_RESERVED_PAGES = 1 << 12;
 /** Growing interrupts every thread, so the heap at least doubles. */
 const FIRST_PAGES = 256;
 /** Kept from buffers, so that kernels still run once those have filled the heap. */
@@ -40,6 +45,7 @@ export class Heap {
   /** Nothing from here on has ever been allocated, so it is zero. */
   #pristine: number = HEAP_MARGIN;
   #allocatedBytes = 0;
+  #mostPages = MOST_PAGES;
 
   get memory(): WebAssembly.Memory {
     return this.#current().memory;
@@ -98,12 +104,14 @@ export class Heap {
 
   #claim(byteLength: number, reserve: number): number {
     const size = roundUp(Math.max(1, byteLength), MEMORY_ALIGNMENT);
-    const limit = MOST_PAGES * PAGE_BYTES - HEAP_MARGIN - reserve;
+    this.#current();
+    const capacity = this.#mostPages * PAGE_BYTES;
+    const limit = capacity - HEAP_MARGIN - reserve;
     let address = size <= limit ? this.#free.take(size) : undefined;
     if (address === undefined) {
       address = this.#top;
       if (address + size > limit || !this.#reach(address + size + HEAP_MARGIN)) {
-        const message = `there is no room for ${byteLength} bytes: ${this.#allocatedBytes} of the heap's 4 GiB are in use`;
+        const message = `there is no room for ${byteLength} bytes: ${this.#allocatedBytes} of the heap's ${capacity / 2 ** 30} GiB are in use`;
         throw new HeddleError('out-of-memory', message);
       }
       this.#top = address + size;
@@ -118,7 +126,7 @@ export class Heap {
     const pages = this.bytes.length / PAGE_BYTES;
     const needed = Math.ceil(end / PAGE_BYTES);
     if (needed <= pages) return true;
-    return this.#grow(Math.min(MOST_PAGES, needed * 2) - pages) || this.#grow(needed - pages);
+    return this.#grow(Math.min(this.#mostPages, needed * 2) - pages) || this.#grow(needed - pages);
   }
 
   #grow(pages: number): boolean {
@@ -140,7 +148,20 @@ export class Heap {
   }
 
   #current(): Views {
-    return this.#views ?? this.#look(createMemory());
+    return this.#views ?? this.#look(this.#createMemory());
+  }
+
+  #createMemory(): WebAssembly.Memory {
+    for (let maximum = MOST_PAGES; ; maximum /= 2) {
+      try {
+        const memory = new WebAssembly.Memory({ initial: FIRST_PAGES, maximum, shared: true });
+        this.#mostPages = maximum;
+        return memory;
+      } catch (cause) {
+        if (maximum > LEAST_RESERVED_PAGES) continue;
+        throw new HeddleError('out-of-memory', 'the system refused the address space for the heap', { cause });
+      }
+    }
   }
 
   #look(memory: WebAssembly.Memory): Views {
@@ -149,14 +170,6 @@ export class Heap {
     const bytes = new Uint8Array(buffer);
     const data = new DataView(buffer);
     return (this.#views = { memory, bytes, data, words: new Int32Array(buffer), doubles: new Float64Array(buffer) });
-  }
-}
-
-function createMemory(): WebAssembly.Memory {
-  try {
-    return new WebAssembly.Memory({ initial: FIRST_PAGES, maximum: MOST_PAGES, shared: true });
-  } catch (cause) {
-    throw new HeddleError('out-of-memory', 'the system refused the address space for the heap', { cause });
   }
 }
 

@@ -1,4 +1,4 @@
-/** What would run, and on what. */
+/** The code that would run, for people to read. */
 import { withUsualStates } from '../compiler/bound-states.ts';
 import { KernelCompiler } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';

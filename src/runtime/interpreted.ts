@@ -5,11 +5,10 @@ import { now } from '../host/clock.ts';
 import type { Kernel } from '../ir/module.ts';
 import type { Variable } from '../ir/values.ts';
 import { bytesOf } from './bindings.ts';
-import { Completion } from './completion.ts';
 import { checkStillAttached } from './placement.ts';
 import type { DispatchRequest } from './request.ts';
 import { abortError, workgroupTotal } from './request.ts';
-import { runInSlices } from './slices.ts';
+import { inSlices } from './steps.ts';
 
 function start(kernel: Kernel, { bindings, workgroups, onFindings }: DispatchRequest): Generator<number, void> {
   const dispatch = { bindings: bindings.map(bytesOf), workgroups };
@@ -30,9 +29,7 @@ export function dispatchInterpreted(
   const byteLengths = bindings.map((binding) => binding.byteLength);
   const steps = start(kernel, request);
   const total = workgroupTotal(workgroups);
-  const completion = new Completion();
-
-  function advance(deadline: number): boolean {
+  return inSlices((deadline) => {
     if (signal?.aborted) throw abortError(signal);
     for (const [slot, binding] of bindings.entries()) checkStillAttached(variables[slot], binding, byteLengths[slot]);
     let step = steps.next();
@@ -40,16 +37,5 @@ export function dispatchInterpreted(
     if (step.done) onProgress?.(total, total);
     else if (step.value < total) onProgress?.(step.value, total);
     return step.done === true;
-  }
-
-  runInSlices((deadline) => {
-    try {
-      if (!advance(deadline)) return false;
-      completion.succeed();
-    } catch (error) {
-      completion.fail(error);
-    }
-    return true;
   });
-  return completion.result();
 }

@@ -3,7 +3,7 @@ import { ARGUMENTS } from '../backends/abi.ts';
 import { onAbort } from '../base/aborting.ts';
 import { now } from '../host/clock.ts';
 import { argumentBytes, writeArguments } from './argument-block.ts';
-import type { ChunkContext } from './chunks.ts';
+import type { ChunkContext, Entry } from './chunks.ts';
 import { CHUNK_MILLISECONDS, JOB, runChunks } from './chunks.ts';
 import type { Code } from './code.ts';
 import { Completion } from './completion.ts';
@@ -13,6 +13,7 @@ import type { Plan } from './plan.ts';
 import type { DispatchRequest } from './request.ts';
 import { abortError, workgroupTotal } from './request.ts';
 import { Scratch } from './scratch.ts';
+import { UnaidedRun } from './unaided.ts';
 
 const CHUNK_CONTEXT: ChunkContext = { JOB, chunkMilliseconds: CHUNK_MILLISECONDS, now };
 const callerScratch = new Scratch();
@@ -33,8 +34,6 @@ export class Job {
   readonly bindings: PlacedBindings;
   readonly address: number;
   readonly completion = new Completion();
-  /** Whether the calling thread takes part: as planned, or because there turned out to be no other. */
-  callerRuns: boolean;
   /** How many workers have it or have been offered it. */
   workers = 0;
   /** How long all threads together have computed for it. */
@@ -44,6 +43,7 @@ export class Job {
   readonly #onSuccess: (busyMilliseconds: number) => void;
   #failure: { error: unknown } | undefined;
   #ended = false;
+  #unaided: UnaidedRun | undefined;
   #stopListening: (() => void) | undefined;
 
   /** The job takes over the bindings, and frees them. */
@@ -60,7 +60,6 @@ export class Job {
     for (const { compiled } of callees.codes) this.scratchBytes = Math.max(this.scratchBytes, compiled.scratchBytes);
     this.code = code;
     this.plan = plan;
-    this.callerRuns = plan.callerRuns;
     this.bindings = bindings;
     this.#request = request;
     this.#onSuccess = onSuccess;
@@ -73,6 +72,11 @@ export class Job {
     this.#record = this.address >>> 2;
     this.#writeSchedule();
     writeArguments(this.address + JOB.argumentBlock * 4, code, bindings, request.workgroups);
+  }
+
+  /** Whether the calling thread takes part: as planned, or because there turned out to be no other. */
+  get callerRuns(): boolean {
+    return this.plan.callerRuns || this.#unaided !== undefined;
   }
 
   /** Whether a thread that looked now could claim a chunk. */
@@ -91,10 +95,17 @@ export class Job {
     for (const callee of this.callees.codes) callee.link();
     const scratch = callerScratch.reserve(this.scratchBytes);
     return (deadline) => {
-      const milliseconds = runChunks(CHUNK_CONTEXT, heap.words, this.address, entry, scratch, deadline);
+      const milliseconds = this.#unaided
+        ? this.#advanceUnaided(this.#unaided, entry, scratch, deadline)
+        : runChunks(CHUNK_CONTEXT, heap.words, this.address, entry, scratch, deadline);
       this.busyMilliseconds += milliseconds;
       return milliseconds;
     };
+  }
+
+  /** Leaves all of it to the calling thread. No worker may have had any part of it, or be offered one. */
+  doWithoutWorkers(): void {
+    this.#unaided = new UnaidedRun(this.plan, this.#request.workgroups);
   }
 
   /** Makes every chunk unclaimed again. No thread may be running one. */
@@ -156,6 +167,12 @@ export class Job {
     } finally {
       this.bindings.free();
     }
+  }
+
+  #advanceUnaided(run: UnaidedRun, entry: Entry, scratch: number, deadline: number): number {
+    const milliseconds = run.advance(entry, this.address + JOB.argumentBlock * 4, scratch, deadline);
+    heap.words[this.#record + JOB.nextUnit] = heap.words[this.#record + JOB.finishedUnits] = run.finishedUnits;
+    return milliseconds;
   }
 
   #load(field: number): number {

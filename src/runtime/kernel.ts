@@ -160,8 +160,3 @@ function checkSize(workgroups: Triple, workgroupSize: Triple): void {
   if (!Number.isSafeInteger(workgroupTotal(workgroups)))
     throw new HeddleError('limit-exceeded', `${workgroups.join(' × ')} workgroups are more than the limit, 2^53`);
 }
-
-/** Call when a device or a program is made. It throws if the back end is missing. */
-export function prepareRuntime(settings: Settings): void {
-  if (settings.backend === 'llvm') engineFor(settings);
-}

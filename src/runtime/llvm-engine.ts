@@ -6,11 +6,14 @@ import { sha256 } from '../host/files.ts';
 import type { Llvm } from '../host/llvm/index.ts';
 import { loadLlvm } from '../host/llvm/index.ts';
 import type { CachedCode } from './code-cache.ts';
-import { cacheFolder, CodeCache } from './code-cache.ts';
+import { CodeCache } from './code-cache.ts';
 import type { Compiled } from './code.ts';
 import type { AddressSpace, Engine, KernelSource } from './engine.ts';
 import { heap } from './heap.ts';
 import type { Settings } from './settings.ts';
+import { cacheFolder } from './settings.ts';
+
+export { nativeEntry as linkNative } from '../host/llvm/index.ts';
 
 /** Set by the build. Without it nothing says which compiler made an entry, so there is no cache. */
 declare const HEDDLE_SOURCE_HASH: string | undefined;
@@ -19,7 +22,11 @@ const HEAP_BYTES = 2 ** 32;
 /** A program with little data should not have to clear whole huge pages. */
 const SMALL_PAGES_BYTES = 2 << 20;
 
-export class LlvmEngine implements Engine {
+export function llvmEngine(settings: Settings): Engine {
+  return new LlvmEngine(settings);
+}
+
+class LlvmEngine implements Engine {
   readonly interruptible = false;
   readonly space: AddressSpace;
   readonly #llvm: Llvm;

@@ -1,5 +1,4 @@
 /** How a dispatch is cut up, and which threads run it. */
-import { hasThreads } from '../host/threads.ts';
 import { CHUNK_MILLISECONDS } from './chunks.ts';
 
 export interface Workload {
@@ -24,7 +23,8 @@ export interface Plan {
   /** In units. */
   readonly firstChunk: number;
   readonly largestChunk: number;
-  /** In workgroups. */
+  /** In workgroups. The least is what fills the lanes. */
+  readonly leastCall: number;
   readonly largestCall: number;
   /** Whether the calling thread takes part. It cannot leave a chunk early, so each must be proved short. */
   readonly callerRuns: boolean;
@@ -70,32 +70,18 @@ function chooseGrain({ workgroups, workgroupWidth, workgroupBound, threads }: Wo
 /** A power of two, so that fused workgroups still fill their lanes. */
 function largestCancellableCall({ invocations = 1, scratchBytes = 0 }: Workload): number {
   const most = Math.min(MOST_UNPOLLED.invocations, MOST_UNPOLLED.clearedBytes / scratchBytes);
-  return 2 ** Math.max(0, Math.floor(Math.log2(most / invocations)));
+  return powerOfTwoWithin(most / invocations);
 }
 
-/** The calling thread has to run chunks that are not proved short, so it starts from the least that fills the lanes. */
-function planWithoutWorkers(workload: Workload): Plan {
-  const { workgroups, workgroupWidth } = workload;
-  const fused = 2 ** Math.floor(Math.log2(MOST_FUSED_LANES / workgroupWidth));
-  const grain = Math.max(fused, leastGrain(workgroups));
-  const largestCall = largestCancellableCall(workload);
-  return {
-    grain,
-    units: Math.ceil(workgroups / grain),
-    firstChunk: 1,
-    largestChunk: Math.ceil(largestCall / grain),
-    largestCall,
-    callerRuns: false,
-    threads: 1,
-    brief: false,
-  };
+/** It is at least 1. */
+function powerOfTwoWithin(most: number): number {
+  return most >= 2 ? 1 << (31 - Math.clz32(most)) : 1;
 }
 
 export function planDispatch(workload: Workload): Plan {
   const { workgroups, workgroupBound, milliseconds } = workload;
   const callerRuns = suitsCaller(workgroupBound, workgroups);
   const brief = milliseconds < BRIEF_MILLISECONDS;
-  if (!callerRuns && !hasThreads()) return planWithoutWorkers(workload);
   const grain = chooseGrain(workload, callerRuns);
   const units = Math.ceil(workgroups / grain);
   const mostWorkgroups = Math.min(MOST_WORKGROUPS_IN_CALL, callerRuns ? CALLER_CHUNK_BOUND / workgroupBound : Infinity);
@@ -107,6 +93,7 @@ export function planDispatch(workload: Workload): Plan {
     units,
     firstChunk,
     largestChunk,
+    leastCall: Math.min(largestCall, powerOfTwoWithin(MOST_FUSED_LANES / workload.workgroupWidth)),
     largestCall,
     callerRuns,
     threads: Math.min(workload.threads, units),

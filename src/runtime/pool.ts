@@ -28,7 +28,7 @@ class Pool {
   #workers: PoolWorker[] = [];
   /** Oldest first. */
   readonly #pending = new Set<Job>();
-  #runWithCaller: ((job: Job) => void) | undefined;
+  #runWithoutWorkers: ((job: Job) => void) | undefined;
   #bellWord: Int32Array | undefined;
   #listening = false;
   #stopWatching: (() => void) | undefined;
@@ -44,6 +44,11 @@ class Pool {
 
   get hasReadyWorker(): boolean {
     return this.#workers.some((worker) => worker.ready);
+  }
+
+  /** Whether it has no workers and never will, as in a page that is not isolated or whose policy forbids them. */
+  get isBarred(): boolean {
+    return this.size === 0 && !hasThreads();
   }
 
   get hasPendingJobs(): boolean {
@@ -95,10 +100,10 @@ class Pool {
 
   /**
    * Takes over a job that is not finished, and ends it in time. The calling thread's slices are not its business: it
-   * hands the job to `runWithCaller` if the host turns out to have no threads.
+   * hands the job to `runWithoutWorkers` if it turns out to be barred.
    */
-  adopt(job: Job, runWithCaller: (job: Job) => void): void {
-    this.#runWithCaller = runWithCaller;
+  adopt(job: Job, runWithoutWorkers: (job: Job) => void): void {
+    this.#runWithoutWorkers = runWithoutWorkers;
     this.#pending.add(job);
     job.listenForAbort(this.review);
     this.#stopWatching ??= this.#watch();
@@ -154,9 +159,9 @@ class Pool {
   #staff(job: Job, count: number): void {
     try {
       this.grow(count);
-      if (this.size > 0) this.recruit(job, count);
-      else if (hasThreads()) throw workerFailure('no worker thread could be started', this.#startFailure);
-      else this.#runWithCaller?.(job);
+      if (this.isBarred) this.#runWithoutWorkers?.(job);
+      else if (this.size === 0) throw workerFailure('no worker thread could be started', this.#startFailure);
+      else this.recruit(job, count);
     } catch (error) {
       job.fail(error);
     }

@@ -1,6 +1,6 @@
 /** How kernels are compiled and run: from options or flags, then the environment, then the defaults. */
 import { HeddleError } from '../base/diagnostics.ts';
-import { environmentVariable, processorCount } from '../host/system.ts';
+import { environmentVariable, processorCount, userCacheFolder } from '../host/system.ts';
 
 export type Backend = 'wasm' | 'llvm' | 'interpreter' | 'gpu';
 
@@ -120,6 +120,10 @@ export function resolveSettings(options: Given = {}): Settings {
     effort: readSetting(options, 'effort', RULES.effort) ?? 'auto',
     sanitize,
   };
+}
+
+export function cacheFolder({ cache }: Pick<Settings, 'cache'>): string | undefined {
+  return cache === true ? userCacheFolder('heddle') : cache || undefined;
 }
 
 /** Flags are `name=value`; a name alone means `name=true`. */

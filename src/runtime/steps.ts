@@ -23,12 +23,12 @@ async function finish(steps: Steps, first: Promise<void>): Promise<void> {
   }
 }
 
-/** A step of a few milliseconds on the calling thread. It waits if the event loop is due a turn. */
-export function inTurn(action: () => void): Promise<void> | undefined {
+/** A step on the calling thread. `advance` works until about the deadline, and says whether the step is done. */
+export function inSlices(advance: (deadline: number) => boolean): Promise<void> | undefined {
   const completion = new Completion();
-  runInSlices(() => {
+  runInSlices((deadline) => {
     try {
-      action();
+      if (!advance(deadline)) return false;
       completion.succeed();
     } catch (error) {
       completion.fail(error);
@@ -36,4 +36,12 @@ export function inTurn(action: () => void): Promise<void> | undefined {
     return true;
   });
   return completion.result();
+}
+
+/** A step of a few milliseconds on the calling thread. It waits if the event loop is due a turn. */
+export function inTurn(action: () => void): Promise<void> | undefined {
+  return inSlices(() => {
+    action();
+    return true;
+  });
 }

@@ -2,8 +2,9 @@
 import type { WasmKernel } from '../backends/wasm/index.ts';
 import { encodeWasm, RELAXED_SIMD_PROBE } from '../backends/wasm/index.ts';
 import type { VariantOptions } from '../compiler/kernel-compiler.ts';
-import { compileRelaxed } from '../host/relaxed-simd.ts';
 import { vectorRegisterCount } from '../host/system.ts';
+import { compileWasm } from '../host/wasm.ts';
+import { hasWatchdog } from '../host/watchdog.ts';
 import type { Entry } from './chunks.ts';
 import type { Engine, KernelSource } from './engine.ts';
 import { heap } from './heap.ts';
@@ -18,7 +19,7 @@ function hasRelaxedSimd(): boolean {
 
 function probeRelaxedSimd(): boolean {
   try {
-    const { exports } = new WebAssembly.Instance(compileRelaxed(RELAXED_SIMD_PROBE, RELAXED_SIMD_PROBE));
+    const { exports } = new WebAssembly.Instance(compileWasm(RELAXED_SIMD_PROBE, RELAXED_SIMD_PROBE));
     return (exports.probe as () => number)() === 1;
   } catch {
     return false;
@@ -38,11 +39,11 @@ export function wasmEngine({ math }: Settings): Engine {
     target: { lanes: 4, registers: vectorRegisterCount(), fusedMultiplyAdd: relaxedSimd },
     facts: { 'vector width': '128 bits', 'relaxed SIMD': relaxedSimd ? 'in use' : 'not in use' },
     space: { heapBase: 0 },
-    interruptible: true,
+    interruptible: hasWatchdog,
     emit: (source, options) => encode(source, options).code,
     compile(source, options) {
       const { code, scratchBytes, constants } = encode(source, options);
-      const module = relaxedSimd ? compileRelaxed(code, RELAXED_SIMD_PROBE) : new WebAssembly.Module(code);
+      const module = compileWasm(code, relaxedSimd ? RELAXED_SIMD_PROBE : undefined);
       return { scratchBytes, constants, shipment: module, linker: 'wasm', link: linkerOf(module) };
     },
   };

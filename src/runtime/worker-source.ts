@@ -2,11 +2,11 @@
  * The program of a worker. It is made from the text of the functions below, so that it survives bundlers and test
  * runners. They use nothing from outside and define no functions, for which a bundler might call helpers of its own.
  */
-import { nativeEntry } from '../host/llvm/index.ts';
 import type { ThreadScope } from '../host/threads.ts';
 import type { ChunkContext, Entry } from './chunks.ts';
 import { CHUNK_MILLISECONDS, JOB, runChunks } from './chunks.ts';
 import type { Compiled } from './code.ts';
+import { linkNative } from './llvm-engine.ts';
 import { linkStrands } from './strands.ts';
 import { linkWasm } from './wasm-engine.ts';
 
@@ -129,7 +129,7 @@ function serve(scope: Scope, parts: Parts): void {
 
 export function workerSource(): string {
   const data = JSON.stringify({ JOB, MAILBOX, STATE, chunkMilliseconds: CHUNK_MILLISECONDS });
-  const linkers = { wasm: linkWasm, native: nativeEntry, strands: linkStrands };
+  const linkers = { wasm: linkWasm, native: linkNative, strands: linkStrands };
   const functions = Object.entries({ ...linkers, runChunks, readMessages, acceptJob }).map(
     ([name, part]) => `${name}: ${part.toString()}`,
   );

@@ -4,9 +4,13 @@ import type * as host from '../clock.ts';
 /** A browser's clock moves in steps of up to a millisecond, and the runtime divides by the times that it measures. */
 const LEAST_STEP_MILLISECONDS = 1e-4;
 
+// A test runner's fake timers replace the globals later.
+const { setInterval, clearInterval } = globalThis;
+const readClock = performance.now.bind(performance);
+
 let latest = 0;
 
-export const now: typeof host.now = () => (latest = Math.max(performance.now(), latest + LEAST_STEP_MILLISECONDS));
+export const now: typeof host.now = () => (latest = Math.max(readClock(), latest + LEAST_STEP_MILLISECONDS));
 
 const waiting: (() => void)[] = [];
 let channel: MessageChannel | undefined;

@@ -4,6 +4,8 @@ import { hasThreads } from './threads.ts';
 
 export const environmentVariable: typeof host.environmentVariable = () => undefined;
 
+export const userCacheFolder: typeof host.userCacheFolder = () => undefined;
+
 export const processorCount: typeof host.processorCount = () => (hasThreads() && navigator.hardwareConcurrency) || 1;
 
 /** No browser has to name its processor, but only x86 sets the sign of a NaN that it makes. */

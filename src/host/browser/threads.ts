@@ -1,11 +1,7 @@
 /** Web Workers. They can share memory only where the page is cross-origin isolated. */
 import type * as host from '../threads.ts';
 
-interface WaitingAtomics {
-  waitAsync?: (words: Int32Array, index: number, value: number) => { value: Promise<string> | string };
-}
-
-const waitingAtomics = Atomics as WaitingAtomics;
+const waitingAtomics = Atomics as Partial<host.WaitingAtomics>;
 
 /** Without `waitAsync`, a worker's notice comes as a message. These wait for the next. */
 const listeners: (() => void)[] = [];
@@ -58,7 +54,7 @@ export const startThread: typeof host.startThread = (source, data, { onEnd } = {
   };
   worker.onerror = (event) => {
     event.preventDefault();
-    isRefused ||= !hasStarted;
+    if (!hasStarted) giveUpThreads();
     end(new Error(event.message || 'the browser refused the worker'));
   };
   return {
@@ -78,9 +74,17 @@ function startWorker(text: string, data: unknown): Worker {
     return worker;
   } catch (error) {
     revoke();
-    isRefused = true;
+    giveUpThreads();
     throw error;
   }
+}
+
+function giveUpThreads(): void {
+  if (isRefused) return;
+  isRefused = true;
+  console.warn(
+    'Heddle could not start a worker, so kernels run on this thread. A Content-Security-Policy needs worker-src blob:',
+  );
 }
 
 /** A page's workers end with it, and it does not wait for them. */

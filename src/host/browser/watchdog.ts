@@ -1,4 +1,7 @@
+/** Nothing can stop a call in a browser. */
 import type * as host from '../watchdog.ts';
+import { needsNode } from './needs-node.ts';
 
-/** Nothing can stop a call in a browser, so the only safe place to stop this one is before it starts. */
-export const finishesWithin: typeof host.finishesWithin = () => false;
+export const hasWatchdog: typeof host.hasWatchdog = false;
+
+export const finishesWithin: typeof host.finishesWithin = needsNode('a watchdog', 'a browser cannot stop a call');
