@@ -1,6 +1,5 @@
-// Write or paste WGSL, or a graph's JSON. A kernel, a fragment
-// shader or a plain function will do. Its inputs appear under
-// the result, with values to start from.
+// Paste a kernel, a fragment shader, a function or a graph's JSON.
+// Its inputs appear under the result, with values to start from.
 @group(0) @binding(0) var<storage, read_write> data: array<f32>;
 
 @compute @workgroup_size(64)

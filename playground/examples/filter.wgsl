@@ -1,5 +1,5 @@
-// Smooths a noisy wave. Try another radius under Inputs:
-// the loop's trip count follows it.
+// Smooths a noisy wave.
+// Try another radius under Inputs: the loop's trip count follows it.
 struct Sample { noisy: f32, smoothed: f32 }
 
 @group(0) @binding(0) var<uniform> radius: i32;

@@ -22,6 +22,7 @@ export function plotView({ name, columns, rowCount }: Output, signal: AbortSigna
     ...shown.map(({ values }) => Array.from(values, (value) => (Number.isFinite(value) ? value : null))),
   ];
   const options = {
+    pxAlign: false,
     scales: { x: { time: false } },
     axes: [axis, { ...axis, size: axisWidth }],
     series: [{ label: 'index' }, ...series],

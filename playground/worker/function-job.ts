@@ -26,7 +26,7 @@ export async function functionJob(context: JobContext): Promise<Job> {
   const point = mapped.inputs.find(isPoint);
   const varied = point ?? mapped.inputs.find(({ fallback }) => !fallback);
   const fallback = point ? PICTURE_SIZE : LINE_SIZE;
-  const size = sizeOf(context, { key: 'size', label: 'Elements', hint: 'a count, or WxH for a picture', fallback });
+  const size = sizeOf(context, { key: 'size', label: 'Elements', hint: 'WxH makes a picture', fallback });
   const parameters = [
     ...mapped.inputs.map((port) => parameterInput(port, port === varied, size.likely)),
     ...bindingInputs([...mapped.buffers.values()], size.likely),

@@ -73,7 +73,7 @@ describe.skipIf(!hasChromium)('the playground (needs Chromium)', () => {
 
   test('plots a first result, with its time', async () => {
     await page.waitForSelector('.plot canvas');
-    expect(await page.textContent('#status')).toMatch(/[\d.]+\sm?s on \d+ threads?,/);
+    expect(await page.textContent('#status')).toMatch(/[\d.]+\sm?s on (up to )?\d+ threads?,/);
     expect(await page.evaluate('crossOriginIsolated')).toBe(true);
   });
 
@@ -141,7 +141,7 @@ describe.skipIf(!hasChromium)('the playground (needs Chromium)', () => {
     await eventually(cells).toEqual(['0', '0.5', '1', '1.5', '1', '1', '1', '1']);
     for (const part of ['#outputs h2', '#outputs thead', '#fields'])
       expect(await page.textContent(part)).toContain(markup);
-    await press('Plot');
+    await page.click('#outputs button:text-is("Plot")');
     expect(await page.textContent('.u-legend')).toContain(markup);
     expect(await page.locator('#planted').count()).toBe(0);
 

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { analyse } from '../../playground/worker/analyse.ts';
+import { list } from '../../playground/worker/list.ts';
 import { run } from '../../playground/worker/run.ts';
 
 beforeAll(() => void vi.stubEnv('HEDDLE_THREADS', '1'));
@@ -128,6 +129,12 @@ describe('the examples', () => {
   test('the graph has the first colour of its ramp where it has no bands', async () => {
     const at = await pixelsOf(example('agate.json'), { size: '4x4', 'parameter bands': '0' });
     expect(at(1, 2)).toEqual([10, 26, 61]);
+  });
+
+  test('the scene is two files of GLSL, and the graph a function', async () => {
+    const { text } = await list(sketch(example('scene.wgsl')), 'glsl');
+    expect(text).toMatch(/vertex shader 'place'[^]*gl_Position[^]*fragment shader 'shade'/);
+    expect((await list(sketch(example('agate.json')), 'hlsl')).text).toContain('float4 agate(');
   });
 
   test('the scene is a knot with room around it', async () => {
