@@ -17,7 +17,7 @@ const { values } = parseArgs({
   options: {
     kernels: { type: 'string', default: readdirSync(near('kernels')).join() },
     scale: { type: 'string', default: '1' },
-    rounds: { type: 'string', default: '2' },
+    rounds: { type: 'string', default: '5' },
   },
 });
 if (!hasChromium) throw new Error('Chromium is missing: install it, or set HEDDLE_CHROMIUM');
