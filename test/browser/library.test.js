@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { hasChromium, launchChromium, serve } from '../support/browser.js';
@@ -218,6 +219,22 @@ describe.skipIf(!hasChromium)('the browser build (needs Chromium)', () => {
       expect(await site.run('collatz', STEPS.length)).toEqual(STEPS);
       expect(site.page.workers()).toHaveLength(2);
       expect(await site.run('mappingWhileHeapGrows')).toEqual({ text: 'threaded', lengthAfterUnmap: 0 });
+    });
+
+    test("says where to compile more code than a page's own thread may", async () => {
+      // A shader of that size would take minutes, so this is a module of padding.
+      const entryPoints = [fileURLToPath(new URL('../../src/host/browser/wasm.ts', import.meta.url))];
+      const [{ text }] = buildSync({ entryPoints, bundle: true, globalName: 'host', write: false }).outputFiles;
+      const { page } = await openForTest({ isolated: false });
+      await page.addScriptTag({ content: text });
+      const compilePadding = (length) => {
+        const code = new Uint8Array(length);
+        const sectionLength = [0, 7, 14, 21].map((shift) => (((length - 13) >> shift) & 127) | (shift < 21 ? 128 : 0));
+        code.set([0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 0, ...sectionLength]);
+        return globalThis.host.compileWasm(code) instanceof WebAssembly.Module;
+      };
+      expect(await page.evaluate(compilePadding, 8 << 20)).toBe(true);
+      await expect(page.evaluate(compilePadding, (8 << 20) + 1)).rejects.toThrow('only in a Worker');
     });
 
     test('makes do with the address space that it is given', async () => {
