@@ -20,7 +20,7 @@ const { values: options } = parseArgs({ options: { out: { type: 'string' }, 'no-
 const out = resolve(options.out ?? join(ROOT, 'dist'));
 const write = (name, contents, mode) => replaceFile(join(out, name), contents, mode);
 
-/** Importing CommonJS would start Node's lexer, a few milliseconds. Bundlers get the CommonJS files, by "module". */
+/** Importing CommonJS would start Node's lexer, a few milliseconds. Bundlers cannot follow this, so get `.module.js`. */
 const REQUIRE = "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);\n";
 
 function writeDoor(door, names) {
@@ -28,6 +28,7 @@ function writeDoor(door, names) {
   const assignments = names.map((name) => `exports.${name} = door.${name};\n`).join('');
   write(`${door}.cjs`, `'use strict';\nconst door = ${exported};\n${assignments}`);
   write(`${door}.js`, `${REQUIRE}export const { ${names.join(', ')} } = ${exported};\n`);
+  write(`${door}.module.js`, `export { ${names.join(', ')} } from './${door}.cjs';\n`);
 }
 
 const hash = hashSources();
@@ -47,5 +48,6 @@ for (const [door, exported] of Object.entries(doors)) writeDoor(door, Object.key
 write('graph.schema.json', `${JSON.stringify(doors.graph.graphSchema(), null, 2)}\n`);
 write('register.cjs', await bundleRegister());
 write('register.js', `${REQUIRE}require('./register.cjs');\n`);
+write('register.module.js', "import './register.cjs';\n");
 write('heddle.cjs', command, 0o755);
 if (!options['no-types']) await emitDeclarations(out);
