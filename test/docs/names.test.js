@@ -5,8 +5,8 @@ import { ROOT, tablesOf, tokensOf } from '../../scripts/markdown.js';
 import { create } from '../../src/webgpu/index.ts';
 import { filesIn, MANUAL, PAGES, read } from './pages.js';
 
-/** A folder, or a script in one. The build's outputs and other packages' files are not in the tree. */
-const PATH = /^(?!out\/|dist\/|heddle\/|node_modules\/)(\w[\w-]*\/)+([\w.-]+\.(ts|m?js))?$/;
+/** A folder, or a script in one. What a build writes and what a user installs are not in the tree. */
+const PATH = /^(?!(out|dist|site|heddle|node_modules)\/)(\w[\w-]*\/)+([\w.-]+\.(ts|m?js))?$/;
 
 const quotedIn = (page) => tokensOf(page, 'codespan').map(({ text }) => text);
 const sourceIn = (folder) => filesIn(folder, '.ts').map(read).join('\n');
