@@ -12,6 +12,7 @@ import { fuseMultiplyAdd } from '../passes/fuse-multiply-add.ts';
 import { hoistInvariants } from '../passes/hoist-invariants.ts';
 import { inlineUniforms } from '../passes/inline-uniforms.ts';
 import { insertPolls } from '../passes/insert-polls.ts';
+import { checkFootprint } from '../passes/lower/footprint.ts';
 import { lower } from '../passes/lower/index.ts';
 import { narrowCounters } from '../passes/narrow-counters.ts';
 import { promoteMemories } from '../passes/promote-memories.ts';
@@ -45,6 +46,11 @@ const UNROLLING_ROUNDS = 4;
 const MOST_GROWTH_OF_GENERAL_CODE = 600;
 /** In instructions of one function. */
 const LARGEST_OPTIMISED = 32_768;
+
+/** Throws, without compiling, where the pipeline is plainly past a limit of the compiler. */
+export function checkCompilable({ module, entryPoint }: Pipeline): void {
+  checkFootprint(module, entryPoint);
+}
 
 /** Lowered and not optimised at all, for the reference interpreter or the sanitiser. */
 export function lowerPipeline(pipeline: Pipeline, sanitize: boolean | 'all' = false): Kernel {

@@ -1,4 +1,5 @@
 /** Which textures an entry point samples with which samplers. WebGPU's layouts depend on it. */
+import { Comparisons } from '../analysis/comparisons.ts';
 import type { Func, Value } from '../ir/nodes.ts';
 import { isOp } from '../ir/nodes.ts';
 import type { Variable } from '../ir/values.ts';
@@ -21,6 +22,14 @@ export function samplingsOf({ module, entryPoint, bindings }: Pipeline): Samplin
   const pairs = byFunction.get(entryPoint.func);
   return handles.flatMap((texture) =>
     handles.filter((sampler) => pairs?.get(texture)?.has(sampler)).map((sampler) => ({ texture, sampler })),
+  );
+}
+
+/** The bindings' types as WGSL would declare them. In SPIR-V only their uses say which take part in comparisons. */
+export function typesAsUsed({ entryPoint, bindings }: Pipeline): Variable['type'][] {
+  const comparisons = new Comparisons([entryPoint.func]);
+  return bindings.map((variable) =>
+    variable.type.kind === 'handle' ? comparisons.typeAsUsed(variable, variable.type) : variable.type,
   );
 }
 

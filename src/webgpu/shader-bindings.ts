@@ -1,6 +1,5 @@
 /** How the variables of a shader meet a pipeline layout: the layout that they imply, and whether a given one suits. */
-import { Comparisons } from '../analysis/comparisons.ts';
-import { samplingsOf } from '../compiler/samplings.ts';
+import { samplingsOf, typesAsUsed } from '../compiler/samplings.ts';
 import type { Handle } from '../ir/types.ts';
 import { typeName } from '../ir/types.ts';
 import type { BindingPoint, Variable } from '../ir/values.ts';
@@ -36,12 +35,8 @@ interface Need {
 
 /** By the stage's slots. */
 function needsOf({ program: { isWgsl }, pipeline }: ResolvedStage): Need[] {
-  const comparisons = isWgsl ? undefined : new Comparisons([pipeline.entryPoint.func]);
-  return pipeline.bindings.map((variable) => {
-    const declared = variable.type;
-    const type = comparisons && declared.kind === 'handle' ? comparisons.typeAsUsed(variable, declared) : declared;
-    return { variable, type, depthIsHint: !isWgsl };
-  });
+  const types = isWgsl ? pipeline.bindings.map(({ type }) => type) : typesAsUsed(pipeline);
+  return pipeline.bindings.map((variable, slot) => ({ variable, type: types[slot], depthIsHint: !isWgsl }));
 }
 
 function impliedLayout({ variable: { name, writable }, type }: Need): ResourceLayout {

@@ -1,10 +1,10 @@
 /** One stage of a pipeline: a module, an entry point and the values of overrides. */
+import { checkCompilable } from '../compiler/kernel-compiler.ts';
 import type { Pipeline } from '../compiler/shader.ts';
 import { createPipeline } from '../compiler/shader.ts';
 import { listNames } from '../compiler/wording.ts';
 import type { EntryPoint, Module, Stage } from '../ir/module.ts';
 import { isInteger } from '../ir/types.ts';
-import { checkFootprint } from '../passes/lower/footprint.ts';
 import type { Device } from './device.ts';
 import { refuse } from './errors.ts';
 import type { Invalid } from './objects.ts';
@@ -45,7 +45,7 @@ export function resolveStage(device: Device, stage: Stage, descriptor: StageDesc
   const pipeline = program.stages.get(key, () => {
     const created = createPipeline(program.module, entryPoint, constants);
     // Code is made at the first submit, when a refusal could only lose the device.
-    checkFootprint(created.module, created.entryPoint);
+    checkCompilable(created);
     return created;
   });
   if (pipeline.printing?.has('assertion')) device.expectAssertions();
