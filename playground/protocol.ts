@@ -88,9 +88,9 @@ export interface Outcome {
 }
 
 export interface Services {
-  analyse(sketch: Sketch): Promise<Analysis>;
-  list(sketch: Sketch, name: ListingName): Promise<Listing>;
-  run(sketch: Sketch): Promise<Outcome>;
+  readonly analyse: (sketch: Sketch) => Promise<Analysis>;
+  readonly list: (sketch: Sketch, name: ListingName) => Promise<Listing>;
+  readonly run: (sketch: Sketch) => Promise<Outcome>;
 }
 
 export interface Question {
