@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, posix, sep } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { Sequencer } from './test/support/sequencer.js';
 import { SkipReporter } from './test/support/skip-reporter.js';
 
 /** Signs that a test changes what a process has only one of, or counts its workers or the bytes in its heap. */
@@ -14,12 +15,18 @@ const testsIn = (folder) =>
 const tests = ['test', 'examples'].flatMap(testsIn);
 const alone = tests.filter((path) => NEEDS_OWN_PROCESS.test(readFileSync(join(import.meta.dirname, path), 'utf8')));
 
+// No test uses TLS, and Node 20 would read these certificates in each of the hundreds of processes that they start.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   test: {
     // By default one core is left idle, which on a machine with two doubles the time.
     maxWorkers: availableParallelism(),
     // Transforming src/ takes longer than most test files do.
     experimental: { fsModuleCache: true },
+    // No core is idle, so what V8 does on other threads is not free.
+    execArgv: ['--min-semi-space-size=32', '--single-threaded-gc', '--no-turbo-inlining'],
+    sequence: { sequencer: Sequencer },
     testTimeout: 120_000,
     reporters: ['default', new SkipReporter()],
     projects: [

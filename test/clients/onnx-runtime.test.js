@@ -1,6 +1,10 @@
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { expect, test, vi } from 'vitest';
 import { install } from '../../src/webgpu/index.ts';
+
+// V8 would take longer to optimise the runtime's own WebAssembly than the test takes.
+setFlagsFromString('--wasm-tiering-budget=2000000000');
 
 install();
 const require = createRequire(import.meta.url);
