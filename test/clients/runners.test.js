@@ -9,12 +9,16 @@ import { beforeAll, expect, test } from 'vitest';
 const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const JEST = [fromRoot('node_modules/jest/bin/jest.js'), '--testRegex', 'jest.spec', '--no-cache'];
 const VITEST = [fromRoot('node_modules/vitest/vitest.mjs'), 'run', 'vitest.spec'];
+/** Jest's jsdom environment sets this condition, and so do plug-ins for Vitest, though the tests run in Node. */
+const JEST_AS_BROWSER = ['--testEnvironmentOptions', '{"customExportConditions":["browser"]}'];
+const VITEST_AS_BROWSER = "const resolve = { conditions: ['browser'] };\nexport default { resolve, ssr: { resolve } };";
 let project;
 
 beforeAll(() => {
   project = mkdtempSync(join(tmpdir(), 'heddle-runners-'));
   cpSync(fromRoot('test/clients/fixtures'), project, { recursive: true });
   writeFileSync(join(project, 'package.json'), '{}');
+  writeFileSync(join(project, 'browser.config.mjs'), VITEST_AS_BROWSER);
   for (const name of ['package.json', 'dist'])
     cpSync(fromRoot(name), join(project, 'node_modules/heddle', name), { recursive: true });
   symlinkSync(fromRoot('node_modules/vitest'), join(project, 'node_modules/vitest'), 'junction');
@@ -25,8 +29,13 @@ test.each([
   ['node:test, from an ES module', ['--test', '--test-reporter=tap', 'node.mjs'], /# pass 1/],
   ['node:test, from require', ['--test', '--test-reporter=tap', 'node.cjs'], /# pass 1/],
   ['Jest', JEST, /Tests: +1 passed/],
+  ['Jest, as if in a browser', [...JEST, ...JEST_AS_BROWSER], /Tests: +1 passed/],
   ['Vitest with threads', [...VITEST, '--pool=threads'], /Tests +1 passed/],
-  ['Vitest with forks', [...VITEST, '--pool=forks'], /Tests +1 passed/],
+  [
+    'Vitest with forks, as if in a browser',
+    [...VITEST, '--pool=forks', '--config=browser.config.mjs'],
+    /Tests +1 passed/,
+  ],
 ])('%s', (_, args, success) => {
   const env = { PATH: process.env.PATH, NO_COLOR: '1', HEDDLE_THREADS: '2' };
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {

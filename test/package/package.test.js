@@ -36,9 +36,9 @@ function write(name, text) {
   return name;
 }
 
+const SOURCE = '@group(0) @binding(0) var<storage, read_write> v: u32; @compute @workgroup_size(1) fn f() { v *= 2; }';
 const DOUBLE = `
-  const source = '@group(0) @binding(0) var<storage, read_write> v: u32; @compute @workgroup_size(1) fn f() { v *= 2; }';
-  compile(source)
+  compile('${SOURCE}')
     .then((program) => program.kernel().run({ v: 21 }, { workgroups: [1] }))
     .then(({ outputs }) => console.log(outputs.v));`;
 
@@ -76,6 +76,19 @@ test.each(['--import', '--require'])('heddle/register works with %s', (flag) => 
   expect(node(flag, 'heddle/register', write('main.cjs', script))).toBe('true object');
 });
 
+test("it does without the globals that Jest's jsdom environment lacks", () => {
+  const script = `
+    for (const name of ['TextEncoder', 'TextDecoder', 'structuredClone', 'setImmediate', 'MessageChannel'])
+      delete globalThis[name];
+    const { compile, translate } = require('heddle');
+    const v = Uint32Array.of(21);
+    translate('${SOURCE}', { to: 'spirv' })
+      .then(compile)
+      .then((program) => program.kernel().run({ v }, { workgroups: [1] }))
+      .then(() => console.log(v[0]));`;
+  expect(node(write('main.cjs', script))).toBe('42');
+});
+
 test('V8 accepts the saved bytecode', () => {
   const script = `
     const vm = require('node:vm');
@@ -101,7 +114,8 @@ test.each([
 test('a bundler can take it in', () => {
   // A bundler also follows what is loaded late: the canvas's PNG encoder, which npm installs with the package.
   symlinkSync(join(root, 'node_modules/pngjs'), join(project, 'node_modules/pngjs'), 'junction');
-  const entry = write('main.mjs', `import { compile } from 'heddle'; ${DOUBLE}`);
+  const imports = "import 'heddle/register'; import { compile } from 'heddle';";
+  const entry = write('main.mjs', `${imports} navigator.gpu.requestAdapter(); ${DOUBLE}`);
   buildSync({ absWorkingDir: project, entryPoints: [entry], bundle: true, platform: 'node', outfile: 'bundle.cjs' });
   rmSync(installed, { recursive: true });
   expect(node('bundle.cjs')).toBe('42');
