@@ -46,7 +46,7 @@ export function makeGuesses(
     parameters,
     guess(node, known) {
       guessed.delete(node);
-      if (!restartable.has(node)) return undefined;
+      if (!(known.isPartial ? restartable.parted : restartable.together).has(node)) return undefined;
       const shape = guessAt(node, known);
       if (shape || (node.kind === 'operation' && isUsuallyValid(node, known, width))) guessed.add(node);
       return shape;

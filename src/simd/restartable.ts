@@ -4,6 +4,13 @@ import type { Block, Func, Node, Operation } from '../ir/nodes.ts';
 import type { Memory } from '../ir/values.ts';
 import { memoryOf, walk, walkOperations } from '../ir/walk.ts';
 
+export interface Restartable {
+  /** Where all lanes go the same way. */
+  readonly together: ReadonlySet<Node>;
+  /** Where they may have parted. The arms of an `if` then run one after the other, in either order. */
+  readonly parted: ReadonlySet<Node>;
+}
+
 /**
  * The nodes before which a vector can still give up and run the function again from its start.
  *
@@ -11,8 +18,9 @@ import { memoryOf, walk, walkOperations } from '../ir/walk.ts';
  * been read. So the point of no return is the first write to a memory that may have been read before, or the first
  * atomic or call. A private memory that does not outlive the function starts afresh, and does not count.
  */
-export function findRestartable(func: Func, lasting: ReadonlySet<Memory>): Set<Node> {
-  const restartable = new Set<Node>();
+export function findRestartable(func: Func, lasting: ReadonlySet<Memory>): Restartable {
+  const restartable: Node[] = [];
+  const overtaken = new Set<Node>();
   const read = new Set<AliasClass>();
   let committed = false;
 
@@ -32,19 +40,29 @@ export function findRestartable(func: Func, lasting: ReadonlySet<Memory>): Set<N
   const visit = (block: Block) => {
     for (const node of block.nodes) {
       if (committed) return;
-      restartable.add(node);
+      restartable.push(node);
       if (node.kind === 'operation') {
         noteRead(node);
         noteWrite(node);
-      } else if (node.form !== 'loop') node.bodies.forEach(visit);
+      } else if (node.form !== 'loop') visitArms(node.bodies);
       else {
         // In a loop, every read may come before every write.
         walkOperations(node.bodies[0], noteRead);
         walkOperations(node.bodies[0], noteWrite);
-        if (!committed) walk(node.bodies[0], (inner) => inner.kind !== 'jump' && restartable.add(inner));
+        if (!committed) walk(node.bodies[0], (inner) => inner.kind !== 'jump' && restartable.push(inner));
       }
     }
   };
+  const visitArms = (arms: readonly Block[]) => {
+    const start = restartable.length;
+    for (const arm of arms) {
+      const end = restartable.length;
+      visit(arm);
+      if (!committed) continue;
+      for (const node of restartable.slice(start, end)) overtaken.add(node);
+      return;
+    }
+  };
   visit(func.body);
-  return restartable;
+  return { together: new Set(restartable), parted: new Set(restartable.filter((node) => !overtaken.has(node))) };
 }

@@ -125,7 +125,7 @@ export function fastVersion(context: VersionContext, phase: Phase, positions: nu
   hoistAssumptions(func);
   removeDeadCode(func);
   // One invocation's loops are short and uneven, so a loop for the remainder would be one more branch to mispredict.
-  if (width === 1) assumeShortLoops(func, findRestartable(func, context.lasting));
+  if (width === 1) assumeShortLoops(func, findRestartable(func, context.lasting).together);
   else if (unrollPartly(func, shapesAt(width, phase, func).splitting)) mergeAssumptions(func);
   hoistInvariants(func);
   simplify(func);

@@ -210,3 +210,25 @@ onEveryEngine((engine) => {
     expect([...new Uint32Array(bytes.buffer)]).toEqual(words);
   });
 });
+
+onEveryEngine((engine) => {
+  // The shorter arm runs first, and the other's index is out of bounds.
+  const guessing = 'data[lane] = TABLE[group.x ^ 3] + lane * lane * (lane + 3) * (lane + 5);';
+  const adding = 'data[lane] += 1;';
+  test.each([
+    ['first', `if lane % 3 == 1 { ${guessing} } else { ${adding} }`],
+    ['second', `if lane % 3 != 1 { ${adding} } else { ${guessing} }`],
+  ])('a vector that gives up in the %s arm does not repeat the other', (_, statement) => {
+    const { module } = readShader(`@group(0) @binding(0) var<storage, read_write> data: array<u32, 4>;
+      const TABLE = array(80u, 36u, 58u);
+      @compute @workgroup_size(4)
+      fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) { ${statement} }`);
+    const settings = { math: 'strict', target: { lanes: 4, registers: 16, fusedMultiplyAdd: false } };
+    const compiler = new KernelCompiler(stagePipeline(module, module.entryPoints[0]), settings);
+    const bytes = new Uint8Array(Uint32Array.of(10, 20, 30, 40).buffer);
+    const kernel = compiler.machine({ effort: 'full', aliased: false, lanes: 4 });
+    engine.compile(kernel)([bytes], { workgroups: [1, 1, 1] });
+    const [first, , third, fourth] = new Uint32Array(bytes.buffer);
+    expect([first, third, fourth]).toEqual([11, 31, 41]);
+  });
+});
