@@ -1,8 +1,8 @@
 import type { AliasClass } from '../analysis/aliasing.ts';
 import { aliasClassOf } from '../analysis/aliasing.ts';
-import type { Block, Func, Node, Operation } from '../ir/nodes.ts';
+import type { Block, Func, Node, Operation, Region } from '../ir/nodes.ts';
 import type { Memory } from '../ir/values.ts';
-import { memoryOf, walk, walkOperations } from '../ir/walk.ts';
+import { memoryOf, someNode, walk, walkOperations } from '../ir/walk.ts';
 
 export interface Restartable {
   /** Where all lanes go the same way. */
@@ -19,7 +19,7 @@ export interface Restartable {
  * atomic or call. A private memory that does not outlive the function starts afresh, and does not count.
  */
 export function findRestartable(func: Func, lasting: ReadonlySet<Memory>): Restartable {
-  const restartable: Node[] = [];
+  const restartable = new Set<Node>();
   const overtaken = new Set<Node>();
   const read = new Set<AliasClass>();
   let committed = false;
@@ -32,37 +32,38 @@ export function findRestartable(func: Func, lasting: ReadonlySet<Memory>): Resta
     const aliasClass = operation.op === 'read' || operation.op === 'readRecord' ? classOf(operation) : undefined;
     if (aliasClass) read.add(aliasClass);
   };
-  const noteWrite = (operation: Operation) => {
+  const commits = (operation: Operation) => {
     const { op } = operation;
     const aliasClass = op === 'write' || op === 'writeRecord' || op === 'declare' ? classOf(operation) : undefined;
-    committed ||= op === 'update' || op === 'call' || (aliasClass !== undefined && read.has(aliasClass));
+    return op === 'update' || op === 'call' || (aliasClass !== undefined && read.has(aliasClass));
+  };
+  /** As if every read in it came before every write. */
+  const mayCommit = (block: Block) => {
+    walkOperations(block, noteRead);
+    return someNode(block, (node) => node.kind === 'operation' && commits(node));
+  };
+  const noteAll = (block: Block, nodes: Set<Node>) => walk(block, (node) => node.kind !== 'jump' && nodes.add(node));
+
+  const visitRegion = ({ form, bodies }: Region) => {
+    if (form === 'loop') {
+      committed = mayCommit(bodies[0]);
+      if (!committed) noteAll(bodies[0], restartable);
+      return;
+    }
+    bodies.forEach(visit);
+    if (form === 'if' && committed && mayCommit(bodies[1])) noteAll(bodies[0], overtaken);
   };
   const visit = (block: Block) => {
     for (const node of block.nodes) {
       if (committed) return;
-      restartable.push(node);
-      if (node.kind === 'operation') {
-        noteRead(node);
-        noteWrite(node);
-      } else if (node.form !== 'loop') visitArms(node.bodies);
+      restartable.add(node);
+      if (node.kind === 'region') visitRegion(node);
       else {
-        // In a loop, every read may come before every write.
-        walkOperations(node.bodies[0], noteRead);
-        walkOperations(node.bodies[0], noteWrite);
-        if (!committed) walk(node.bodies[0], (inner) => inner.kind !== 'jump' && restartable.push(inner));
+        noteRead(node);
+        committed = commits(node);
       }
     }
   };
-  const visitArms = (arms: readonly Block[]) => {
-    const start = restartable.length;
-    for (const arm of arms) {
-      const end = restartable.length;
-      visit(arm);
-      if (!committed) continue;
-      for (const node of restartable.slice(start, end)) overtaken.add(node);
-      return;
-    }
-  };
   visit(func.body);
-  return { together: new Set(restartable), parted: new Set(restartable.filter((node) => !overtaken.has(node))) };
+  return { together: restartable, parted: new Set([...restartable].filter((node) => !overtaken.has(node))) };
 }

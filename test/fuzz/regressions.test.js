@@ -216,9 +216,11 @@ onEveryEngine((engine) => {
   const guessing = 'data[lane] = TABLE[group.x ^ 3] + lane * lane * (lane + 3) * (lane + 5);';
   const adding = 'data[lane] += 1;';
   test.each([
-    ['first', `if lane % 3 == 1 { ${guessing} } else { ${adding} }`],
-    ['second', `if lane % 3 != 1 { ${adding} } else { ${guessing} }`],
-  ])('a vector that gives up in the %s arm does not repeat the other', (_, statement) => {
+    ['the first arm', `if lane % 3 == 1 { ${guessing} } else { ${adding} }`],
+    ['the second arm', `if lane % 3 != 1 { ${adding} } else { ${guessing} }`],
+    ['an arm that updates too', `if lane % 3 == 1 { ${guessing.replace('=', '+=')} } else { ${adding} }`],
+    ['a nested arm', `if lane % 3 == 1 { if group.y == 0 { ${guessing} } else { ${adding} } } else { ${adding} }`],
+  ])('a vector that gives up in %s does not repeat the other', (_, statement) => {
     const { module } = readShader(`@group(0) @binding(0) var<storage, read_write> data: array<u32, 4>;
       const TABLE = array(80u, 36u, 58u);
       @compute @workgroup_size(4)
