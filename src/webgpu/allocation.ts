@@ -1,3 +1,4 @@
+import { collectGarbage } from '../host/collector.ts';
 import { heap } from '../runtime/index.ts';
 import type { Timeline } from './timeline.ts';
 import { demandTurn } from './turns.ts';
@@ -5,6 +6,11 @@ import { demandTurn } from './turns.ts';
 /** Until the heap holds this much, dropped memory may wait for whenever the collector happens to run. */
 const BYTES_BEFORE_BALLAST = 256 << 20;
 const LEAST_BALLAST = 64 << 10;
+/** Past this the collector is not waited for, since on a busy machine it may not finish before the heap is full. */
+const BYTES_BEFORE_COLLECTING = 2 ** 31;
+const BYTES_BETWEEN_COLLECTIONS = 256 << 20;
+
+let bytesSinceCollection = 0;
 
 const collected = new FinalizationRegistry<Allocation>((allocation) => allocation.reclaim());
 
@@ -35,6 +41,7 @@ export class Allocation<M extends Memory = Memory> {
       // Finalisers run only between turns.
       demandTurn();
     }
+    if (heap.allocatedBytes > BYTES_BEFORE_COLLECTING) collectIfDue(size);
     this.memory = allocate();
     this.#siblings = siblings.add(this);
     collected.register(owner, this);
@@ -56,6 +63,14 @@ export class Allocation<M extends Memory = Memory> {
     this.ballast = undefined;
     return this.#siblings.delete(this);
   }
+}
+
+function collectIfDue(size: number): void {
+  bytesSinceCollection += size;
+  if (bytesSinceCollection < BYTES_BETWEEN_COLLECTIONS) return;
+  bytesSinceCollection = 0;
+  collectGarbage();
+  demandTurn();
 }
 
 function createBallast(size: number): ArrayBuffer | undefined {

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { heap } from '../../src/runtime/index.ts';
 import {
   bindGroupOf,
@@ -142,6 +142,18 @@ test.each(['onSubmittedWorkDone', 'popErrorScope'])(
     expect(await Promise.all(errors)).toEqual(Array(70).fill(null));
   },
 );
+
+test('dropped buffers never fill the heap, even if the collector sees no reason to run', async () => {
+  const device = await openDevice();
+  const tooSmallToCount = new Proxy(ArrayBuffer, { construct: (real, [size]) => new real(Math.min(size, 1024)) });
+  vi.stubGlobal('ArrayBuffer', tooSmallToCount);
+  onTestFinished(() => vi.unstubAllGlobals());
+  for (let count = 0; count < 140; count++) {
+    device.pushErrorScope('out-of-memory');
+    device.createBuffer({ size: 32 * MEBIBYTE, usage: STORAGE });
+    expect(await device.popErrorScope()).toBe(null);
+  }
+});
 
 test('dropped devices never fill the heap in a loop that awaits only the next one', async () => {
   let peak = 0;
