@@ -179,6 +179,13 @@ const usingImage = (decoration, use) =>
     OpReturn
     OpFunctionEnd`);
 
+withTools('a second memory model', () => {
+  test('cannot give a shader physical pointers', () => {
+    const declarations = 'OpMemoryModel Physical32 GLSL450\n%Held = OpTypeFloat 32';
+    expect(() => readSpirvShader(withVariable('Input', 'Location 0', declarations))).toThrow('a second memory model');
+  });
+});
+
 withTools('a storage image in SPIR-V', () => {
   test.each([
     ['OpImageWrite %loaded %zero %one', { NonWritable: 'read-only' }],

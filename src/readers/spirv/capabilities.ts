@@ -38,9 +38,9 @@ export function checkCapabilities(instructions: readonly Instruction[], isKernel
 }
 
 export function checkMemoryModel(instructions: readonly Instruction[], isKernel: boolean): void {
-  const model =
-    instructions.find(({ name }) => name === 'MemoryModel') ??
-    instructions[instructions.length - 1].fail('the module has no memory model');
+  const models = instructions.filter(({ name }) => name === 'MemoryModel');
+  const model = models.at(0) ?? instructions[instructions.length - 1].fail('the module has no memory model');
+  models.at(1)?.fail('the module has a second memory model');
   const [allowed, memory] = [isKernel ? ['Physical32', 'Physical64'] : ['Logical'], model.word(1)];
   if (!allowed.includes(model.enumerant('AddressingModel', 0)))
     model.refuse(`an addressing model other than ${allowed.join(' or ')}`);
