@@ -79,7 +79,7 @@ function chooseWidths(
   kernel: Kernel,
   traversal: Traversal,
   { target, fast, lanes }: VectoriseOptions,
-): Pick<PhaseContext, 'narrow' | 'widest' | 'tidies'> {
+): Pick<PhaseContext, 'narrow' | 'widest' | 'least' | 'tidies'> {
   if (kernel.lockstep) return { narrow: kernel.workgroupSize[0], widest: 0, tidies: fast };
   const usesSubgroups = functionsOf(kernel).some(({ body }) =>
     someNode(body, (node) => node.kind === 'operation' && isSubgroupOp(node.op)),
@@ -91,8 +91,9 @@ function chooseWidths(
       : widestWithin(kernel.workgroupSize, target.lanes);
   const chosen = lanes === undefined || lanes === 1 ? Infinity : lanes;
   const narrow = usesSubgroups ? SUBGROUP_SIZE : Math.min(target.lanes, widest, chosen);
+  const least = usesSubgroups ? SUBGROUP_SIZE : FEWEST_LANES;
   // Only a huge kernel has real calls, and each of its callees is made at one width.
-  return { narrow, widest: fast && kernel.callees.length === 0 ? widest : 0 };
+  return { narrow, least, widest: fast && kernel.callees.length === 0 ? widest : 0 };
 }
 
 const FEWEST_LANES = 4;

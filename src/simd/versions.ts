@@ -1,10 +1,11 @@
 /** The versions of a phase: wide fast code for the usual vector, and narrow general code for the rest. */
 import type { Shape } from '../analysis/lane-shape.ts';
-import { linear, trailingZeros, UNIFORM } from '../analysis/lane-shape.ts';
+import { isStrided, linear, trailingZeros, UNIFORM } from '../analysis/lane-shape.ts';
 import { Shapes } from '../analysis/shapes.ts';
 import type { Func } from '../ir/nodes.ts';
+import { isOp } from '../ir/nodes.ts';
 import type { Memory } from '../ir/values.ts';
-import { walkOperations } from '../ir/walk.ts';
+import { someNode, walkOperations } from '../ir/walk.ts';
 import { cloneFunc } from '../passes/clone.ts';
 import { removeDeadCode } from '../passes/dead-code.ts';
 import { hoistAssumptions } from '../passes/hoist-assumptions.ts';
@@ -22,7 +23,7 @@ import { canRunAsScalars } from './scalar-code.ts';
 import { assumeShortLoops } from './short-loops.ts';
 import type { Target } from './target.ts';
 import { peelWholeVectors } from './whole-vectors.ts';
-import { chooseWidth, costOfEachLane, costOfScalars, isScattered } from './width.ts';
+import { chooseWidth, costOfEachLane, costOfScalars, hotBlocks, isScattered } from './width.ts';
 
 export interface VersionContext {
   readonly target: Target;
@@ -32,6 +33,8 @@ export interface VersionContext {
   readonly narrow: number;
   /** The most that the fast code may have; 0 for no fast code. */
   readonly widest: number;
+  /** The least that the fast code's vectors may have, if that is less than `narrow`. */
+  readonly least?: number;
   /** Overrides the choice of the fast code's width. */
   readonly lanes?: number | undefined;
 }
@@ -49,6 +52,8 @@ export interface Version {
 const SHORTEST_RUN = 16;
 /** With fewer scattered words than this, vectors across invocations are always the faster. */
 const FEWEST_SCATTERED_TO_PACK = 12;
+/** What splits a position into a row and a column. */
+const ROW_OPS = ['div', 'rem', 'shr', 'and'] as const;
 
 function parametersAt(width: number, phase: Phase): Shape[] {
   return [width === 1 ? UNIFORM : linear(1, trailingZeros(width)), ...phase.uniforms, UNIFORM];
@@ -97,13 +102,33 @@ function guessAtBestWidth(context: VersionContext, phase: Phase): Version {
   if (wanted === 1 && canRunAsScalars(phase.func)) return packed(context, phase);
   if (!lanes && countScattered(narrowest) >= FEWEST_SCATTERED_TO_PACK && canRunAsScalars(phase.func)) {
     const single = packed(context, phase);
-    if (costOfScalars(single.func) < costOfEachLane(narrowest.func, narrowest.shapes, narrow)) return single;
+    if (costOfScalars(single.func) < costOfEachLane(narrowest.func.body, narrowest.shapes, narrow)) return single;
   }
+  const partial = lanes ? undefined : guessInPartOfARegister(context, phase, narrowest);
+  if (partial) return partial;
   for (let width = Math.min(widest, wanted); width > narrow; width /= 2) {
     const wide = guess(context, phase, width);
     if (lanes || countScattered(wide) <= countScattered(narrowest)) return wide;
   }
   return narrowest;
+}
+
+/** Rows of 24 are gathered in 16 lanes, but are contiguous in 8, which is worth an idle half of each register. */
+function guessInPartOfARegister(context: VersionContext, phase: Phase, whole: Version): Version | undefined {
+  const { least = whole.width } = context;
+  const hotCost = ({ func, shapes, width }: Version) =>
+    hotBlocks(func).reduce((sum, block) => sum + costOfEachLane(block, shapes, width), 0);
+  let [best, last] = [whole, whole];
+  while (last.width > least && countScattered(last) > 0 && dividesPositions(last)) {
+    last = guess(context, phase, last.width / 2);
+    if (hotCost(last) < hotCost(best)) best = last;
+  }
+  return best === whole ? undefined : best;
+}
+
+/** Whether lanes may fall in different rows, where guessing has not ruled that out. */
+function dividesPositions({ func, shapes }: Version): boolean {
+  return someNode(func.body, (node) => ROW_OPS.some((op) => isOp(node, op)) && isStrided(shapes.of(node.operands[0])));
 }
 
 function packed(context: VersionContext, phase: Phase): Version {

@@ -26,16 +26,23 @@ const STRIDED_WORD_COST = 1;
 export function chooseWidth(func: Func, shapes: Shapes, { lanes, registers }: Target): number {
   const size = countNodes(func.body);
   if (size > LARGEST_WIDENED) return lanes;
-  const innermost = loopsOf(func.body).filter((loop) => loopsOf(loop.bodies[0]).length === 0);
+  const innermost = innermostLoops(func);
   const onlyChases = innermost.length > 0 && innermost.every((loop) => chasesIndices(loop, shapes));
   if (onlyChases && size <= LARGEST_SCALAR && canRunAsScalars(func)) return 1;
-  const hot = innermost.length > 0 ? innermost.map((loop) => loop.bodies[0]) : [func.body];
   // A loop whose lanes leave one by one also keeps a mask, and what those that have left take with them.
   const waiting = innermost.some((loop) => shapes.splitting.has(loop)) ? 2 : 0;
-  const pressure = waiting + hot.reduce((most, block) => Math.max(most, pressureIn(block, shapes)), 0);
+  const pressure = waiting + hotBlocks(func).reduce((most, block) => Math.max(most, pressureIn(block, shapes)), 0);
   if (pressure * 4 <= registers * 1.5) return lanes * 4;
   // Only a loop is held up by latency, and so worth spilling for. Straight code overlaps with the next vector's.
   return pressure * 2 <= registers * (innermost.length > 0 ? 3 : 1.5) ? lanes * 2 : lanes;
+}
+
+const innermostLoops = (func: Func) => loopsOf(func.body).filter((loop) => loopsOf(loop.bodies[0]).length === 0);
+
+/** Where the time is likely to go. */
+export function hotBlocks(func: Func): Block[] {
+  const innermost = innermostLoops(func);
+  return innermost.length > 0 ? innermost.map((loop) => loop.bodies[0]) : [func.body];
 }
 
 /**
@@ -57,9 +64,9 @@ export function isScattered(operation: Operation, shapes: Shapes): boolean {
 }
 
 /** About how many machine instructions straight code takes for one invocation, when it runs in vectors. */
-export function costOfEachLane(func: Func, shapes: Shapes, width: number): number {
+export function costOfEachLane(block: Block, shapes: Shapes, width: number): number {
   let cost = 0;
-  walkOperations(func.body, (operation) => {
+  walkOperations(block, (operation) => {
     const offset = offsetOf(operation);
     const { stride } = shapes.of(offset ?? operation);
     if (offset && stride !== 0 && stride !== 4) cost += stride === undefined ? SCATTERED_WORD_COST : STRIDED_WORD_COST;

@@ -77,7 +77,41 @@ const COUNTER = `
     if (id.x % 3u != 0u) { tickets[id.x] = atomicAdd(&next, 2u); }
   }`;
 
+/** A dense layer over a flat index. `kept` lives across the barrier, where the phases may differ in width. */
+const channelsOf = (channels, barrier = '') => `
+  @group(0) @binding(0) var<storage> weights: array<u32>;
+  @group(0) @binding(1) var<storage> inputs: array<u32>;
+  @group(0) @binding(2) var<storage, read_write> outputs: array<u32>;
+  @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
+    var kept: array<u32, 3>;
+    kept[id.x % 3u] = id.x;
+    ${barrier}
+    var sum = 0u;
+    for (var i = 0u; i < arrayLength(&weights) / ${channels}u; i++) {
+      sum += weights[i * ${channels}u + id.x % ${channels}u] * inputs[id.x / ${channels}u + i];
+    }
+    outputs[id.x] += sum + kept[inputs[0]];
+  }`;
+
 describe('the code that a kernel gets', () => {
+  test.each([
+    [16, 32, 32],
+    [16, 24, 8],
+    [16, 8, 8],
+    [16, 12, 4],
+    [8, 12, 4],
+  ])('with %i lanes, rows of %i are read in whole vectors of at most %i', (lanes, channels, most) => {
+    const whole = readsOf(operationsOf(channelsOf(channels), lanes), 'weights').filter(isUncheckedVector);
+    expect(whole.length).toBeGreaterThan(0);
+    expect(Math.max(...whole.map(({ type }) => type.count))).toBeLessThanOrEqual(most);
+  });
+
+  test('short rows do not narrow the vectors of a kernel with subgroups', () => {
+    const source = `enable subgroups;${channelsOf(12).replace('sum + kept', 'subgroupAdd(sum) + kept')}`;
+    const widths = readsOf(operationsOf(source, 16), 'weights').map(({ type }) => type.count);
+    expect(new Set(widths)).toEqual(new Set([8]));
+  });
+
   test('wrapped and clamped indices are contiguous and unchecked in the usual vector', () => {
     expect(readsOf(operationsOf(WRAPPING), 'cells').filter(isUncheckedVector)).toHaveLength(2);
   });
@@ -120,6 +154,19 @@ for (const backend of ['wasm', 'llvm']) {
           const at = (index) => cells[index] ?? 0;
           const expected = (x) => at((x + 1) % width) + 1000 * at(Math.min(x + 3, width - 1)) + Math.floor(x / width);
           expect(sums).toEqual(sequence(Uint32Array, 997, expected));
+        }
+      });
+
+      test.each([4, 12, 24, 40])('rows of %i, which fill only part of a wide register', async (channels) => {
+        const weights = sequence(Uint32Array, 5 * channels, (index) => 3 * index + 1);
+        const inputs = sequence(Uint32Array, 30, (index) => index * index + 1);
+        const product = (x, i) => weights[i * channels + (x % channels)] * (inputs[Math.floor(x / channels) + i] ?? 0);
+        const expected = (x) => [0, 1, 2, 3, 4].reduce((sum, i) => sum + product(x, i), x % 3 === 1 ? x + 7 : 7);
+        for (const barrier of ['', 'storageBarrier();']) {
+          const outputs = new Uint32Array(1021).fill(7);
+          const kernel = await kernelOf(channelsOf(channels, barrier));
+          await kernel.run({ weights, inputs, outputs }, { invocations: [1024] });
+          expect(outputs).toEqual(sequence(Uint32Array, 1021, expected));
         }
       });
 
