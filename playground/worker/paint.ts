@@ -2,7 +2,7 @@
 import { texelFormat } from '../../src/ir/textures.ts';
 import type { TexelFormat } from '../../src/ir/textures.ts';
 import type { Draw } from '../../src/raster/index.ts';
-import { runRenderPass } from '../../src/raster/index.ts';
+import { PLAIN_DRAW, plainState, runRenderPass } from '../../src/raster/index.ts';
 import type { Settings } from '../../src/runtime/index.ts';
 import { heap, Plane, readTexels } from '../../src/runtime/index.ts';
 import type { Extent, Listeners } from './job.ts';
@@ -14,15 +14,6 @@ export interface Painting extends Pick<Draw, 'pipeline' | 'vertexResources' | 'f
   readonly vertexData: readonly Uint8Array[];
   readonly extent: Extent;
 }
-
-const PLAIN_DRAW = {
-  indexBuffer: undefined,
-  indirect: undefined,
-  first: 0,
-  instanceCount: 1,
-  firstInstance: 0,
-  baseVertex: 0,
-};
 
 /** Gives the texels, in rows. */
 export async function paint(painting: Painting, settings: Settings, listeners: Listeners): Promise<Uint8Array> {
@@ -50,15 +41,7 @@ export async function paint(painting: Painting, settings: Settings, listeners: L
     const color = { ...target, clearValue: [0, 0, 0, 1], discards: false };
     const depth = { surface: makePlane(DEPTH, sampleCount).surface(0, 0), clearValue: [1], discards: false };
     const attachments = { width, height, colors: [color], depth, stencil: undefined };
-    const scissor = { x: 0, y: 0, width, height };
-    const viewport = { ...scissor, minDepth: 0, maxDepth: 1 };
-    const state = {
-      viewport,
-      scissor,
-      blendConstant: [0, 0, 0, 0],
-      stencilReference: 0,
-      occlusion: undefined,
-    } as const;
+    const state = plainState(attachments);
     const draws = [{ ...PLAIN_DRAW, ...draw, vertexBuffers: vertexData.map(upload) }];
     await runRenderPass(
       { attachments, runs: [{ state, draws }], ...listeners },

@@ -7,7 +7,7 @@ import type { ImageSize } from '../formats/pixels.ts';
 import { BYTE_LIMIT } from '../formats/table.ts';
 import { texelFormat } from '../ir/textures.ts';
 import type { Draw, RenderPass } from '../raster/index.ts';
-import { RenderPipeline, runRenderPass } from '../raster/index.ts';
+import { PLAIN_DRAW, plainState, RenderPipeline, runRenderPass } from '../raster/index.ts';
 import type { Resource, SettingOptions } from '../runtime/index.ts';
 import { Plane, prepareRuntime, readTexels } from '../runtime/index.ts';
 import { ADAPTER_LIMITS } from '../webgpu/limits.ts';
@@ -55,7 +55,7 @@ export async function render(path: string, options: RenderOptions): Promise<void
 
   const plane = new Plane({ ...size, format, order: 'quads', depth: 1, volume: false, levels: 1, samples: 1 });
   const pipeline = new RenderPipeline(stages, settings);
-  const pass = passOf(plane, { ...NO_BUFFERS, pipeline, vertexResources, fragmentResources, count: vertices });
+  const pass = passOf(plane, { ...PLAIN_DRAW, pipeline, vertexResources, fragmentResources, count: vertices });
   const log = new FindingsLog();
   await supervise(settings, ({ signal }) => runRenderPass({ ...pass, onFindings: log.add }, settings, signal));
 
@@ -82,26 +82,13 @@ function loadResources([vertex, fragment]: readonly Pipeline[], bind: Assignment
   return [vertex, fragment].map((stage) => stage.bindings.map((variable) => resources[bindings.indexOf(variable)]));
 }
 
-const NO_BUFFERS = {
-  vertexBuffers: [],
-  indexBuffer: undefined,
-  indirect: undefined,
-  first: 0,
-  instanceCount: 1,
-  firstInstance: 0,
-  baseVertex: 0,
-};
-
 /** A shader that gives no alpha leaves the picture opaque. */
 function passOf(plane: Plane, draw: Draw): RenderPass {
   const { width, height } = plane.shape;
   const givesAlpha = draw.pipeline.output.targets[0]?.writeMask === 0xf;
   const color = { surface: plane.surface(0, 0), clearValue: [0, 0, 0, givesAlpha ? 0 : 1], discards: false };
-  const scissor = { x: 0, y: 0, width, height };
-  const viewport = { ...scissor, minDepth: 0, maxDepth: 1 };
-  const state = { viewport, scissor, blendConstant: [0, 0, 0, 0], stencilReference: 0, occlusion: undefined } as const;
   return {
     attachments: { width, height, colors: [color], depth: undefined, stencil: undefined },
-    runs: [{ state, draws: [draw] }],
+    runs: [{ state: plainState(plane.shape), draws: [draw] }],
   };
 }

@@ -21,3 +21,4 @@ export type {
 export { runRenderPass } from './pass.ts';
 export type { RenderPipelineDescription } from './pipeline.ts';
 export { RenderPipeline } from './pipeline.ts';
+export { PLAIN_DRAW, plainState } from './plain.ts';

@@ -1,5 +1,5 @@
 import type { Attachments, Draw, DrawRun, DrawState, Rectangle, Viewport } from '../../raster/index.ts';
-import { runRenderPass } from '../../raster/index.ts';
+import { plainState, runRenderPass } from '../../raster/index.ts';
 import { heap } from '../../runtime/index.ts';
 import { refuse } from '../errors.ts';
 import { checkLimit } from '../limits.ts';
@@ -9,7 +9,6 @@ import type { PassSpan } from '../pass-span.ts';
 import type { QuerySet, TimestampWrites } from '../query-set.ts';
 import type { ColorDescriptor, DepthStencilDescriptor } from './attachment-descriptors.ts';
 import { checkAttachments } from './attachments.ts';
-import { TRANSPARENT_BLACK } from './color.ts';
 import { OcclusionQueries } from './occlusion.ts';
 import type { RenderBundle } from './render-bundle.ts';
 import { RenderEncoder } from './render-commands.ts';
@@ -30,7 +29,7 @@ export class RenderPass extends RenderEncoder {
   readonly span: PassSpan;
   readonly #runs: DrawRun[] = [];
   #attachments = NO_ATTACHMENTS;
-  #state = initialState(NO_ATTACHMENTS);
+  #state = plainState(NO_ATTACHMENTS);
   #queries: OcclusionQueries | undefined;
   #maxDrawCount = 0;
 
@@ -44,7 +43,7 @@ export class RenderPass extends RenderEncoder {
     this.recording.resources.push(this.scope);
     this.targets = targets;
     this.#attachments = attachments;
-    this.#state = initialState(attachments);
+    this.#state = plainState(attachments);
     this.#maxDrawCount = maxDrawCount;
     if (timestamps) this.span.startTiming(timestamps);
     if (!occlusionQuerySet) return;
@@ -132,16 +131,6 @@ export class RenderPass extends RenderEncoder {
       signal,
     );
   }
-}
-
-function initialState({ width, height }: Attachments): DrawState {
-  return {
-    viewport: { x: 0, y: 0, width, height, minDepth: 0, maxDepth: 1 },
-    scissor: { x: 0, y: 0, width, height },
-    blendConstant: TRANSPARENT_BLACK,
-    stencilReference: 0,
-    occlusion: undefined,
-  };
 }
 
 /** A pass cannot write its own indirect buffers, so they can be read before its first draw. */
