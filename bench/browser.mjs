@@ -8,7 +8,7 @@ import { hasChromium, launchChromium, serve } from '../test/support/browser.js';
 import { spawnPage } from './browser/engine-page.mjs';
 import { createScratch } from './lib/engine-process.mjs';
 import { measureSteady } from './lib/measure.mjs';
-import { kernelTable } from './lib/report.mjs';
+import { kernelTable, reportFailures } from './lib/report.mjs';
 import { speedups } from './lib/statistics.mjs';
 
 const near = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -51,11 +51,7 @@ try {
     kernels[name] = await measureSteady(join(near('kernels'), name), options);
     const { size, cells } = kernels[name];
     console.error(`${name}: ${size}`);
-    for (const [label, { status, detail }] of Object.entries(cells)) {
-      if (status === 'ok') continue;
-      console.error(`  ${label}: ${status}: ${detail}`);
-      process.exitCode = 1;
-    }
+    reportFailures(cells);
   }
 } finally {
   await Promise.all([server, ...engines.map(({ browser }) => browser)].map((running) => running.close()));

@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { createScratch, spawnEngine } from './lib/engine-process.mjs';
 import { heddleEngines, installedPeerNames, peerEngine, providerEngine } from './lib/engines.mjs';
 import { contest, fresh, warmedUp } from './lib/measure.mjs';
-import { kernelTable, startupRow } from './lib/report.mjs';
+import { kernelTable, reportFailures, startupRow } from './lib/report.mjs';
 import { speedups } from './lib/statistics.mjs';
 import { HEIGHT, SCENES, WIDTH } from './render/stage.mjs';
 
@@ -70,11 +70,7 @@ async function measure(scenes, plan, options) {
     console.error(scene);
     const cells = await contest({ scene, references: referee && scratch, pictures }, options, plan);
     kernels[scene] = { cells };
-    for (const [label, { status, detail }] of Object.entries(cells)) {
-      if (status === 'ok') continue;
-      console.error(`  ${label}: ${status}: ${detail}`);
-      process.exitCode = 1;
-    }
+    reportFailures(cells);
   }
   return { kernels, speedups: speedups(kernels, engines, { bestIncludesJs: false }) };
 }

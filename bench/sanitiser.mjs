@@ -7,7 +7,7 @@ import { createScratch } from './lib/engine-process.mjs';
 import { sanitiserEngines } from './lib/engines.mjs';
 import { checkOnly, measureSteady } from './lib/measure.mjs';
 import { TINY_SCALE } from './lib/problem.mjs';
-import { kernelTable } from './lib/report.mjs';
+import { kernelTable, reportFailures } from './lib/report.mjs';
 import { speedups } from './lib/statistics.mjs';
 
 const KERNELS = fileURLToPath(new URL('kernels', import.meta.url));
@@ -52,11 +52,7 @@ for (const name of values.kernels.split(',')) {
   kernels[name] = await measureSteady(join(KERNELS, name), { ...options, engines: enginesFor(name) });
   const { size, cells } = kernels[name];
   console.error(`${name}: ${size}`);
-  for (const [label, { status, detail }] of Object.entries(cells)) {
-    if (status === 'ok') continue;
-    console.error(`  ${label}: ${status}: ${detail}`);
-    process.exitCode = 1;
-  }
+  reportFailures(cells);
 }
 
 for (const { label, description } of engines) console.log(`${label}: ${description}`);

@@ -28,6 +28,15 @@ export function kernelTable(title, labels, { kernels, speedups }, extraRows = []
   ]);
 }
 
+/** Says at once which engines failed, and makes the run end as a failure. */
+export function reportFailures(cells) {
+  for (const [label, { status, detail }] of Object.entries(cells)) {
+    if (status === 'ok') continue;
+    console.error(`  ${label}: ${status}: ${detail}`);
+    process.exitCode = 1;
+  }
+}
+
 export function startupRow(labels, { kernels }) {
   const times = (label) => Object.values(kernels).flatMap(({ cells }) => cells[label].startup ?? []);
   return ['(start-up, not counted)', ...labels.map(times).map((list) => (list.length ? number(median(list)) : '-'))];
