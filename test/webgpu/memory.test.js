@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { collectGarbage } from '../../src/host/collector.ts';
 import { heap } from '../../src/runtime/index.ts';
 import {
   bindGroupOf,
@@ -22,13 +21,10 @@ import { readBox, textureOf } from './texture-support.js';
 const MEBIBYTE = 2 ** 20;
 const { STORAGE, COPY_SRC } = GPUBufferUsage;
 
-setFlagsFromString('--expose-gc');
-const gc = runInNewContext('gc');
-
 async function collect() {
   for (let round = 0; round < 3; round++) {
     await setImmediate();
-    gc();
+    collectGarbage();
   }
   await setImmediate();
 }
