@@ -91,11 +91,23 @@ export type Check = (
   readonly within?: string;
 };
 
+export interface BufferPick {
+  readonly index: Value;
+  readonly length: number;
+}
+
 /** What a language says of a high-level instruction that makes no difference to its result. */
 export type Remark =
   | BarrierCheck
   /** On `advance`: the step indexes an array of this length. */
   | { readonly kind: 'element'; readonly length: number }
+  /** On the position of a buffer in an array of buffers: the indices that it was made of. */
+  | {
+      readonly kind: 'buffer';
+      readonly access: AccessKind;
+      readonly variable: string;
+      readonly picks: readonly BufferPick[];
+    }
   /** On the result of a builtin that the reader wrote out: all of it came after the value numbered `after`. */
   | { readonly kind: 'builtin'; readonly name: string; readonly operands: readonly Value[]; readonly after: number };
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { describeOpenCl } from '../opencl/support.js';
+import { hasSpirvTools } from '../support/spirv.js';
 import { findingsOf, inOpenCl, inWgsl, messagesOf } from './support.js';
 
 const outside = (id, verb, index, name, length) =>
@@ -50,6 +51,31 @@ describe('in WGSL', () => {
 
   test('an access that is never made is no finding', async () => {
     expect(await inWgsl('', 'let p = &data[i + 99]; if i > 9 && *p == 0 { *p = 1; }')).toEqual([]);
+  });
+});
+
+describe.skipIf(!hasSpirvTools)('in an array of GLSL blocks (needs glslang)', () => {
+  const run = (body) => {
+    const source = `#version 450
+      layout(local_size_x = 4) in; layout(binding = 0) buffer Block { int data[]; } blocks[2][3];
+      void main() { uint i = gl_LocalInvocationIndex;
+      ${body} }`;
+    const names = [0, 1].flatMap((row) => [0, 1, 2].map((column) => `blocks[${row}][${column}]`));
+    const bindings = Object.fromEntries(names.map((name) => [name, new Int32Array(4)]));
+    return findingsOf(source, bindings, { workgroups: 1 }, { language: 'glsl' });
+  };
+
+  test.each([
+    ['blocks[i][0].data[i] = 1;', outside(2, 'writes', 2, "'blocks'", 2)],
+    ['blocks[1][1].data[i] = blocks[0][i].data[0];', outside(3, 'reads', 3, "'blocks[0]'", 3)],
+    ['atomicAdd(blocks[1][int(i) - 1].data[0], 1);', outside(0, 'atomically accesses', -1, "'blocks[1]'", 3)],
+    ['blocks[1][i % 3].data[i + 1] = 1;', outside(3, 'writes', 4, "'blocks[1][0].data'", 4)],
+  ])('%s', async (body, message) => {
+    expect(await run(body)).toMatchObject([{ message, line: 4 }]);
+  });
+
+  test('indices that are in range, or guarded, are not reported', async () => {
+    expect(await run('if (i < 3) blocks[i / 2][i].data[i] += 1;')).toEqual([]);
   });
 });
 

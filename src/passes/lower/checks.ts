@@ -164,6 +164,7 @@ export class Checks {
     if (access) this.#checkAccess(source, operands[0], access);
     else if (op === 'addressOf') this.#watch(source, operands[0]);
     else if (op === 'extract' || op === 'pickHandle') this.#checkPart(source, operation);
+    else if (op === 'add') this.#checkBufferPicks(source, operation);
     else if (op === 'discard') this.#emit(builder, { kind: 'invocation' }, [FALSE]);
     else if (isOp(operation, 'fence')) this.#emit(builder, { kind: 'fence', orders: operation.attribute });
     else if (isOp(operation, 'barrier')) this.#emit(builder, barrierOf(operation));
@@ -203,6 +204,16 @@ export class Checks {
     if (index.kind === 'constant' && index.value >= 0 && index.value < count) return;
     const step = [indexAsWord(source.builder, index), constant(u32, count)] as const;
     this.#checkTrail(source.builder, nameOf(whole), [step], 'read');
+  }
+
+  #checkBufferPicks(source: OperandSource, position: Operation): void {
+    const said = remarkOn(position);
+    if (said?.kind !== 'buffer') return;
+    const trail = said.picks.map(({ index, length }): Step => {
+      const [word] = source.lower(index) as readonly Value[];
+      return [indexAsWord(source.builder, word), constant(u32, length)];
+    });
+    this.#checkTrail(source.builder, said.variable, trail, said.access);
   }
 
   #checkTrail(builder: Builder, variable: string, trail: readonly Step[], access: AccessKind): void {

@@ -1,4 +1,5 @@
 /** What a module's ids stand for. */
+import type { BufferPick } from '../../ir/checks.ts';
 import type { Module, StageVariable } from '../../ir/module.ts';
 import type { Func, Value } from '../../ir/nodes.ts';
 import type { HandleType } from '../../ir/types.ts';
@@ -11,9 +12,12 @@ import type { Types } from './types.ts';
 /** A pointer into an array of buffers. Each buffer is a memory of its own, so one is chosen at each access. */
 export interface BufferChoice {
   readonly kind: 'buffers';
+  readonly name: string;
   readonly variables: readonly Variable[];
   /** The lengths of the arrays of buffers that have yet to be indexed. */
   readonly lengths: readonly number[];
+  /** The indices so far, and the position in `variables` that they make. */
+  readonly picks: readonly BufferPick[];
   readonly index: Value;
   /** The indices within the chosen buffer. */
   readonly path: readonly Value[];

@@ -159,7 +159,7 @@ export class Variables {
     checkLimit('number of SPIR-V buffers and variables', this.all.length + count, instruction);
     if (point === PUSH_CONSTANTS) instruction.fail('push constants cannot be an array');
     const variables = subscripts(lengths).map((suffix, element) => buffer(suffix, { ...point, element }));
-    return { kind: 'buffers', variables, lengths, index: constant(u32, 0), path: [] };
+    return { kind: 'buffers', name, variables, lengths, picks: [], index: constant(u32, 0), path: [] };
   }
 }
 

@@ -83,7 +83,7 @@ function atomic(emitter: Emitter, operation: AtomicOperation, type: Type, values
   const old =
     target.kind === 'texel'
       ? texelAtomic(emitter, target, operation, type, values)
-      : throughPointer(emitter, 0, type, (pointer) => onMemory(emitter, pointer, operation, type, values));
+      : throughPointer(emitter, 0, 'atomic', type, (pointer) => onMemory(emitter, pointer, operation, type, values));
   fence(emitter, orderedBy(emitter, 2, ACQUIRE));
   return old;
 }

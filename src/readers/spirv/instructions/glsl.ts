@@ -72,7 +72,7 @@ const refract = onFloats((emitter, incident, normal, ratio) =>
 /** Interpolates the whole input afresh, and takes the part that the pointer names. */
 function interpolate(place: (emitter: Emitter) => Value[]): ValueReader {
   return (emitter, type) =>
-    throughPointer(emitter, 0, type, (pointer) => {
+    throughPointer(emitter, 0, 'read', type, (pointer) => {
       const { root, path } = trace(pointer);
       const found = root.kind === 'variable' ? emitter.globals.interfaces.get(root) : undefined;
       if (!found?.isInput) return emitter.fail('only an input can be interpolated');

@@ -1,4 +1,6 @@
 /** Pointers, and loads and stores through them. */
+import type { AccessKind } from '../../../base/findings.ts';
+import { remark } from '../../../ir/checks.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
 import { INTEGER } from '../../../ir/ops/definition.ts';
@@ -53,11 +55,18 @@ export function pointeeOf(emitter: Emitter, operand: number): Type {
 }
 
 /** Has `act` use the pointer that is an operand, and gives its result, which must be of `type`. */
-export function throughPointer(emitter: Emitter, operand: number, type: Type, act: (pointer: Pointer) => Value): Value {
+export function throughPointer(
+  emitter: Emitter,
+  operand: number,
+  kind: AccessKind,
+  type: Type,
+  act: (pointer: Pointer) => Value,
+): Value {
   const target = emitter.definition(operand);
   if (target.kind !== 'buffers') return act(asPointer(emitter, target));
   if (target.lengths.length > 0) emitter.instruction.refuse('an access to a whole array of buffers');
-  const { variables, index, path } = target;
+  const { name, variables, picks, index, path } = target;
+  remark(index, { kind: 'buffer', access: kind, variable: name, picks });
   const results = (value: Value) => (type === voidType ? [] : [value]);
   const cases = variables.map((_, at) => ({ values: [at], isDefault: false }));
   const fills = variables.map((variable) => () => {
@@ -75,7 +84,7 @@ export function throughPointer(emitter: Emitter, operand: number, type: Type, ac
 }
 
 export function storeThrough(emitter: Emitter, operand: number, value: Value): void {
-  throughPointer(emitter, operand, voidType, (pointer) => {
+  throughPointer(emitter, operand, 'write', voidType, (pointer) => {
     checkWritable(emitter, pointer);
     return emitter.emit('store', voidType, [pointer, value]);
   });
@@ -84,16 +93,18 @@ export function storeThrough(emitter: Emitter, operand: number, value: Value): v
 function chooseBuffer(emitter: Emitter, choice: BufferChoice, indices: readonly Value[]): Definition {
   const { variables, lengths } = choice;
   const combine = (outer: Value, inner: Value, at: number) =>
-    outer.kind === 'constant' && inner.kind === 'constant'
+    outer.kind === 'constant' && inner.kind === 'constant' && inner.value >= 0 && inner.value < lengths[at]
       ? emitter.operand(u32, outer.value * lengths[at] + inner.value)
       : emitter.add(emitter.mul(outer, lengths[at]), emitter.bitcast(inner, u32));
-  const index = indices.slice(0, lengths.length).reduce(combine, choice.index);
+  const choosing = indices.slice(0, lengths.length);
+  const index = choosing.reduce(combine, choice.index);
+  const picks = [...choice.picks, ...choosing.map((pick, at) => ({ index: pick, length: lengths[at] }))];
   const path = [...choice.path, ...indices.slice(lengths.length)];
-  if (indices.length < lengths.length) return { ...choice, lengths: lengths.slice(indices.length), index };
+  if (indices.length < lengths.length) return { ...choice, lengths: lengths.slice(indices.length), picks, index };
   const fixed = index.kind === 'constant' ? variables.at(index.value) : undefined;
   // Following the path through one buffer checks it for all.
   const pointer = within(emitter, fixed ?? variables[0], path);
-  return fixed ? pointer : { ...choice, lengths: [], index, path };
+  return fixed ? pointer : { ...choice, lengths: [], picks, index, path };
 }
 
 function pickHandle(emitter: Emitter, handles: Value, index: Value): Value {
@@ -123,12 +134,12 @@ export function localVariable(emitter: Emitter): Value {
 const load: ValueReader = (emitter, type) =>
   type.kind === 'handle'
     ? emitter.handle(0)
-    : throughPointer(emitter, 0, type, (pointer) => emitter.emit('load', type, [pointer]));
+    : throughPointer(emitter, 0, 'read', type, (pointer) => emitter.emit('load', type, [pointer]));
 
 const isRuntimeArray = (type: Type) => type.kind === 'array' && type.count === undefined;
 
 const arrayLength: ValueReader = (emitter, type) => {
-  const length = throughPointer(emitter, 0, u32, (block) => {
+  const length = throughPointer(emitter, 0, 'read', u32, (block) => {
     const member = within(emitter, block, [emitter.operand(u32, emitter.word(1))]);
     if (!isRuntimeArray(member.type.layout.type)) emitter.fail('the member is not a runtime array');
     return emitter.emit('arrayLength', u32, [member]);
@@ -140,7 +151,7 @@ function copyMemory(emitter: Emitter): void {
   const type = pointeeOf(emitter, 1);
   const last = type.kind === 'struct' ? type.members.at(-1)?.type : type;
   if (last && isRuntimeArray(last)) emitter.fail('a runtime array cannot be copied');
-  const value = throughPointer(emitter, 1, type, (pointer) => emitter.emit('load', type, [pointer]));
+  const value = throughPointer(emitter, 1, 'read', type, (pointer) => emitter.emit('load', type, [pointer]));
   storeThrough(emitter, 0, value);
 }
 
