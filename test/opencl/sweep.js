@@ -11,6 +11,7 @@ import { verifyModule } from '../../src/ir/verifier.ts';
 import { resolveSettings, RunnableKernel } from '../../src/runtime/index.ts';
 import { seeded, tabulate } from '../backends/kernels.js';
 import { hasLlvm } from '../support/llvm.js';
+import { HARDEST_FLOATS } from './hardest-floats.js';
 import { real, roundToMultiple, toReal } from './real.js';
 
 export { real };
@@ -64,7 +65,7 @@ function anyValue(type, random) {
   return sign * (1 + random()) * 2 ** Math.floor(lowest + random() * (highest + 1 - lowest));
 }
 
-function sampleOf({ operands, points = [], generators = [] }) {
+function sampleOf({ op, operands, points = [], generators = [] }) {
   const next = seeded(1);
   const random = () => (next() * 2 ** 21 + (next() >>> 11)) / 2 ** 53;
   const anyPoint = () => operands.map((type) => anyValue(type, random));
@@ -73,7 +74,10 @@ function sampleOf({ operands, points = [], generators = [] }) {
     .reduce((rows, type) => rows.flatMap((row) => specialValues(type).map((value) => [...row, value])), [[]])
     .filter((row) => row.length === operands.length);
   const drawn = [anyPoint, ...generators].flatMap((generate) => tabulate(COUNT, () => generate(random)));
-  return [...special, ...points, ...drawn].map((point) => [point].flat().map((x, at) => roundTo(operands[at], x)));
+  const hardest = operands[0] === f32 && op in HARDEST_FLOATS ? [HARDEST_FLOATS[op]] : [];
+  return [...special, ...points, ...hardest, ...drawn].map((point) =>
+    [point].flat().map((x, at) => roundTo(operands[at], x)),
+  );
 }
 
 function pipelineOf({ op, operands, result, body }) {
