@@ -30,6 +30,7 @@ export const LIMITS = {
   'number of SPIR-V instructions': 2_000_000,
   'number of SPIR-V buffers and variables': 65_536,
   'number of SPIR-V textures and samplers': 65_536,
+  'number of buffers that one access may choose from': 256,
   'number of locations in a SPIR-V input or output': 4096,
   'depth of nested SPIR-V control flow': 255,
   'depth of nested SPIR-V types': 64,

@@ -241,3 +241,31 @@ onEveryEngine((engine) => {
     expect([first, third, fourth]).toEqual([11, 31, 41]);
   });
 });
+
+withTools('an array of blocks', () => {
+  const read = (count, index) =>
+    compile(
+      `#version 450
+      layout(binding = 0) buffer Block { int value; } blocks[${count}];
+      void main() { blocks[${index}].value = 1; }`,
+      { language: 'glsl', stage: 'compute' },
+    );
+
+  test.each([257, 32767])('of %i is refused under a computed index, which makes code for each', async (count) => {
+    await expect(read(count, 'gl_WorkGroupID.x')).rejects.toMatchObject({
+      code: 'limit-exceeded',
+      message: expect.stringContaining('the number of buffers that one access may choose from is limited to 256'),
+      diagnostics: [{ line: 3 }],
+    });
+  });
+
+  test.each([
+    [256, 'gl_WorkGroupID.x', 256],
+    [32767, '32766', 1],
+  ])('of %i may be indexed by %s', async (count, index, used) => {
+    const names = Array.from({ length: used }, (_, at) => `blocks[${count - used + at}]`);
+    const bindings = Object.fromEntries(names.map((name) => [name, new Int32Array(1)]));
+    await (await read(count, index)).kernel().run(bindings, { workgroups: used });
+    expect(Object.values(bindings).map(([value]) => value)).toEqual(Array(used).fill(1));
+  });
+});

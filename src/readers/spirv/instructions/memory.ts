@@ -1,5 +1,6 @@
 /** Pointers, and loads and stores through them. */
 import type { AccessKind } from '../../../base/findings.ts';
+import { checkLimit } from '../../../base/limits.ts';
 import { remark } from '../../../ir/checks.ts';
 import type { Value } from '../../../ir/nodes.ts';
 import { isOp } from '../../../ir/nodes.ts';
@@ -66,6 +67,7 @@ export function throughPointer(
   if (target.kind !== 'buffers') return act(asPointer(emitter, target));
   if (target.lengths.length > 0) emitter.instruction.refuse('an access to a whole array of buffers');
   const { name, variables, picks, index, path } = target;
+  checkLimit('number of buffers that one access may choose from', variables.length, emitter.instruction);
   remark(index, { kind: 'buffer', access: kind, variable: name, picks });
   const results = (value: Value) => (type === voidType ? [] : [value]);
   const cases = variables.map((_, at) => ({ values: [at], isDefault: false }));
