@@ -2,7 +2,7 @@
 import type { Value } from '../../../ir/nodes.ts';
 import { FLOAT, INTEGER, lengthOf } from '../../../ir/ops/definition.ts';
 import type { AtomicOperation } from '../../../ir/ops/memory.ts';
-import type { ScalarType, Type } from '../../../ir/types.ts';
+import type { HandleType, ScalarType, Type } from '../../../ir/types.ts';
 import { array, f32, i32, partCount, sameType, scalarOf, typeName, u32, vector, voidType } from '../../../ir/types.ts';
 import { constant, zero } from '../../../ir/values.ts';
 import type { TexelPointer } from '../definitions.ts';
@@ -106,6 +106,8 @@ class ImageCall {
   }
 
   emit(builtin: string, type: Type): Value {
+    if (this.operands.has('depth_ref') && channelOf(this.image) !== f32)
+      this.#emitter.fail('only an image of floats has depths to compare');
     return textureOp(this.#emitter, builtin, type, this.operands);
   }
 
@@ -231,9 +233,21 @@ export function texelAtomic(
   return textureOp(emitter, `textureAtomic${operation[0].toUpperCase()}${operation.slice(1)}`, type, operands);
 }
 
+/** The same image under another type, which may only add or drop a sampler, or say otherwise whether it has depths. */
+function retyped(op: 'combineHandles' | 'viewHandle', operandCount: number): ValueReader {
+  return (emitter, type) => {
+    const handles = Array.from({ length: operandCount }, (_, index) => emitter.handle(index));
+    const result = emitter.emit(op, type, handles);
+    const [from, to] = [handles[0].type, type].map((each) => (each as HandleType).handle as Image);
+    if (channelOf(from) !== channelOf(to) || from.multisampled !== to.multisampled)
+      emitter.fail(`${typeName(handles[0].type)} cannot become ${typeName(type)}`);
+    return result;
+  };
+}
+
 export const imageReaders = (): ValueReaders => ({
-  SampledImage: (emitter, type) => emitter.emit('combineHandles', type, [emitter.handle(0), emitter.handle(1)]),
-  Image: (emitter, type) => emitter.emit('viewHandle', type, [emitter.handle(0)]),
+  SampledImage: retyped('combineHandles', 2),
+  Image: retyped('viewHandle', 1),
   ImageSampleImplicitLod: sample,
   ImageSampleExplicitLod: sample,
   ImageSampleDrefImplicitLod: sample,
