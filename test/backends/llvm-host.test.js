@@ -61,11 +61,12 @@ describe.skipIf(LLVM_MISSING)('with libLLVM', () => {
       llvm.processor,
     );
     const object = llvm.compile(text, 'quick');
-    const residentAfter = (links) => {
+    const growthOver = (links) => {
+      const before = process.memoryUsage.rss();
       for (let count = 0; count < links; count++) llvm.link(object).free();
-      return process.memoryUsage.rss();
+      return process.memoryUsage.rss() - before;
     };
-    const before = residentAfter(100);
-    expect(residentAfter(1000) - before).toBeLessThan(4 << 20);
+    // V8's own heap grows in some rounds, and a leak would show in every one.
+    expect(Math.min(...[1000, 1000, 1000, 1000].map(growthOver))).toBeLessThan(4 << 20);
   });
 });
