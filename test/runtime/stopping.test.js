@@ -189,8 +189,9 @@ onBackends(COMPILING, (kernelOf, backend) => {
       const data = alloc(Uint32Array, 1 << 21);
       const outcome = outcomeOf(kernel.run({ data }, { workgroups: 1 }));
       while (Atomics.load(data, 2) === 0) await sleep(5);
-      void killWorkers();
+      const killing = killWorkers();
       expect(await promptly(outcome)).toMatchObject({ code: 'worker-failed' });
+      await killing;
       free(data);
       await expectWorking(kernel);
     });
